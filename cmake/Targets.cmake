@@ -1,0 +1,35 @@
+# The settings shared by every target that is built here. PRECOMPILE lists its slow headers.
+function(osgcollide_configure target)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" PRECOMPILE)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+    set_target_properties(${target} PROPERTIES
+        CXX_STANDARD 20
+        CXX_STANDARD_REQUIRED ON
+        CXX_EXTENSIONS OFF
+        CXX_VISIBILITY_PRESET hidden
+        VISIBILITY_INLINES_HIDDEN ON
+        POSITION_INDEPENDENT_CODE ON
+        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
+        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+    # Exact arithmetic, and equal answers on every processor, need each product rounded on its own.
+    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-fast-math -fno-math-errno)
+    target_compile_options(${target} PRIVATE
+        -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor -Wold-style-cast
+        -Wno-missing-field-initializers $<$<BOOL:${OSGCOLLIDE_WERROR}>:-Werror>)
+    if(OSGCOLLIDE_SANITIZE)
+        target_compile_options(${target} PRIVATE -fsanitize=${OSGCOLLIDE_SANITIZE} -fno-sanitize-recover=all)
+        target_link_options(${target} PRIVATE -fsanitize=${OSGCOLLIDE_SANITIZE})
+    endif()
+    if(arg_PRECOMPILE)
+        target_precompile_headers(${target} PRIVATE ${arg_PRECOMPILE})
+    endif()
+endfunction()
+
+# Installs a target so that it finds the library from any prefix.
+function(osgcollide_install target destination)
+    cmake_path(ABSOLUTE_PATH destination BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} OUTPUT_VARIABLE from)
+    file(RELATIVE_PATH to_library ${from} ${CMAKE_INSTALL_FULL_LIBDIR})
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/${to_library}")
+    install(TARGETS ${target} DESTINATION ${destination})
+endfunction()

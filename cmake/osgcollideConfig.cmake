@@ -1,0 +1,2 @@
+include(${CMAKE_CURRENT_LIST_DIR}/OpenSceneGraphTarget.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/osgcollideTargets.cmake)

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/body/Body.h"
+#include "core/mesh/MeshPair.h"
+
+namespace osgcollide::core {
+
+struct PiecePair {
+    std::uint32_t a = kNoIndex;
+    std::uint32_t b = kNoIndex;
+
+    bool operator==(const PiecePair&) const = default;
+};
+
+/// Two posed bodies. Its mesh pairs lead to *near coordinates*: the world's, less `origin()`.
+class BodyPair {
+public:
+    /// The poses lead to a common frame, which `frameToWorld` places in the world.
+    BodyPair(const Body& a, const Affine& poseA, const Body& b, const Affine& poseB, const Affine& frameToWorld = {});
+
+    const Body& a() const { return *_a; }
+    const Body& b() const { return *_b; }
+    const Vec3& origin() const { return _origin; }
+    Affine aToNear() const { return _frame * _poseA; }
+    Affine bToNear() const { return _frame * _poseB; }
+
+    MeshPair meshes(const PiecePair& pieces) const;
+    FeaturePair features(const PiecePair& pieces, const NumberPair& numbers) const {
+        return {_a->feature(pieces.a, numbers.a), _b->feature(pieces.b, numbers.b)};
+    }
+    bool holds(const PiecePair& pieces) const { return pieces.a < _a->pieces().size() && pieces.b < _b->pieces().size(); }
+
+    BodyPair withBMovedBy(const Vec3& worldOffset) const;
+
+    /// Visits the pieces that may be within `limit` of each other, nearest first. The visitor may lower `limit`.
+    Walk walkPieces(const double& limit, FunctionRef<Walk(const PiecePair&)> visit) const;
+    /// The pieces whose bounds meet, in the order of their features.
+    std::vector<PiecePair> piecesInOrder() const;
+
+private:
+    const Body* _a;
+    const Body* _b;
+    Affine _poseA;
+    Affine _poseB;
+    Affine _frame;
+    Vec3 _origin;
+};
+
+} // namespace osgcollide::core

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/geometry/Primitives.h"
+#include "core/support/FunctionRef.h"
+
+#include <span>
+#include <vector>
+
+namespace osgcollide::core {
+
+/// A binary tree over a few numbered boxes, in double.
+///
+/// Its walks take `bound`, which gives a lower bound of some measure for anything within the boxes, and visit the
+/// numbers whose bound is finite and at most `limit`, least first. The visitor may lower `limit`.
+class BoxTree {
+public:
+    /// No box may be empty.
+    void build(std::span<const Box> boxes);
+    /// For as many boxes as it was built on.
+    void refit(std::span<const Box> boxes);
+
+    Box bounds() const { return _nodes.empty() ? Box() : _nodes[0].box; }
+
+    template <class Bound, class Visit>
+    Walk walk(const Bound& bound, const double& limit, const Visit& visit) const {
+        if (_nodes.empty()) return Walk::Continue;
+        const Node anything{};
+        return descend(_nodes.data(), &anything, [&](const Box& box, const Box& /*anything*/) { return bound(box); }, limit,
+                       [&](std::uint32_t number, std::uint32_t /*anything*/) { return visit(number); }, bound(_nodes[0].box));
+    }
+
+    template <class Bound, class Visit>
+    Walk walkPairs(const BoxTree& other, const Bound& bound, const double& limit, const Visit& visit) const {
+        if (_nodes.empty() || other._nodes.empty()) return Walk::Continue;
+        return descend(_nodes.data(), other._nodes.data(), bound, limit, visit, bound(_nodes[0].box, other._nodes[0].box));
+    }
+
+private:
+    /// The first child is the next node.
+    struct Node {
+        Box box;
+        std::uint32_t toSecondChild = 0; ///< 0 for a leaf.
+        std::uint32_t number = 0;
+    };
+
+    void buildNode(std::span<const Box> boxes, std::span<std::uint32_t> numbers);
+
+    template <class Bound, class Visit>
+    static Walk descend(const Node* a, const Node* b, const Bound& bound, const double& limit, const Visit& visit, double least) {
+        if (least > limit || least == kInfinity) return Walk::Continue;
+        if (a->toSecondChild == 0 && b->toSecondChild == 0) return visit(a->number, b->number);
+        const bool openA = b->toSecondChild == 0 || (a->toSecondChild != 0 && a->box.sizes().sum() >= b->box.sizes().sum());
+        const std::array<const Node*, 2> nextA{openA ? a + 1 : a, openA ? a + a->toSecondChild : a};
+        const std::array<const Node*, 2> nextB{openA ? b : b + 1, openA ? b : b + b->toSecondChild};
+        const std::array<double, 2> bounds{bound(nextA[0]->box, nextB[0]->box), bound(nextA[1]->box, nextB[1]->box)};
+        const std::size_t first = bounds[1] < bounds[0] ? 1 : 0;
+        if (descend(nextA[first], nextB[first], bound, limit, visit, bounds[first]) == Walk::Stop) return Walk::Stop;
+        return descend(nextA[1 - first], nextB[1 - first], bound, limit, visit, bounds[1 - first]);
+    }
+
+    std::vector<Node> _nodes;
+};
+
+} // namespace osgcollide::core

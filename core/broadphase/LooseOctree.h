@@ -1,0 +1,104 @@
+#pragma once
+
+#include "core/geometry/Primitives.h"
+#include "core/support/FunctionRef.h"
+
+#include <bit>
+#include <vector>
+
+namespace osgcollide::core {
+
+/// Numbered boxes in an octree of looseness 2: a cell holds boxes that are centred in it and no larger than it, so
+/// they lie within a cube twice its size. The root grows and shrinks to fit, and a cell splits only when crowded.
+class LooseOctree {
+public:
+    struct Entry {
+        Box box;
+        std::uint32_t id;
+        std::uint32_t attribute;
+    };
+
+    /// The id must not be in the tree, and the box must be finite and not empty.
+    void insert(const Entry& entry);
+    void remove(std::uint32_t id);
+    void move(std::uint32_t id, const Box& box);
+    const Entry& entry(std::uint32_t id) const { return _cells[_homes[id].cell].entries[_homes[id].index]; }
+
+    /// As BoxTree::walk, with `visit` taking an Entry. Cells are taken nearest first; their entries in no order.
+    template <class Bound, class Visit>
+    Walk walk(const Bound& bound, const double& limit, const Visit& visit) const {
+        return _root == kNoIndex ? Walk::Continue : descend(_cells[_root], bound, limit, visit);
+    }
+
+    template <class Visit>
+    void forEachOverlapping(const Box& box, const Visit& visit) const {
+        walk([&](const Box& other) { return overlap(box, other) ? 0 : kInfinity; }, 0.0, [&](const Entry& entry) {
+            visit(entry);
+            return Walk::Continue;
+        });
+    }
+
+    /// The cells that hold entries, without their looseness.
+    std::vector<Box> occupiedCells() const;
+    std::size_t cellCount() const { return _cells.size() - _freeCells.size(); }
+    /// Checks the structure's invariants, for tests.
+    bool isSound() const;
+
+private:
+    struct Cell {
+        Vec3 centre;
+        double half = 0;
+        std::array<std::uint32_t, 8> children{};
+        std::uint32_t childMask = 0;
+        std::uint32_t parent = kNoIndex;
+        std::size_t splitAbove = 0; ///< For a cell with no children, the number of entries that it puts up with.
+        std::vector<Entry> entries;
+
+        Box looseBounds() const { return grown({centre, centre}, 2 * half); }
+        std::uint32_t octantOf(const Vec3& point) const;
+        Vec3 centreOf(std::uint32_t octant) const;
+        /// Whether a box that is in this cell belongs in one of its children.
+        bool passesDown(const Box& box) const;
+    };
+    struct Home {
+        std::uint32_t cell = kNoIndex;
+        std::uint32_t index = 0;
+    };
+
+    template <class Bound, class Visit>
+    Walk descend(const Cell& cell, const Bound& bound, const double& limit, const Visit& visit) const {
+        for (const Entry& entry : cell.entries) {
+            const double least = bound(entry.box);
+            if (least <= limit && least != kInfinity && visit(entry) == Walk::Stop) return Walk::Stop;
+        }
+        std::array<std::pair<double, std::uint32_t>, 8> near;
+        std::size_t count = 0;
+        for (std::uint32_t mask = cell.childMask; mask != 0; mask &= mask - 1) {
+            const std::uint32_t child = cell.children[std::countr_zero(mask)];
+            const double least = bound(_cells[child].looseBounds());
+            if (least > limit || least == kInfinity) continue;
+            std::size_t at = count++;
+            for (; at > 0 && near[at - 1].first > least; --at) near[at] = near[at - 1];
+            near[at] = {least, child};
+        }
+        for (std::size_t index = 0; index < count && near[index].first <= limit; ++index) {
+            if (descend(_cells[near[index].second], bound, limit, visit) == Walk::Stop) return Walk::Stop;
+        }
+        return Walk::Continue;
+    }
+
+    std::uint32_t newCell(const Vec3& centre, double half, std::uint32_t parent);
+    std::uint32_t childToward(std::uint32_t cell, const Vec3& point);
+    void growToHold(const Box& box);
+    void place(std::uint32_t cell, const Entry& entry);
+    void split(std::uint32_t cell);
+    Entry take(std::uint32_t id);
+    void prune(std::uint32_t cell);
+
+    std::vector<Cell> _cells;
+    std::vector<std::uint32_t> _freeCells;
+    std::vector<Home> _homes; ///< By id.
+    std::uint32_t _root = kNoIndex;
+};
+
+} // namespace osgcollide::core

@@ -1,0 +1,67 @@
+#include "core/geometry/Affine.h"
+
+#include <Eigen/Eigenvalues>
+
+#include <cmath>
+
+namespace osgcollide::core {
+
+Box Affine::operator()(const Box& box) const {
+    if (box.isEmpty()) return box;
+    const Mat3 magnitudes = linear.cwiseAbs();
+    const Vec3 centre = (*this)(Vec3(box.center()));
+    const Vec3 rounding = 0x1p-48 * (magnitudes * farthestCorner(box) + translation.cwiseAbs());
+    const Vec3 half = magnitudes * (0.5 * box.sizes()) + rounding;
+    return {centre - half, centre + half};
+}
+
+Affine Affine::operator*(const Affine& inner) const {
+    Affine product;
+    for (int column = 0; column < 3; ++column) product.linear.col(column) = direction(inner.linear.col(column));
+    product.translation = (*this)(inner.translation);
+    return product;
+}
+
+Affine Affine::inverse() const {
+    Affine undone{linear.inverse(), Vec3::Zero()};
+    undone.translation = -undone.direction(translation);
+    return undone;
+}
+
+Affine relativePose(const Affine& from, const Affine& to) {
+    Affine offset = from.shifted(-to.translation);
+    if (to.isShift()) return offset;
+    Affine relative = Affine{to.linear.inverse(), Vec3::Zero()} * offset;
+    if (from.linear == to.linear) relative.linear.setIdentity();
+    return relative;
+}
+
+bool lexicallyBefore(const Affine& a, const Affine& b) {
+    if (a.translation != b.translation) return lexicallyBefore(a.translation, b.translation);
+    return std::lexicographical_compare(a.linear.data(), a.linear.data() + 9, b.linear.data(), b.linear.data() + 9);
+}
+
+PoseFault faultOf(const Affine& pose) {
+    const double sum = pose.linear.cwiseAbs().sum() + pose.translation.cwiseAbs().sum();
+    if (!(sum <= kLargestPoseEntry)) {
+        return pose.linear.allFinite() && pose.translation.allFinite() ? PoseFault::TooLarge : PoseFault::NotFinite;
+    }
+    const Vec3 lengths = pose.linear.cwiseAbs().colwise().sum();
+    const bool flat = std::abs(pose.linear.determinant()) <= 1e-14 * lengths.prod();
+    return flat || lengths.minCoeff() < 1 / kLargestPoseEntry ? PoseFault::Singular : PoseFault::None;
+}
+
+Vec3 lengthWeights(const Mat3& linear) {
+    const Vec3 lengths = linear.colwise().norm();
+    const Mat3 unit = linear * lengths.cwiseInverse().asDiagonal();
+    const Mat3 gram = unit.transpose() * unit;
+    const double skew = std::abs(gram(0, 1)) + std::abs(gram(0, 2)) + std::abs(gram(1, 2));
+    double smallestEigenvalue = 1 - skew; // by Gershgorin's circles
+    if (skew > 1e-4) {
+        Eigen::SelfAdjointEigenSolver<Mat3> solver;
+        smallestEigenvalue = solver.computeDirect(gram, Eigen::EigenvaluesOnly).eigenvalues()[0] - 1e-7;
+    }
+    return lengths * std::sqrt(std::max(smallestEigenvalue - 1e-14, 0.0));
+}
+
+} // namespace osgcollide::core

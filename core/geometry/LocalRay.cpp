@@ -1,0 +1,52 @@
+#include "core/geometry/LocalRay.h"
+
+namespace osgcollide::core {
+
+std::optional<RayCrossing> LocalRay::crossWithin(const Triangle& seen, const Vec3& weights) const {
+    const double area = weights.sum();
+    const double reachX = std::max({std::abs(seen[0].x()), std::abs(seen[1].x()), std::abs(seen[2].x())});
+    const double reachY = std::max({std::abs(seen[0].y()), std::abs(seen[1].y()), std::abs(seen[2].y())});
+    const double noise = 0x1p-49 * reachX * reachY;
+    if (std::abs(area) <= noise) return crossEdgeOn(seen);
+
+    const double depth = (weights[0] * seen[0].z() + weights[1] * seen[1].z() + weights[2] * seen[2].z()) / area;
+    const double depthNoise = 0x1p-50 * std::max({std::abs(seen[0].z()), std::abs(seen[1].z()), std::abs(seen[2].z())});
+    const double parameter = std::abs(depth) <= depthNoise ? 0 : depth / _direction[_z];
+    if (parameter < 0) return std::nullopt;
+    return RayCrossing{parameter, parameter, area > 0 ? 1 : -1, weights.cwiseAbs().minCoeff() <= noise};
+}
+
+/// The triangle is seen as a segment on a line through the ray: the ray meets it where its edges pass by.
+std::optional<RayCrossing> LocalRay::crossEdgeOn(const Triangle& seen) const {
+    const Vec3 reach = farthestCorner(boundsOf(seen));
+    const int along = reach.x() >= reach.y() ? 0 : 1;
+    Interval met{kInfinity, -kInfinity};
+    for (int i = 0; i < 3; ++i) {
+        const double from = seen[i][along];
+        const double to = seen[nextOfThree(i)][along];
+        if (from != 0 && !(from < 0 && to > 0) && !(from > 0 && to < 0)) continue;
+        const double depth = seen[i].z() + (from == 0 ? 0 : from / (from - to) * edgeOf(seen, i).z());
+        met = {std::min(met.min, depth / _direction[_z]), std::max(met.max, depth / _direction[_z])};
+    }
+    if (met.max < 0) return std::nullopt;
+    return RayCrossing{std::max(met.min, 0.0), met.max, 0, true};
+}
+
+Interval LocalRay::clip(const Box& box) const {
+    const double rounding = 0x1p-46 * (largestMagnitude(_origin) + largestMagnitude(farthestCorner(box)));
+    Interval inside{0, kInfinity};
+    for (int axis = 0; axis < 3; ++axis) {
+        const double low = box.min()[axis] - _origin[axis] - rounding;
+        const double high = box.max()[axis] - _origin[axis] + rounding;
+        if (_direction[axis] == 0) {
+            if (low > 0 || high < 0) return {kInfinity, 0};
+            continue;
+        }
+        const double a = low / _direction[axis];
+        const double b = high / _direction[axis];
+        inside = {std::max(inside.min, std::min(a, b)), std::min(inside.max, std::max(a, b))};
+    }
+    return inside;
+}
+
+} // namespace osgcollide::core

@@ -1,0 +1,199 @@
+// Time of impact by conservative advancement on separating planes. Across a plane, the gap between each two
+// corners is bounded below by a parabola in time, and time may advance to the first root. Motion along the plane
+// does not shorten the step, so surfaces that slide close by each other do not stall it.
+
+#include "core/geometry/RelativeMotion.h"
+
+#include "core/geometry/TriangleDistance.h"
+#include "core/geometry/TriangleIntersection.h"
+#include "core/geometry/TriangleOverlap.h"
+
+namespace osgcollide::core {
+namespace {
+
+constexpr double kTurnPerSpan = 0.1;      ///< Radians.
+constexpr double kStretchPerSpan = 0.01;  ///< Of the radius.
+constexpr double kSettledStep = 1e-10;    ///< Within the tolerance, a step this short is a contact...
+constexpr int kMostStepsInTolerance = 256; ///< ...and so is creeping for this many.
+
+/// The first root of gap + rate * t - acceleration * t^2 / 2, for a positive gap.
+double timeToClose(double gap, double rate, double acceleration) {
+    const double root = std::sqrt(rate * rate + 2 * acceleration * gap);
+    if (rate < 0) return 2 * gap / (root - rate);
+    return acceleration > 0 ? (rate + root) / acceleration : kInfinity;
+}
+
+/// Narrows `window` to the times at which a gap that is at least linear in time may be closed.
+void narrow(Interval& window, double startGap, double endGap) {
+    if (startGap > 0) {
+        window.min = std::max(window.min, endGap > 0 ? kInfinity : startGap / (startGap - endGap));
+    } else if (endGap > 0) {
+        window.max = std::min(window.max, startGap / (startGap - endGap));
+    }
+}
+
+void narrow(Interval& window, const Box& fixed, const Box& start, const Box& end) {
+    for (int axis = 0; axis < 3; ++axis) {
+        narrow(window, start.min()[axis] - fixed.max()[axis], end.min()[axis] - fixed.max()[axis]);
+        narrow(window, fixed.min()[axis] - start.max()[axis], fixed.min()[axis] - end.max()[axis]);
+    }
+}
+
+} // namespace
+
+/// Two triangles and their corners' velocities, in the first mover's rigid frame.
+struct RelativeMotion::Instant {
+    Triangle first, second;
+    Triangle firstVelocity, secondVelocity;
+    Vec3 ownSpin;
+    Vec3 relativeSpin;
+    double secondRadius;
+};
+
+RelativeMotion::RelativeMotion(const Motion& first, const Box& firstBounds, const Motion& second, const Box& secondBounds)
+    : _base(first.position), _movers{{{first, first.radiusOf(firstBounds), first.stretchSpeedOf(firstBounds)},
+                                      {second, second.radiusOf(secondBounds), second.stretchSpeedOf(secondBounds)}}} {
+    for (Mover& mover : _movers) mover.motion.position -= _base;
+    const Vec3& offset = _movers[1].motion.position;
+    const Vec3 velocity = second.velocity - first.velocity;
+    _separation = std::max(offset.norm(), (offset + velocity).norm());
+    _speed = velocity.norm();
+    _noise = 0x1p-48 * (_separation + first.velocity.norm() + _movers[0].radius + _movers[1].radius);
+}
+
+Affine RelativeMotion::secondInFirstRigid(double time) const {
+    const Affine first = _movers[0].motion.rigidAt(time);
+    return Affine{first.linear.transpose(), Vec3::Zero()} * _movers[1].motion.rigidAt(time).shifted(-first.translation);
+}
+
+int RelativeMotion::spanCount() const {
+    double spans = 0;
+    for (const Mover& mover : _movers) {
+        spans += mover.motion.spin.norm() / kTurnPerSpan;
+        if (mover.radius > 0) spans += mover.stretchSpeed / mover.radius / kStretchPerSpan;
+    }
+    return 1 + static_cast<int>(spans);
+}
+
+double RelativeMotion::bendSeenFrom(const Mover& viewer, const Mover& other, double duration, double reach) const {
+    const double ownSpin = viewer.motion.spin.norm();
+    const double otherSpin = other.motion.spin.norm();
+    // Two bounds on the acceleration: one for all points of the other, in which a shared turn cancels, and one for
+    // those that reach the viewer, in which a large and distant other does not count.
+    const double ofAll = ownSpin * (ownSpin * _separation + 2 * _speed) +
+                         (viewer.motion.spin.cross(other.motion.spin).norm() +
+                          (other.motion.spin - viewer.motion.spin).squaredNorm()) * other.radius;
+    const double speed = _speed + otherSpin * other.radius;
+    const double ofNear = ownSpin * (ownSpin * (viewer.radius + reach + speed * duration) + 2 * speed) + otherSpin * otherSpin * other.radius;
+    return std::min(ofAll, ofNear) * duration * duration / 8;
+}
+
+RelativeMotion::Chord RelativeMotion::chord(const Interval& span, double reach) const {
+    // The shapes are frozen as they are at the start, and their change is added to the reach.
+    const double duration = span.max - span.min;
+    reach += (_movers[0].stretchSpeed + _movers[1].stretchSpeed) * duration + 4 * _noise;
+    const Affine secondShape = _movers[1].motion.shapeAt(span.min);
+    const std::array<Affine, 2> unshape{_movers[0].motion.shapeAt(span.min).inverse(), secondShape.inverse()};
+    Chord chord;
+    chord.secondToFirst = {unshape[0] * secondInFirstRigid(span.min) * secondShape, unshape[0] * secondInFirstRigid(span.max) * secondShape};
+    for (std::size_t viewer = 0; viewer < 2; ++viewer) {
+        chord.bend[viewer] = (reach + bendSeenFrom(_movers[viewer], _movers[1 - viewer], duration, reach)) *
+                             unshape[viewer].linear.rowwise().norm().maxCoeff();
+    }
+    return chord;
+}
+
+RelativeMotion::Instant RelativeMotion::instant(const Triangle& first, const Triangle& second, double time) const {
+    const Motion& own = _movers[0].motion;
+    const Motion& other = _movers[1].motion;
+    const Affine ownRigid = own.rigidAt(time);
+    const Affine unturn{ownRigid.linear.transpose(), Vec3::Zero()};
+    const Affine rigid = unturn * other.rigidAt(time).shifted(-ownRigid.translation);
+    Instant now;
+    now.first = own.shapeAt(time)(first);
+    now.firstVelocity = own.shapeRate(first);
+    now.ownSpin = unturn(own.spin);
+    now.relativeSpin = unturn(Vec3(other.spin - own.spin));
+    now.secondRadius = 0;
+    const Vec3 drift = unturn(Vec3(other.velocity - own.velocity)) - now.ownSpin.cross(rigid.translation);
+    const Affine shape = other.shapeAt(time);
+    for (int corner = 0; corner < 3; ++corner) {
+        const Vec3 arm = rigid.direction(shape(second[corner]));
+        now.second[corner] = rigid.translation + arm;
+        now.secondVelocity[corner] = drift + now.relativeSpin.cross(arm) + rigid.direction(other.shapeRate(second[corner]));
+        now.secondRadius = std::max(now.secondRadius, arm.norm() + _movers[1].stretchSpeed);
+    }
+    return now;
+}
+
+/// A spin about the axis itself moves nothing along it, which is what lets a body turn on a floor.
+double RelativeMotion::accelerationAlong(const Vec3& axis, const Instant& now, double horizon) const {
+    const double wobble = now.ownSpin.cross(now.relativeSpin).norm();
+    const double spin = now.relativeSpin.norm();
+    const double tilt = std::min(spin, axis.cross(now.relativeSpin).norm() + wobble * horizon);
+    return axis.cross(now.ownSpin).norm() * (now.ownSpin.norm() * _separation + 2 * _speed) + wobble * now.secondRadius +
+           tilt * (spin * now.secondRadius + 2 * _movers[1].stretchSpeed);
+}
+
+std::optional<RelativeMotion::Touch> RelativeMotion::firstTouch(const Triangle& first, const Triangle& second,
+                                                                const Interval& span, double tolerance) const {
+    const double horizon = 1.0 / spanCount();
+    int stepsInTolerance = 0;
+    Vec3 normal = Vec3::Zero();
+    for (double time = span.min; time <= span.max;) {
+        const Instant now = instant(first, second, time);
+        const PointPair closest = closestPointsApart(now.first, now.second);
+        const Vec3 between = closest.onB - closest.onA;
+        double step = 0;
+        double widestGap = 0;
+        const auto tryAxis = [&](const Vec3& direction) {
+            const Vec3 axis = (direction.dot(between) < 0 ? -direction : direction).normalized();
+            const double gap = project(now.second, axis).min - project(now.first, axis).max;
+            if (!(gap > 2 * _noise)) return;
+            widestGap = std::max(widestGap, gap);
+            const double acceleration = accelerationAlong(axis, now, horizon);
+            double safe = kInfinity;
+            for (int i = 0; i < 3; ++i) {
+                for (int j = 0; j < 3; ++j) {
+                    safe = std::min(safe, timeToClose(std::max(axis.dot(now.second[j] - now.first[i]) - _noise, _noise),
+                                                      axis.dot(now.secondVelocity[j] - now.firstVelocity[i]), acceleration));
+                }
+            }
+            if (safe > step) normal = axis;
+            step = std::max(step, safe);
+        };
+        tryAxis(between);
+        tryAxis(areaNormal(now.first));
+        tryAxis(areaNormal(now.second));
+        // Across a very small gap, the line between the closest points is mostly rounding. The edges' are not.
+        for (int i = 0; i < 3 && widestGap < 0.5 * between.norm(); ++i) {
+            for (int j = 0; j < 3; ++j) tryAxis(edgeOf(now.first, i).cross(edgeOf(now.second, j)));
+            tryAxis(edgeOf(now.first, i).cross(between).cross(edgeOf(now.first, i)));
+            tryAxis(edgeOf(now.second, i).cross(between).cross(edgeOf(now.second, i)));
+        }
+
+        const bool inTolerance = between.norm() <= tolerance;
+        stepsInTolerance += inTolerance ? 1 : 0;
+        if (time + step == time || (inTolerance && (step < kSettledStep || stepsInTolerance > kMostStepsInTolerance))) {
+            const Affine rigid = _movers[0].motion.rigidAt(time);
+            const bool crossing = step == 0 && trianglesMeet(now.first, now.second);
+            return Touch{time, rigid(crossing ? sharedPoint(now.first, now.second) : closest.onA) + _base, rigid.direction(normal)};
+        }
+        time += step;
+    }
+    return std::nullopt;
+}
+
+BoxSweep::BoxSweep(const RelativeMotion::Chord& chord)
+    : _chord(chord), _firstToSecond{chord.secondToFirst[0].inverse(), chord.secondToFirst[1].inverse()} {}
+
+double BoxSweep::earliest(const Box& first, const Box& second) const {
+    constexpr double kTimeRounding = 1e-9;
+    Interval window{0, 1};
+    narrow(window, grown(first, _chord.bend[0]), _chord.secondToFirst[0](second), _chord.secondToFirst[1](second));
+    if (window.min > window.max + kTimeRounding) return kInfinity;
+    narrow(window, grown(second, _chord.bend[1]), _firstToSecond[0](first), _firstToSecond[1](first));
+    return window.min > window.max + kTimeRounding ? kInfinity : window.min - kTimeRounding;
+}
+
+} // namespace osgcollide::core

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/geometry/Motion.h"
+
+#include <optional>
+
+namespace osgcollide::core {
+
+/// The motion of a second shape as seen from the rigid frame of a first, each with the bounds of its points.
+class RelativeMotion {
+public:
+    RelativeMotion(const Motion& first, const Box& firstBounds, const Motion& second, const Box& secondBounds);
+
+    /// A span of time, with the curve of the motion given as a margin.
+    struct Chord {
+        std::array<Affine, 2> secondToFirst; ///< At the span's start and at its end.
+        /// In the first's and in the second's own coordinates: how far a point of the other that comes within
+        /// `reach` can be from the straight way between its start and its end.
+        std::array<double, 2> bend;
+    };
+    Chord chord(const Interval& span, double reach) const;
+
+    /// Into how many equal spans to cut the motion for their chords to be close to it.
+    int spanCount() const;
+
+    struct Touch {
+        double time;
+        Vec3 point;  ///< On the first triangle, in outer coordinates.
+        Vec3 normal; ///< Toward the second, in outer coordinates; zero if they cross at the start.
+    };
+    /// The first time in `span` at which two triangles meet; never late. Triangles that stay more than `tolerance`
+    /// apart do not.
+    std::optional<Touch> firstTouch(const Triangle& first, const Triangle& second, const Interval& span, double tolerance) const;
+
+private:
+    struct Mover {
+        Motion motion;
+        double radius;
+        double stretchSpeed;
+    };
+    struct Instant;
+
+    Affine secondInFirstRigid(double time) const;
+    double bendSeenFrom(const Mover& viewer, const Mover& other, double duration, double reach) const;
+    Instant instant(const Triangle& first, const Triangle& second, double time) const;
+    double accelerationAlong(const Vec3& axis, const Instant& now, double horizon) const;
+
+    Vec3 _base; ///< Taken off both positions, so that distance from the origin costs no precision.
+    std::array<Mover, 2> _movers;
+    double _separation; ///< The positions' greatest distance.
+    double _speed;      ///< The positions' relative speed.
+    double _noise;      ///< Rounding in a computed gap.
+};
+
+/// A time from 0 to 1 before which the boxes, each in its own shape's coordinates, cannot meet; or infinity.
+class BoxSweep {
+public:
+    explicit BoxSweep(const RelativeMotion::Chord& chord);
+    double earliest(const Box& first, const Box& second) const;
+
+private:
+    RelativeMotion::Chord _chord;
+    std::array<Affine, 2> _firstToSecond;
+};
+
+} // namespace osgcollide::core

@@ -1,0 +1,192 @@
+#include "core/kernels/DistanceWalk.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/kernels/DistanceWalk.cpp"
+#include <hwy/foreach_target.h>
+
+#include "core/kernels/ClosestDirection-inl.h"
+#include "core/kernels/NearestWalk-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace osgcollide::core::HWY_NAMESPACE {
+
+/// Keeps a Measure's float limit in step with the caller's: a bound b stands for the distance base + b * unit.
+class DistanceLimit {
+public:
+    DistanceLimit(const double& limit, FunctionRef<Walk(const PlacePair&)> visit) : _exact(limit), _visit(visit) {}
+
+    float limit() const { return _limit; }
+    Walk visit(const PlacePair& places) {
+        const Walk next = _visit(places);
+        update();
+        return next;
+    }
+
+protected:
+    void setScale(double base, double unit) {
+        _base = base;
+        _unit = unit;
+        update();
+    }
+
+private:
+    void update() { _limit = static_cast<float>(std::min((_exact * (1 + 1e-14) - _base) / _unit, 1e30)); }
+
+    const double& _exact;
+    FunctionRef<Walk(const PlacePair&)> _visit;
+    double _base = 0;
+    double _unit = 1;
+    float _limit = 0;
+};
+
+/// Each tree's unit coordinates are weighted by axis, so that lengths in them never exceed lengths in the world.
+class NearMeasure : public DistanceLimit {
+public:
+    NearMeasure(const DistanceLimit& limit, const std::array<MeshView, 2>& meshes, const UnitPoses& poses,
+                const std::array<Mat3, 2>& unitToWorld, double unit)
+        : DistanceLimit(limit), _meshes(meshes) {
+        setScale(0, unit);
+        for (const Role role : {Host, Guest}) {
+            const Vec3 weights = lengthWeights(unitToWorld[role]) / unit;
+            const Affine weighted = Affine{weights.asDiagonal(), Vec3::Zero()} * poses.into[role];
+            _weights[role] = weights.cast<float>();
+            _into[role] = UnitMap::from(weighted, poses.error[role] * weights.maxCoeff());
+            _sizes[role] = static_cast<float>(unitToWorld[role].norm() / unit);
+        }
+    }
+
+    HWY_INLINE float sizeOf(Role role) const { return _sizes[role]; }
+
+    HWY_INLINE void boxes(Role role, const WideNode& node, Slot otherSlot, float* bounds) const {
+        const Role there = otherRole(role);
+        const Boxes other = slotBox(_meshes[there].nodes, otherSlot);
+        const Boxes otherHere = mapped(_into[role], other);
+        const Boxes otherThere = weighted(there, other);
+        for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
+            const Boxes children = childBoxes(node, lane, zero());
+            const Boxes here = weighted(role, children);
+            const Floats squared = hn::Max(squaredGap(gapsBetween(here, otherHere)),
+                                           squaredGap(gapsBetween(mapped(_into[there], children), otherThere)));
+            const Points line = otherHere.centre - here.centre;
+            const Floats lineSquared = dotAdd(line, line, all(kTinySquare));
+            const Floats radii = dotAdd(abs(line), here.half, dot(abs(pulledBack(_into[role], line)), other.half));
+            const Floats alongLine = (lineSquared - radii) / hn::Sqrt(lineSquared) - all(2 * _into[role].slack);
+            // Among boxes that overlap, the bound goes below zero to rank the deepest first.
+            const Floats faces = hn::IfThenElse(squared > zero(), hn::Sqrt(squared), alongLine);
+            store(hn::Max(faces, alongLine), bounds + lane);
+        }
+    }
+
+    HWY_INLINE void triangle(Role role, const WideNode& node, std::uint32_t place, float* bounds) const {
+        const Triangles other = mapped(_into[role], _meshes[otherRole(role)].triangle(place));
+        for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
+            const Boxes boxes = weighted(role, childBoxes(node, lane, zero()));
+            const Points gaps = max(other.lowest() - boxes.centre, boxes.centre - other.highest()) - boxes.half;
+            const Floats gap = max3(hn::Sqrt(squaredGap(gaps)), gapAlong(other.normal(), other, boxes),
+                                    gapAlong(directionToEdges(other, boxes.centre), other, boxes));
+            store(gap - all(2 * _into[role].slack), bounds + lane);
+        }
+    }
+
+    HWY_INLINE Floats pairs(const std::uint32_t* hostPlaces, const std::uint32_t* guestPlaces) const {
+        const Points weights = all(_weights[Host]);
+        const Triangles unweighted = _meshes[Host].triangles(hostPlaces);
+        const Triangles p{unweighted.a * weights, unweighted.b * weights, unweighted.c * weights};
+        const Triangles q = mapped(_into[Host], _meshes[Guest].triangles(guestPlaces));
+        const Floats slack = all(2 * _into[Host].slack);
+        const Floats rough = max3(gapAlong((q.a + q.b + q.c) - (p.a + p.b + p.c), p, q), gapAlong(p.normal(), p, q),
+                                  gapAlong(q.normal(), p, q)) - slack;
+        if (hn::AllTrue(FloatTag(), rough > all(limit()))) return rough;
+        return hn::Max(rough, gapAlong(directionBetweenEdges(p, q), p, q) - slack);
+    }
+
+private:
+    HWY_INLINE Boxes weighted(Role role, const Boxes& boxes) const {
+        const Points weights = all(_weights[role]);
+        return {boxes.centre * weights, boxes.half * weights};
+    }
+    HWY_INLINE static Floats squaredGap(const Points& gaps) {
+        const Points apart = max(gaps, {zero(), zero(), zero()});
+        return dot(apart, apart);
+    }
+    /// The axis that measures, before the map, what `axis` measures after it.
+    HWY_INLINE static Points pulledBack(const UnitMap& map, const Points& axis) {
+        return mulAdd(all(map.linear[0]), axis.x, mulAdd(all(map.linear[1]), axis.y, all(map.linear[2]) * axis.z));
+    }
+
+    const std::array<MeshView, 2>& _meshes;
+    std::array<Vec3f, 2> _weights;
+    std::array<UnitMap, 2> _into;
+    std::array<float, 2> _sizes{};
+};
+
+/// For meshes so far apart that a float could not tell their triangles' distances from one another. It measures
+/// along the line between their centres only, and leaves that line's length out of the float.
+class FarMeasure : public DistanceLimit {
+public:
+    FarMeasure(const DistanceLimit& limit, const std::array<MeshView, 2>& meshes, const Vec3& line, double lineError,
+               const std::array<Mat3, 2>& unitToWorld, double unit)
+        : DistanceLimit(limit), _meshes(meshes) {
+        setScale(line.norm() - lineError - 256 * kFloatRounding * unit, unit);
+        for (const Role role : {Host, Guest}) {
+            const Vec3 away = (role == Host ? -line : line).normalized();
+            _away[role] = (unitToWorld[role].transpose() * away / unit).cast<float>();
+        }
+    }
+
+    HWY_INLINE float sizeOf(Role role) const { return _away[role].norm(); }
+
+    HWY_INLINE void boxes(Role role, const WideNode& node, Slot other, float* bounds) const {
+        const Role there = otherRole(role);
+        addChildren(role, node, shadowOf(slotBox(_meshes[there].nodes, other), all(_away[there])).low, bounds);
+    }
+    HWY_INLINE void triangle(Role role, const WideNode& node, std::uint32_t place, float* bounds) const {
+        const Role there = otherRole(role);
+        addChildren(role, node, shadowOf(_meshes[there].triangle(place), all(_away[there])).low, bounds);
+    }
+    HWY_INLINE Floats pairs(const std::uint32_t* hostPlaces, const std::uint32_t* guestPlaces) const {
+        return shadowOf(_meshes[Host].triangles(hostPlaces), all(_away[Host])).low +
+               shadowOf(_meshes[Guest].triangles(guestPlaces), all(_away[Guest])).low;
+    }
+
+private:
+    HWY_INLINE void addChildren(Role role, const WideNode& node, Floats other, float* bounds) const {
+        for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
+            store(other + shadowOf(childBoxes(node, lane, zero()), all(_away[role])).low, bounds + lane);
+        }
+    }
+
+    const std::array<MeshView, 2>& _meshes;
+    std::array<Vec3f, 2> _away;
+};
+
+Walk walkNearPairsKernel(const MeshPair& pair, const double& limit, FunctionRef<Walk(const PlacePair&)> visit) {
+    constexpr double kFarInUnits = 300; // where the two measures' errors are about equal
+    const std::array<MeshView, 2> meshes{MeshView(pair.mesh(Host)), MeshView(pair.mesh(Guest))};
+    const UnitPoses poses(pair);
+    const Mat3 hostToWorld = pair.hostToWorld().linear / static_cast<double>(meshes[Host].frame.scale);
+    const std::array<Mat3, 2> unitToWorld{hostToWorld, hostToWorld * poses.into[Host].linear};
+    const double unit = std::max(unitToWorld[Host].colwise().norm().maxCoeff(), unitToWorld[Guest].colwise().norm().maxCoeff());
+    const Vec3 line = hostToWorld * poses.into[Host].translation;
+    if (line.norm() > kFarInUnits * unit) {
+        FarMeasure measure({limit, visit}, meshes, line, 4 * poses.error[Host] * hostToWorld.norm(), unitToWorld, unit);
+        return NearestWalker(meshes, measure).run();
+    }
+    NearMeasure measure({limit, visit}, meshes, poses, unitToWorld, unit);
+    return NearestWalker(meshes, measure).run();
+}
+
+} // namespace osgcollide::core::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace osgcollide::core {
+
+HWY_EXPORT(walkNearPairsKernel);
+
+Walk walkNearPairs(const MeshPair& pair, const double& limit, FunctionRef<Walk(const PlacePair&)> visit) {
+    return HWY_DYNAMIC_DISPATCH(walkNearPairsKernel)(pair, limit, visit);
+}
+
+} // namespace osgcollide::core
+#endif

@@ -1,0 +1,148 @@
+// Tree against tree, nearest first. What "near" means is up to a Measure, which gives lower bounds in float:
+//
+//   void boxes(Role, const WideNode&, Slot other, float* bounds)            its children against the other's box
+//   void triangle(Role, const WideNode&, std::uint32_t place, float* bounds)  ... against the other's triangle
+//   Floats pairs(const std::uint32_t* hostPlaces, const std::uint32_t* guestPlaces)
+//   float limit()                  bounds above this are of no interest; it may only fall
+//   Walk visit(const PlacePair&)   works a pair out exactly
+//   float sizeOf(Role)             the tree's unit, on a scale common to both
+
+#if defined(OSGCOLLIDE_NEAREST_WALK_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef OSGCOLLIDE_NEAREST_WALK_INL
+#undef OSGCOLLIDE_NEAREST_WALK_INL
+#else
+#define OSGCOLLIDE_NEAREST_WALK_INL
+#endif
+
+#include "core/kernels/Lanes-inl.h"
+#include "core/support/FunctionRef.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace osgcollide::core::HWY_NAMESPACE {
+
+template <class Measure>
+class NearestWalker {
+public:
+    NearestWalker(const std::array<MeshView, 2>& meshes, Measure& measure) : _meshes(meshes), _measure(measure) {}
+
+    Walk run() {
+        openNode(Host, 0, {std::numeric_limits<float>::lowest(), {kRootSlot, kRootSlot}});
+        while (_size != 0) {
+            const Item item = _stack[--_size];
+            if (item.bound > _measure.limit()) continue;
+            step(item);
+            if (_pairs.size >= (_visitedAny ? kPairBatch : 1) && testPairs() == Walk::Stop) return Walk::Stop;
+        }
+        return testPairs();
+    }
+
+private:
+    static constexpr std::uint32_t kTriangleBit = 1U << 31U;
+    static constexpr std::uint32_t kPairBatch = 16;
+
+    struct Item {
+        float bound;
+        std::array<std::uint32_t, 2> of; ///< By Role: a slot, or a triangle's place with kTriangleBit.
+    };
+
+    HWY_INLINE float sizeOf(Role role, Slot slot) const {
+        const WideNode& node = _meshes[role].nodes[slot / kTreeWidth];
+        const std::uint32_t child = slot % kTreeWidth;
+        return static_cast<float>(node.half[0][child] + node.half[1][child] + node.half[2][child]) * node.step * _measure.sizeOf(role);
+    }
+
+    HWY_INLINE void step(const Item& item) {
+        if (((item.of[Host] | item.of[Guest]) & kTriangleBit) != 0) {
+            const Role role = (item.of[Host] & kTriangleBit) != 0 ? Guest : Host;
+            const ChildRef child = _meshes[role].child(item.of[role]);
+            if (child > 0) return openNode(role, static_cast<std::uint32_t>(child), item);
+            return queueRun(role, child, item.of[otherRole(role)] ^ kTriangleBit);
+        }
+        const std::array<ChildRef, 2> children{_meshes[Host].child(item.of[Host]), _meshes[Guest].child(item.of[Guest])};
+        const Role role = sizeOf(Host, item.of[Host]) >= sizeOf(Guest, item.of[Guest]) ? Host : Guest;
+        if (children[role] > 0) return openNode(role, static_cast<std::uint32_t>(children[role]), item);
+        for (std::uint32_t offset = 0; offset < runLength(children[role]); ++offset) {
+            const std::uint32_t place = runFirst(children[role]) + offset;
+            if (children[otherRole(role)] < 0) {
+                queueRun(otherRole(role), children[otherRole(role)], place);
+            } else {
+                _stack[_size] = item;
+                _stack[_size++].of[role] = place | kTriangleBit;
+            }
+        }
+    }
+
+    HWY_INLINE void queueRun(Role role, ChildRef run, std::uint32_t otherPlace) {
+        if (role == Host) return _pairs.appendLanesWith(firstLanes(runLength(run)), runFirst(run), otherPlace);
+        _pairs.appendWithLanes(otherPlace, firstLanes(runLength(run)), runFirst(run));
+    }
+
+    /// Pushes the children that are within the limit, the nearest on top.
+    HWY_NOINLINE void openNode(Role role, std::uint32_t nodeIndex, const Item& item) {
+        const WideNode& node = _meshes[role].nodes[nodeIndex];
+        const std::uint32_t other = item.of[otherRole(role)];
+        std::array<float, kTreeWidth> bounds;
+        if ((other & kTriangleBit) != 0) {
+            _measure.triangle(role, node, other ^ kTriangleBit, bounds.data());
+        } else {
+            _measure.boxes(role, node, other, bounds.data());
+        }
+        const ChildKinds kinds = kindsOf(node);
+        const LaneMask near = (kinds.nodes | kinds.runs) & ~exceeding(bounds, _measure.limit());
+        for (LaneMask left = near; left != 0; left &= left - 1) {
+            const std::uint32_t lane = lowestLane(left);
+            Item& pushed = _stack[_size + rankOf(bounds, lane, near)];
+            pushed.bound = bounds[lane];
+            pushed.of[role] = nodeIndex * kTreeWidth + lane;
+            pushed.of[otherRole(role)] = other;
+        }
+        _size += countOf(near);
+    }
+
+    HWY_INLINE static LaneMask exceeding(const std::array<float, kTreeWidth>& values, float limit) {
+        LaneMask mask = 0;
+        for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) mask |= bitsOf(load(&values[lane]) > all(limit)) << lane;
+        return mask;
+    }
+
+    /// The lane's place among those of `mask`, from the greatest value down.
+    HWY_INLINE static std::uint32_t rankOf(const std::array<float, kTreeWidth>& values, std::uint32_t lane, LaneMask mask) {
+        LaneMask equal = 0;
+        for (std::uint32_t at = 0; at < kTreeWidth; at += kLanes) equal |= bitsOf(load(&values[at]) == all(values[lane])) << at;
+        return countOf(mask & (exceeding(values, values[lane]) | (equal & firstLanes(lane))));
+    }
+
+    HWY_NOINLINE Walk testPairs() {
+        _pairs.pad();
+        const std::uint32_t count = std::exchange(_pairs.size, 0);
+        for (std::uint32_t first = 0; first < count; first += kTreeWidth) {
+            std::array<float, kTreeWidth> bounds;
+            for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
+                store(_measure.pairs(&_pairs.first[first + lane], &_pairs.second[first + lane]), &bounds[lane]);
+            }
+            LaneMask left = firstLanes(count - first);
+            while ((left &= ~exceeding(bounds, _measure.limit())) != 0) {
+                std::uint32_t nearest = lowestLane(left);
+                for (LaneMask rest = left; (rest &= rest - 1) != 0;) {
+                    nearest = bounds[lowestLane(rest)] < bounds[nearest] ? lowestLane(rest) : nearest;
+                }
+                left ^= 1U << nearest;
+                _visitedAny = true;
+                if (_measure.visit({_pairs.first[first + nearest], _pairs.second[first + nearest]}) == Walk::Stop) return Walk::Stop;
+            }
+        }
+        return Walk::Continue;
+    }
+
+    const std::array<MeshView, 2>& _meshes;
+    Measure& _measure;
+    bool _visitedAny = false; ///< Until then the limit may be far too high, and pairs are not left waiting.
+    std::uint32_t _size = 0;
+    WorkList<kPairBatch + kLongestRun * kLongestRun> _pairs;
+    std::array<Item, std::size_t{2} * kDeepestTree * kTreeWidth> _stack;
+};
+
+} // namespace osgcollide::core::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

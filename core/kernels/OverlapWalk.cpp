@@ -1,0 +1,301 @@
+// Tree against tree, through typed work lists that are drained in batches:
+//   box pairs -> a run and a box -> a triangle and a node -> a triangle and a run -> triangle pairs.
+// Items of a batch do not depend on each other, and survivors are appended without branches, so the processor
+// overlaps them instead of mispredicting a recursion.
+
+#include "core/kernels/OverlapWalk.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/kernels/OverlapWalk.cpp"
+#include <hwy/foreach_target.h>
+
+#include "core/kernels/TriangleBox-inl.h"
+#include "core/kernels/TriangleFilter-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace osgcollide::core::HWY_NAMESPACE {
+
+class OverlapWalker {
+public:
+    OverlapWalker(const MeshPair& pair, const UnitPoses& poses, FunctionRef<Walk(const PlacePair&)> visit)
+        : _pair(pair), _visit(visit),
+          _sides{{{MeshView(pair.mesh(Host)), poses.mapInto(Host)}, {MeshView(pair.mesh(Guest)), poses.mapInto(Guest)}}} {
+        const double guestUnit = poses.into[Host].linear.norm() / std::sqrt(3.0);
+        _sides[Host].sizeOfOther = static_cast<float>(std::clamp(guestUnit, 1e-30, 1e30));
+        _sides[Guest].sizeOfOther = 1 / _sides[Host].sizeOfOther;
+    }
+
+    Walk run(Expect expect) {
+        if (!start()) return Walk::Continue;
+        const bool hurried = expect == Expect::FirstPair;
+        for (std::uint32_t step = 0; _boxPairs.size != 0; ++step) {
+            const bool probing = hurried && step < kProbeSteps;
+            if (probing) {
+                openDeepestFirst();
+            } else {
+                openBatch();
+            }
+            const std::uint32_t waiting = _runs[Host].size + _runs[Guest].size;
+            if (waiting >= (probing ? 1 : (hurried ? 8 : kMostWaitingRuns)) && drainRuns(hurried) == Walk::Stop) return Walk::Stop;
+        }
+        return drainRuns(true);
+    }
+
+private:
+    static constexpr std::uint32_t kProbeSteps = 16;
+    static constexpr std::uint32_t kBatch = 8;
+    static constexpr std::uint32_t kFanOut = kBatch * kTreeWidth;
+    static constexpr std::uint32_t kMostWaitingRuns = 32;
+    static constexpr std::uint32_t kTriangleBatch = 64;
+    static constexpr std::uint32_t kPairBatch = 64;
+    static constexpr std::uint32_t kGuestBit = 1U << 31U; ///< Marks a box pair whose first slot is the guest's.
+
+    struct Side {
+        MeshView mesh;
+        UnitMap fromOther;
+        float sizeOfOther = 1; ///< The other tree's unit, in this one's.
+    };
+
+    /// Triangles of one mesh, each with a slot of the other that it may meet.
+    struct Candidates {
+        static constexpr std::uint32_t kRoom = kTriangleBatch + kTreeWidth;
+
+        WorkList<kTriangleBatch> list;
+        std::array<std::array<float, kRoom>, 3> centre;
+        std::array<std::array<float, kRoom>, 3> half;
+    };
+
+    bool start() {
+        const Boxes host = slotBox(_sides[Host].mesh.nodes, kRootSlot);
+        const Boxes guest = slotBox(_sides[Guest].mesh.nodes, kRootSlot);
+        if (bitsOf(separation(Host, host, guest, mapped(_sides[Host].fromOther, guest)) > zero()) != 0) return false;
+        const ChildRef hostRoot = _sides[Host].mesh.child(kRootSlot);
+        const ChildRef guestRoot = _sides[Guest].mesh.child(kRootSlot);
+        if (hostRoot < 0 && guestRoot < 0) {
+            for (std::uint32_t offset = 0; offset < runLength(hostRoot); ++offset) {
+                _pairs.appendWithLanes(runFirst(hostRoot) + offset, firstLanes(runLength(guestRoot)), runFirst(guestRoot));
+            }
+        } else if (hostRoot < 0 || guestRoot < 0) {
+            _runs[hostRoot < 0 ? Host : Guest].append(kRootSlot, kRootSlot);
+        } else {
+            const bool hostLarger = hn::GetLane(sum(host.half)) >= hn::GetLane(sum(guest.half)) * _sides[Host].sizeOfOther;
+            _boxPairs.append(hostLarger ? kRootSlot : kRootSlot | kGuestBit, kRootSlot);
+        }
+        return true;
+    }
+
+    /// Positive where one of the six face axes parts a box of `role` from the other tree's box.
+    HWY_INLINE Floats separation(Role role, const Boxes& own, const Boxes& other, const Boxes& otherHere) const {
+        const Boxes ownThere = mapped(_sides[otherRole(role)].fromOther, own);
+        return hn::Max(largest(gapsBetween(own, otherHere)), largest(gapsBetween(ownThere, other)));
+    }
+
+    /// Tests the children of the first slot against the box of the second, and files the survivors so that the
+    /// larger box of each new pair is opened next. If `Ranked`, the deepest overlap ends up on top.
+    template <bool Ranked>
+    HWY_INLINE void open(std::uint32_t markedSlot, Slot otherSlot) {
+        const std::uint32_t mark = markedSlot & kGuestBit;
+        const auto role = static_cast<Role>(markedSlot >> 31U);
+        const Side& side = _sides[role];
+        const auto nodeIndex = static_cast<std::uint32_t>(side.mesh.child(markedSlot ^ mark));
+        const WideNode& node = side.mesh.nodes[nodeIndex];
+        const Boxes other = slotBox(_sides[otherRole(role)].mesh.nodes, otherSlot);
+        const Boxes otherHere = mapped(side.fromOther, other);
+        const Floats otherSize = sum(other.half) * all(side.sizeOfOther);
+
+        LaneMask apart = 0;
+        LaneMask larger = 0;
+        [[maybe_unused]] std::array<float, kTreeWidth> gaps;
+        for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
+            const Boxes children = childBoxes(node, lane, zero());
+            const Floats gap = separation(role, children, other, otherHere);
+            apart |= bitsOf(gap > zero()) << lane;
+            larger |= bitsOf(sum(children.half) >= otherSize) << lane;
+            if constexpr (Ranked) store(gap, &gaps[lane]);
+        }
+        const ChildKinds kinds = kindsOf(node);
+        const Slot firstSlot = nodeIndex * kTreeWidth;
+        const auto file = [&](LaneMask nodes) HWY_ATTR {
+            _boxPairs.appendLanesWith(nodes & larger, firstSlot | mark, otherSlot);
+            _boxPairs.appendWithLanes(otherSlot | (mark ^ kGuestBit), nodes & ~larger, firstSlot);
+        };
+        _runs[role].appendLanesWith(kinds.runs & ~apart, firstSlot, otherSlot);
+        const LaneMask nodes = kinds.nodes & ~apart;
+        if constexpr (Ranked) {
+            const LaneMask deepest = leastAmong(gaps, nodes);
+            file(nodes & ~deepest);
+            file(deepest);
+        } else {
+            file(nodes);
+        }
+    }
+
+    /// The bit of the least value among the lanes of `mask`; 0 for none.
+    HWY_INLINE static LaneMask leastAmong(const std::array<float, kTreeWidth>& values, LaneMask mask) {
+        // Values that matter are negative or zero, so a greater bit pattern is a lesser value.
+        std::uint32_t best = 0;
+        for (std::uint32_t lane = 0; lane < kTreeWidth; ++lane) {
+            const std::uint32_t key = (std::bit_cast<std::uint32_t>(values[lane]) & ~7U) | lane;
+            best = std::max(best, key & (0U - (mask >> lane & 1U)));
+        }
+        return mask & 1U << (best & 7U);
+    }
+
+    HWY_NOINLINE void openDeepestFirst() {
+        const std::uint32_t top = --_boxPairs.size;
+        open<true>(_boxPairs.first[top], _boxPairs.second[top]);
+    }
+
+    HWY_NOINLINE void openBatch() {
+        WorkList<kBatch> batch;
+        _boxPairs.popInto(batch, kBatch);
+        for (std::uint32_t index = 0; index < batch.size; ++index) open<false>(batch.first[index], batch.second[index]);
+    }
+
+    Walk drainRuns(bool testAllPairs) {
+        for (const Role role : {Host, Guest}) {
+            while (_runs[role].size != 0) {
+                takeRuns(role);
+                cullCandidates(role);
+                if (descend(role) == Walk::Stop) return Walk::Stop;
+            }
+        }
+        return testAllPairs ? testPairs() : Walk::Continue;
+    }
+
+    /// Turns as many waiting runs as there is room for into candidate triangles.
+    HWY_INLINE void takeRuns(Role role) {
+        const MeshView& own = _sides[role].mesh;
+        const WideNode* otherNodes = _sides[otherRole(role)].mesh.nodes;
+        auto& runs = _runs[role];
+        std::uint32_t count = 0;
+        while (runs.size != 0 && count + kLongestRun <= kTriangleBatch) {
+            const ChildRef run = own.child(runs.first[--runs.size]);
+            const Slot otherSlot = runs.second[runs.size];
+            const Boxes box = slotBox(otherNodes, otherSlot);
+            for (std::uint32_t lane = 0; lane < kLongestRun; lane += kLanes) {
+#pragma GCC unroll 3
+                for (int axis = 0; axis < 3; ++axis) {
+                    store(box.centre[axis], &_candidates.centre[axis][count + lane]);
+                    store(box.half[axis], &_candidates.half[axis][count + lane]);
+                }
+            }
+            storeLanes(firstLanes(kLongestRun), runFirst(run), &_candidates.list.first[count]);
+            storeCopies(otherSlot, &_candidates.list.second[count]);
+            count += runLength(run);
+        }
+        _candidates.list.size = count;
+        _candidates.list.pad();
+        for (int axis = 0; axis < 3; ++axis) {
+            std::fill_n(&_candidates.centre[axis][count], kTreeWidth, 0.0F);
+            std::fill_n(&_candidates.half[axis][count], kTreeWidth, 0.0F);
+        }
+    }
+
+    /// Brings the candidates into the other tree's frame, and keeps those that meet their boxes.
+    HWY_NOINLINE void cullCandidates(Role role) {
+        const UnitMap& map = _sides[otherRole(role)].fromOther;
+        const Floats slack = all(map.slack);
+        const auto& [list, centre, half] = _candidates;
+        for (std::uint32_t first = 0; first < list.size; first += kTreeWidth) {
+            LaneMask apart = 0;
+            for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
+                const std::uint32_t at = first + lane;
+                _shadows.set(at, mapped(map, _sides[role].mesh.triangles(&list.first[at])));
+                const Boxes boxes{{load(&centre[0][at]), load(&centre[1][at]), load(&centre[2][at])},
+                                  {load(&half[0][at]) + slack, load(&half[1][at]) + slack, load(&half[2][at]) + slack}};
+                apart |= bitsOf(_shadows.apart<false>(at, boxes)) << lane;
+            }
+            _descents.appendLanesWith(firstLanes(list.size - first) & ~apart, first, 0);
+        }
+        for (std::uint32_t index = 0; index < _descents.size; ++index) _descents.second[index] = list.second[_descents.first[index]];
+    }
+
+    /// Takes the surviving candidates down the other tree.
+    HWY_NOINLINE Walk descend(Role role) {
+        const Side& other = _sides[otherRole(role)];
+        const Floats slack = all(other.fromOther.slack);
+        while (_descents.size != 0) {
+            WorkList<kBatch> batch;
+            _descents.popInto(batch, kBatch);
+            WorkList<kFanOut> reached;
+            for (std::uint32_t index = 0; index < batch.size; ++index) {
+                const std::uint32_t candidate = batch.first[index];
+                const auto nodeIndex = static_cast<std::uint32_t>(other.mesh.child(batch.second[index]));
+                const WideNode& node = other.mesh.nodes[nodeIndex];
+                LaneMask apart = 0;
+                for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
+                    apart |= bitsOf(_shadows.apart<true>(candidate, childBoxes(node, lane, slack))) << lane;
+                }
+                const ChildKinds kinds = kindsOf(node);
+                _descents.appendWithLanes(candidate, kinds.nodes & ~apart, nodeIndex * kTreeWidth);
+                reached.appendWithLanes(candidate, kinds.runs & ~apart, nodeIndex * kTreeWidth);
+            }
+            queuePairs(role, reached);
+            if (_pairs.size >= kPairBatch && testPairs() == Walk::Stop) return Walk::Stop;
+        }
+        return Walk::Continue;
+    }
+
+    HWY_INLINE void queuePairs(Role role, const WorkList<kFanOut>& reached) {
+        std::uint32_t* const own = role == Host ? _pairs.first.data() : _pairs.second.data();
+        std::uint32_t* const other = role == Host ? _pairs.second.data() : _pairs.first.data();
+        std::uint32_t count = _pairs.size;
+        for (std::uint32_t index = 0; index < reached.size; ++index) {
+            const ChildRef run = _sides[otherRole(role)].mesh.child(reached.second[index]);
+            storeCopies(_candidates.list.first[reached.first[index]], own + count);
+            storeLanes(firstLanes(kLongestRun), runFirst(run), other + count);
+            count += runLength(run);
+        }
+        _pairs.size = count;
+    }
+
+    HWY_NOINLINE Walk testPairs() {
+        _pairs.pad();
+        const std::uint32_t count = std::exchange(_pairs.size, 0);
+        const UnitMap& map = _sides[Host].fromOther;
+        for (std::uint32_t first = 0; first < count; first += kLanes) {
+            const Verdicts verdicts = judge(_sides[Host].mesh.triangles(&_pairs.first[first]),
+                                            mapped(map, _sides[Guest].mesh.triangles(&_pairs.second[first])), map,
+                                            firstLanes(std::min(count - first, kLanes)));
+            for (LaneMask left = verdicts.meet | verdicts.unsure; left != 0; left &= left - 1) {
+                const std::uint32_t lane = lowestLane(left);
+                const PlacePair places{_pairs.first[first + lane], _pairs.second[first + lane]};
+                if (((verdicts.meet >> lane & 1U) != 0 || _pair.meet(places)) && _visit(places) == Walk::Stop) return Walk::Stop;
+            }
+        }
+        return Walk::Continue;
+    }
+
+    const MeshPair& _pair;
+    FunctionRef<Walk(const PlacePair&)> _visit;
+    std::array<Side, 2> _sides;
+
+    // A list that is popped from its end stays ordered by depth, and holds at most kFanOut items of each depth.
+    std::array<WorkList<kMostWaitingRuns + kFanOut>, 2> _runs; ///< By Role: (its run's slot, the other's slot)
+    Candidates _candidates;
+    TriangleShadows<kTriangleBatch> _shadows;
+    WorkList<kPairBatch + kFanOut * kLongestRun> _pairs;           ///< (host place, guest place)
+    WorkList<kTriangleBatch + kFanOut * kDeepestTree> _descents; ///< (candidate, the other's slot)
+    WorkList<kFanOut * 2 * kDeepestTree> _boxPairs;                ///< (marked slot to open, the other's slot)
+};
+
+Walk walkOverlapsKernel(const MeshPair& pair, Expect expect, FunctionRef<Walk(const PlacePair&)> visit) {
+    OverlapWalker walker(pair, UnitPoses(pair), visit);
+    return walker.run(expect);
+}
+
+} // namespace osgcollide::core::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace osgcollide::core {
+
+HWY_EXPORT(walkOverlapsKernel);
+
+Walk walkOverlaps(const MeshPair& pair, Expect expect, FunctionRef<Walk(const PlacePair&)> visit) {
+    return HWY_DYNAMIC_DISPATCH(walkOverlapsKernel)(pair, expect, visit);
+}
+
+} // namespace osgcollide::core
+#endif

@@ -1,0 +1,171 @@
+#include "core/kernels/SweepWalk.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/kernels/SweepWalk.cpp"
+#include <hwy/foreach_target.h>
+
+#include "core/kernels/NearestWalk-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace osgcollide::core::HWY_NAMESPACE {
+
+/// The times at which two shapes may meet. While points move straight, the gap on a fixed axis is concave in time,
+/// so it is never less than the line through its values at the two ends.
+struct Window {
+    Floats opens = zero();
+    Floats closes = all(1);
+
+    HWY_INLINE Window() {} // NOLINT(modernize-use-equals-default): a defaulted one would lack the target
+
+    HWY_INLINE void narrow(Floats startGap, Floats endGap) {
+        const Mask startsApart = startGap > all(kUnderflow);
+        const Mask endsApart = endGap > all(kUnderflow);
+        const Floats crossing = hn::Abs(startGap) / (hn::Abs(startGap) + hn::Abs(endGap) + all(kUnderflow));
+        opens = hn::Max(opens, hn::IfThenElseZero(startsApart, hn::IfThenElse(endsApart, all(kNever), crossing)));
+        closes = hn::Min(closes, hn::IfThenElse(hn::AndNot(startsApart, endsApart), crossing, all(1)));
+    }
+
+    HWY_INLINE void narrow(const Shadows& fixed, const Shadows& start, const Shadows& end, Floats slack) {
+        const Floats high = fixed.high + slack;
+        const Floats low = fixed.low - slack;
+        narrow(start.low - high, end.low - high);
+        narrow(low - start.high, low - end.high);
+    }
+
+    /// On the three coordinate axes.
+    HWY_INLINE void narrow(const Boxes& fixed, const Boxes& start, const Boxes& end) {
+        const Points startOffset = start.centre - fixed.centre;
+        const Points endOffset = end.centre - fixed.centre;
+        const Points startReach = start.half + fixed.half;
+        const Points endReach = end.half + fixed.half;
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; ++axis) {
+            narrow(startOffset[axis] - startReach[axis], endOffset[axis] - endReach[axis]);
+            narrow(hn::Neg(startOffset[axis]) - startReach[axis], hn::Neg(endOffset[axis]) - endReach[axis]);
+        }
+    }
+
+    HWY_INLINE Floats earliest() const { return hn::IfThenElse(opens > closes + all(kTimeRounding), all(kNever), opens); }
+
+    static constexpr float kUnderflow = 1e-30F;
+    static constexpr float kNever = 4;
+    static constexpr float kTimeRounding = 1e-6F;
+};
+
+class SweepMeasure {
+public:
+    SweepMeasure(const StraightSweep& sweep, const std::array<MeshView, 2>& meshes, const double& limit,
+                 FunctionRef<Walk(const PlacePair&)> visit)
+        : _meshes(meshes), _limit(limit), _visit(visit) {
+        const UnitPoses start(*sweep.meshes[Host], *sweep.meshes[Guest], sweep.guestToHost[0]);
+        const UnitPoses end(*sweep.meshes[Host], *sweep.meshes[Guest], sweep.guestToHost[1]);
+        for (const Role role : {Host, Guest}) {
+            const double bend = sweep.bend[role] * static_cast<double>(meshes[role].frame.scale);
+            Ends& ends = _into[role];
+            ends = {UnitMap::from(start.into[role], start.error[role] + bend), UnitMap::from(end.into[role], end.error[role] + bend)};
+            if (ends.start.isBlind() || ends.end.isBlind()) ends.start = ends.end = UnitMap::blind();
+            ends.start.slack = ends.end.slack = std::max(ends.start.slack, ends.end.slack);
+        }
+        _guestSize = static_cast<float>(std::clamp(start.into[Host].linear.norm() / std::sqrt(3.0), 1e-30, 1e30));
+    }
+
+    HWY_INLINE float sizeOf(Role role) const { return role == Host ? 1 : _guestSize; }
+    HWY_INLINE float limit() const { return static_cast<float>(std::min(_limit, 1.0)) + Window::kTimeRounding; }
+    HWY_INLINE Walk visit(const PlacePair& places) const { return _visit(places); }
+
+    HWY_INLINE void boxes(Role role, const WideNode& node, Slot otherSlot, float* bounds) const {
+        const Boxes other = slotBox(_meshes[otherRole(role)].nodes, otherSlot);
+        const Ends& here = _into[role];
+        const Ends& there = _into[otherRole(role)];
+        for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
+            const Boxes children = childBoxes(node, lane, zero());
+            Window window;
+            window.narrow(children, mapped(here.start, other), mapped(here.end, other));
+            window.narrow(other, mapped(there.start, children), mapped(there.end, children));
+            store(window.earliest(), bounds + lane);
+        }
+    }
+
+    HWY_INLINE void triangle(Role role, const WideNode& node, std::uint32_t place, float* bounds) const {
+        const Moving other = moving(role, _meshes[otherRole(role)].triangle(place));
+        for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
+            const Boxes children = childBoxes(node, lane, zero());
+            Window window;
+            window.narrow(children, other.boundsOf(other.start), other.boundsOf(other.end));
+            other.narrowOnOwnAxes(window, children);
+            store(window.earliest(), bounds + lane);
+        }
+    }
+
+    HWY_INLINE Floats pairs(const std::uint32_t* hostPlaces, const std::uint32_t* guestPlaces) const {
+        const Triangles fixed = _meshes[Host].triangles(hostPlaces);
+        const Moving other = moving(Host, _meshes[Guest].triangles(guestPlaces));
+        Window window;
+        other.narrowOn(fixed.normal(), window, fixed);
+        other.narrowOn(other.start.normal(), window, fixed);
+        window.narrow(other.boundsOf(fixed), other.boundsOf(other.start), other.boundsOf(other.end));
+        for (int i = 0; i < 3 && !hn::AllTrue(FloatTag(), window.earliest() > all(limit())); ++i) {
+            for (int j = 0; j < 3; ++j) other.narrowOn(cross(fixed.edge(i), other.start.edge(j)), window, fixed);
+        }
+        return window.earliest();
+    }
+
+private:
+    struct Ends {
+        UnitMap start, end;
+    };
+
+    struct Moving {
+        Triangles start, end;
+        Floats slack;
+
+        HWY_INLINE Boxes boundsOf(const Triangles& triangles) const {
+            const Floats half = all(0.5F);
+            return {(triangles.lowest() + triangles.highest()) * half,
+                    mulAdd(triangles.highest() - triangles.lowest(), half, {slack, slack, slack})};
+        }
+
+        template <class Shape>
+        HWY_INLINE void narrowOn(const Points& axis, Window& window, const Shape& fixed) const {
+            window.narrow(shadowOf(fixed, axis), shadowOf(start, axis), shadowOf(end, axis), slack * sum(abs(axis)));
+        }
+
+        /// On the normal, and on the sides of the prism that the triangle sweeps.
+        HWY_INLINE void narrowOnOwnAxes(Window& window, const Boxes& fixed) const {
+            const Points normal = start.normal();
+            narrowOn(normal, window, fixed);
+            for (int i = 0; i < 3; ++i) narrowOn(cross(start.edge(i), end[i] - start[i]), window, fixed);
+        }
+    };
+
+    HWY_INLINE Moving moving(Role into, const Triangles& triangles) const {
+        return {mapped(_into[into].start, triangles), mapped(_into[into].end, triangles), all(_into[into].start.slack)};
+    }
+
+    const std::array<MeshView, 2>& _meshes;
+    const double& _limit;
+    FunctionRef<Walk(const PlacePair&)> _visit;
+    std::array<Ends, 2> _into;
+    float _guestSize = 1;
+};
+
+Walk walkSweptPairsKernel(const StraightSweep& sweep, const double& limit, FunctionRef<Walk(const PlacePair&)> visit) {
+    const std::array<MeshView, 2> meshes{MeshView(*sweep.meshes[Host]), MeshView(*sweep.meshes[Guest])};
+    SweepMeasure measure(sweep, meshes, limit, visit);
+    return NearestWalker(meshes, measure).run();
+}
+
+} // namespace osgcollide::core::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace osgcollide::core {
+
+HWY_EXPORT(walkSweptPairsKernel);
+
+Walk walkSweptPairs(const StraightSweep& sweep, const double& limit, FunctionRef<Walk(const PlacePair&)> visit) {
+    return HWY_DYNAMIC_DISPATCH(walkSweptPairsKernel)(sweep, limit, visit);
+}
+
+} // namespace osgcollide::core
+#endif

@@ -1,0 +1,19 @@
+#pragma once
+
+// One tree against a ray or a convex region, both in vertex coordinates.
+
+#include "core/geometry/LocalRay.h"
+#include "core/mesh/TriangleMesh.h"
+#include "core/support/FunctionRef.h"
+
+namespace osgcollide::core {
+
+/// Visits every triangle that the ray meets up to the parameter `limit`, roughly nearest first. The visitor may
+/// lower `limit` as it goes.
+Walk walkRay(const TriangleMesh& mesh, const LocalRay& ray, const double& limit,
+             FunctionRef<Walk(std::uint32_t place, const RayCrossing&)> visit);
+
+/// Visits every triangle that reaches into all the half-spaces, and some others, in no fixed order.
+Walk walkRegion(const TriangleMesh& mesh, std::span<const HalfSpace> region, FunctionRef<Walk(std::uint32_t place)> visit);
+
+} // namespace osgcollide::core

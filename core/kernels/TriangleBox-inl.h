@@ -1,0 +1,103 @@
+// The 13-axis test of triangles against boxes. Its edge axes are what defeats the long slivers of real models.
+
+#if defined(OSGCOLLIDE_TRIANGLE_BOX_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef OSGCOLLIDE_TRIANGLE_BOX_INL
+#undef OSGCOLLIDE_TRIANGLE_BOX_INL
+#else
+#define OSGCOLLIDE_TRIANGLE_BOX_INL
+#endif
+
+#include "core/kernels/Lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace osgcollide::core::HWY_NAMESPACE {
+
+/// Triangles' shadows on their 13 axes, worked out once for all the boxes that each will meet.
+template <std::uint32_t Capacity>
+class TriangleShadows {
+public:
+    /// Sets kLanes entries from `index` on.
+    HWY_INLINE void set(std::uint32_t index, const Triangles& triangles) {
+        const Points low = triangles.lowest();
+        const Points high = triangles.highest();
+        const Points normal = triangles.normal();
+        put(_normalShadow, index, shadowOf(triangles, normal));
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; ++i) {
+            put(_boundsShadow[i], index, {low[i], high[i]});
+            store(normal[i], &_normal[i][index]);
+            const Points edge = triangles.edge(i);
+            const Points& onEdge = triangles[i];
+            const Points& opposite = triangles[nextOfThree(nextOfThree(i))];
+#pragma GCC unroll 3
+            for (int u = 0; u < 3; ++u) {
+                // The edge's other end casts the same shadow as its first, to within the test's slack.
+                const Floats near = across(edge, u, onEdge);
+                const Floats far = across(edge, u, opposite);
+                put(_edgeShadow[i][u], index, {hn::Min(near, far), hn::Max(near, far)});
+                store(edge[u], &_edge[i][u][index]);
+            }
+        }
+    }
+
+    /// Lanes in which a triangle is apart from a box: one triangle for all boxes if `Same`, else one for each.
+    template <bool Same>
+    HWY_INLINE Mask apart(std::uint32_t index, const Boxes& boxes) const {
+        const Points normal = get<Same>(_normal, index);
+        const Floats normalRadius = dotAdd(abs(normal), boxes.half, get<Same>(_normalShadow.radius, index));
+        Floats gap = hn::Abs(dot(normal, boxes.centre) - get<Same>(_normalShadow.middle, index)) - normalRadius;
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; ++i) {
+            const Floats offset = boxes.centre[i] - get<Same>(_boundsShadow[i].middle, index);
+            Floats edgeGap = hn::Abs(offset) - (boxes.half[i] + get<Same>(_boundsShadow[i].radius, index));
+            const Points edge = get<Same>(_edge[i], index);
+            const Points length = abs(edge);
+#pragma GCC unroll 3
+            for (int u = 0; u < 3; ++u) {
+                const int v = nextOfThree(u);
+                const Shadow& shadow = _edgeShadow[i][u];
+                const Floats middle = hn::NegMulAdd(edge[u], boxes.centre[v], hn::MulAdd(edge[v], boxes.centre[u], get<Same>(shadow.middle, index)));
+                const Floats radius = hn::MulAdd(length[u], boxes.half[v], hn::MulAdd(length[v], boxes.half[u], get<Same>(shadow.radius, index)));
+                edgeGap = hn::Max(edgeGap, hn::Abs(middle) - radius);
+            }
+            gap = hn::Max(gap, edgeGap);
+        }
+        return gap > all(kUnderflow);
+    }
+
+private:
+    static constexpr float kUnderflow = 1e-30F;
+
+    using Column = std::array<float, Capacity>;
+    struct Shadow {
+        Column middle, radius;
+    };
+
+    HWY_INLINE static Floats across(const Points& edge, int u, const Points& point) {
+        const int v = nextOfThree(u);
+        return hn::NegMulAdd(edge[v], point[u], edge[u] * point[v]);
+    }
+    HWY_INLINE static void put(Shadow& to, std::uint32_t index, const Shadows& shadow) {
+        store((shadow.low + shadow.high) * all(0.5F), &to.middle[index]);
+        store((shadow.high - shadow.low) * all(0.5F), &to.radius[index]);
+    }
+    template <bool Same>
+    HWY_INLINE static Floats get(const Column& column, std::uint32_t index) {
+        return Same ? all(column[index]) : load(&column[index]);
+    }
+    template <bool Same>
+    HWY_INLINE static Points get(const std::array<Column, 3>& columns, std::uint32_t index) {
+        return {get<Same>(columns[0], index), get<Same>(columns[1], index), get<Same>(columns[2], index)};
+    }
+
+    alignas(32) std::array<Shadow, 3> _boundsShadow;
+    std::array<Column, 3> _normal;
+    Shadow _normalShadow;
+    std::array<std::array<Column, 3>, 3> _edge;
+    std::array<std::array<Shadow, 3>, 3> _edgeShadow;
+};
+
+} // namespace osgcollide::core::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,100 @@
+// The orientation tests of geometry/TriangleIntersection.cpp in float, with error bounds: yes, no or unsure.
+
+#if defined(OSGCOLLIDE_TRIANGLE_FILTER_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef OSGCOLLIDE_TRIANGLE_FILTER_INL
+#undef OSGCOLLIDE_TRIANGLE_FILTER_INL
+#else
+#define OSGCOLLIDE_TRIANGLE_FILTER_INL
+#endif
+
+#include "core/kernels/Lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace osgcollide::core::HWY_NAMESPACE {
+
+struct Verdicts {
+    LaneMask meet = 0;
+    LaneMask unsure = 0;
+};
+
+/// Bounds the error of det(p, q, r), where no component of these exceeds the given size, and each is off by at
+/// most `error`. A determinant has six terms; the factor's surplus covers its own rounding, which is less
+/// because `error` is at least 14 ulps of the sizes' half.
+HWY_INLINE Floats determinantError(Floats p, Floats q, Floats r, Floats error) {
+    return all(10) * error * hn::MulAdd(p, q + r, q * r);
+}
+
+/// Where one triangle's corners are, against the plane of another.
+struct PlaneSides {
+    Points heights;
+    Mask apart;
+    Mask sure;
+
+    HWY_INLINE PlaneSides(const Triangles& corners, const Triangles& plane, Floats tolerance) {
+        const Points normal = plane.normal();
+        heights = {dot(corners.a - plane.a, normal), dot(corners.b - plane.a, normal), dot(corners.c - plane.a, normal)};
+        apart = hn::Max(min3(heights.x, heights.y, heights.z), hn::Neg(largest(heights))) > tolerance;
+        const Points clearances = abs(heights);
+        sure = min3(clearances.x, clearances.y, clearances.z) > tolerance;
+    }
+
+    /// Starts the triangle at the corner that is alone on its side, and tells whether that side is below.
+    HWY_INLINE Mask loneCornerFirst(Triangles& t) const {
+        const Mask belowA = heights.x < zero();
+        const Mask belowB = heights.y < zero();
+        const Mask belowC = heights.z < zero();
+        const Mask loneB = hn::Not(hn::Xor(belowA, belowC));
+        const Mask loneC = hn::Not(hn::Xor(belowA, belowB));
+        t = {select(loneB, t.b, select(loneC, t.c, t.a)), select(loneB, t.c, select(loneC, t.a, t.b)),
+             select(loneB, t.a, select(loneC, t.b, t.c))};
+        return hn::Xor(belowA, hn::Xor(belowB, belowC));
+    }
+};
+
+/// Lanes in which an edge of `face`, seen along its normal, has all of `other` beyond it by more than `slack`.
+HWY_INLINE Mask beyondAnEdge(const Triangles& face, const Triangles& other, Floats slack) {
+    const Points normal = face.normal();
+    Floats gap = zero();
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; ++i) {
+        const Points axis = cross(face.edge(i), normal);
+        gap = hn::Max(gap, hn::NegMulAdd(sum(abs(axis)), slack, gapBetween(shadowOf(face, axis), shadowOf(other, axis))));
+    }
+    return gap > all(1e-30F) ;
+}
+
+/// Judges the lanes of `wanted`. `map` is the one that brought either triangle to the other's coordinates.
+HWY_INLINE Verdicts judge(Triangles p, Triangles q, const UnitMap& map, LaneMask wanted) {
+    const Points lowP = p.lowest();
+    const Points highP = p.highest();
+    const Points lowQ = q.lowest();
+    const Points highQ = q.highest();
+    const Floats error = all(2.2F * map.vertexError);
+    const Floats sizeP = largest(highP - lowP) + error;
+    const Floats sizeQ = largest(highQ - lowQ) + error;
+    const Floats reach = largest(max(highP - lowQ, highQ - lowP)) + error;
+
+    const PlaneSides sidesP(p, q, determinantError(sizeQ, sizeQ, reach, error));
+    const PlaneSides sidesQ(q, p, determinantError(sizeP, sizeP, reach, error));
+    const Mask boundsApart = largest(max(lowP - highQ, lowQ - highP)) > error;
+    const LaneMask open = wanted & ~bitsOf(hn::Or(boundsApart, hn::Or(sidesP.apart, sidesQ.apart)));
+    if (open == 0) return {};
+
+    const LaneMask crossing = open & bitsOf(hn::And(sidesP.sure, sidesQ.sure));
+    LaneMask unsure = open & ~crossing;
+    if (unsure != 0) unsure &= ~bitsOf(hn::Or(beyondAnEdge(p, q, all(map.slack)), beyondAnEdge(q, p, all(map.slack))));
+
+    const Mask reverseQ = sidesP.loneCornerFirst(p);
+    const Mask reverseP = sidesQ.loneCornerFirst(q);
+    const Points between = q.a - p.a;
+    const Floats first = dot(cross(select(reverseP, p.c, p.b) - p.a, between), select(reverseQ, q.c, q.b) - q.a);
+    const Floats second = dot(cross(between, select(reverseP, p.b, p.c) - p.a), select(reverseQ, q.b, q.c) - q.a);
+    const Floats gap = hn::Max(first, second);
+    const Floats tolerance = determinantError(sizeP, sizeQ, reach, error);
+    return {crossing & bitsOf(gap < hn::Neg(tolerance)), unsure | (crossing & ~bitsOf(hn::Abs(gap) > tolerance))};
+}
+
+} // namespace osgcollide::core::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,49 @@
+#include "core/kernels/UnitMap.h"
+
+namespace osgcollide::core {
+namespace {
+
+constexpr double kDoubleRounding = 0x1p-50; ///< Of a few operations together.
+constexpr double kLargestReach = 0x1p28;    ///< Fourth powers of coordinates up to this fit a float.
+
+double rowSumNorm(const Mat3& matrix) {
+    return matrix.cwiseAbs().rowwise().sum().maxCoeff();
+}
+
+} // namespace
+
+UnitMap UnitMap::from(const Affine& exact, double error) {
+    UnitMap map;
+    const double reach = 1 + (exact.linear.cwiseAbs().rowwise().sum() + exact.translation.cwiseAbs()).maxCoeff();
+    if (!(reach + error < kLargestReach) || std::isnan(exact.translation.sum())) return blind();
+    for (int row = 0; row < 3; ++row) {
+        for (int column = 0; column < 3; ++column) {
+            map.linear[row][column] = static_cast<float>(exact.linear(row, column));
+            map.magnitude[row][column] = std::abs(map.linear[row][column]);
+        }
+        map.translation[row] = static_cast<float>(exact.translation[row]);
+    }
+    map.vertexError = static_cast<float>(7 * kFloatRounding * reach + 1.001 * error);
+    map.slack = static_cast<float>(32 * kFloatRounding * reach + 1.001 * error);
+    return map;
+}
+
+UnitPoses::UnitPoses(const TriangleMesh& host, const TriangleMesh& guest, const Affine& guestToHost) {
+    const Vec3 hostCentre = host.tree().frame.centre.cast<double>();
+    const Vec3 guestCentre = guest.tree().frame.centre.cast<double>();
+    const double hostScale = host.tree().frame.scale;
+    const double guestSize = 1 / static_cast<double>(guest.tree().frame.scale);
+
+    into[Host] = {guestToHost.linear * (hostScale * guestSize), (guestToHost(guestCentre) - hostCentre) * hostScale};
+    error[Host] = kDoubleRounding * hostScale *
+                  (rowSumNorm(guestToHost.linear) * (largestMagnitude(guestCentre) + guestSize) +
+                   largestMagnitude(guestToHost.translation) + largestMagnitude(hostCentre));
+
+    // The way back need not be a true inverse: what it leaves undone is part of its error.
+    into[Guest] = into[Host].inverse();
+    const double hostReach = rowSumNorm(into[Host].linear) + largestMagnitude(into[Host].translation);
+    error[Guest] = rowSumNorm(into[Guest].linear * into[Host].linear - Mat3::Identity()) +
+                   rowSumNorm(into[Guest].linear) * (error[Host] + kDoubleRounding * hostReach);
+}
+
+} // namespace osgcollide::core

@@ -1,0 +1,101 @@
+#include "core/mesh/PackedBox.h"
+#include "core/mesh/WideTree.h"
+
+#include <cmath>
+
+namespace osgcollide::core {
+namespace {
+
+using Lanes = Eigen::Array<float, kTreeWidth, 1>;
+
+/// Steps from a node's middle to its farthest face, leaving room to round outward within 16 bits.
+constexpr float kGridReach = 32000;
+
+/// The children's exact boxes, by axis. Empty children have empty boxes.
+struct ChildBoxes {
+    std::array<Lanes, 3> min;
+    std::array<Lanes, 3> max;
+};
+
+PackedBox boundsOfRun(const Vec3f* vertices, std::span<const Face> faces, ChildRef run) {
+    // Always four faces, the last one repeated: a loop of varying length is mispredicted.
+    const std::uint32_t first = runFirst(run);
+    const std::uint32_t last = first + runLength(run) - 1;
+    PackedBox bounds;
+    for (std::uint32_t offset = 0; offset < kLongestRun; ++offset) {
+        const Face& face = faces[std::min(first + offset, last)];
+        const Eigen::Map<const Eigen::Array4f> a(vertices[face[0]].data());
+        const Eigen::Map<const Eigen::Array4f> b(vertices[face[1]].data());
+        const Eigen::Map<const Eigen::Array4f> c(vertices[face[2]].data());
+        bounds.extend(PackedBox{a.min(b).min(c), a.max(b).max(c)});
+    }
+    return bounds;
+}
+
+/// Rounds the boxes outward onto a grid over `bounds`. The grid's origin and step are left in vertex coordinates.
+void quantize(const ChildBoxes& boxes, const PackedBox& bounds, WideNode& node) {
+    const Eigen::Array4f middle = 0.5F * bounds.min + 0.5F * bounds.max;
+    const Eigen::Array4f reach = (bounds.max - middle).max(middle - bounds.min);
+    node.step = std::max(reach.head<3>().maxCoeff() / kGridReach, std::numeric_limits<float>::min());
+    const float stepsPerUnit = 1 / node.step;
+    for (int axis = 0; axis < 3; ++axis) {
+        node.origin[axis] = middle[axis];
+        const Lanes low = (boxes.min[axis].min(bounds.max[axis]) - middle[axis]) * stepsPerUnit;
+        const Lanes high = (boxes.max[axis].max(bounds.min[axis]) - middle[axis]) * stepsPerUnit;
+        for (std::uint32_t child = 0; child < kTreeWidth; ++child) {
+            const auto centre = static_cast<std::int32_t>(0.5F * (low[child] + high[child]));
+            const float half = std::max(high[child] - static_cast<float>(centre), static_cast<float>(centre) - low[child]);
+            node.centre[axis][child] = static_cast<std::int16_t>(centre);
+            node.half[axis][child] = static_cast<std::int16_t>(static_cast<std::int32_t>(half + 1.05F));
+        }
+    }
+}
+
+} // namespace
+
+UnitFrame UnitFrame::around(const Eigen::AlignedBox3f& bounds) {
+    UnitFrame frame;
+    frame.centre = 0.5F * bounds.min() + 0.5F * bounds.max();
+    const float reach = (bounds.max() - frame.centre).cwiseMax(frame.centre - bounds.min()).maxCoeff();
+    if (reach > 0) frame.scale = std::ldexp(1.0F, std::min(-std::ilogb(reach) - 1, 100));
+    return frame;
+}
+
+double fitTree(const Vec3f* vertices, std::span<const Face> faces, WideTree& tree) {
+    if (tree.nodes.empty()) return 0;
+    thread_local std::vector<PackedBox> nodeBounds;
+    nodeBounds.resize(tree.nodes.size());
+    for (std::size_t index = tree.nodes.size(); index-- > 0;) {
+        WideNode& node = tree.nodes[index];
+        ChildBoxes boxes;
+        PackedBox bounds;
+        for (std::uint32_t child = 0; child < kTreeWidth; ++child) {
+            const ChildRef ref = node.children[child];
+            const PackedBox box = ref < 0 ? boundsOfRun(vertices, faces, ref) : (ref > 0 ? nodeBounds[ref] : PackedBox{});
+            bounds.extend(box);
+            for (int axis = 0; axis < 3; ++axis) {
+                boxes.min[axis][child] = box.min[axis];
+                boxes.max[axis][child] = box.max[axis];
+            }
+        }
+        nodeBounds[index] = bounds;
+        if (node.children[0] != 0) quantize(boxes, bounds, node);
+    }
+
+    tree.bounds = {nodeBounds[0].min.head<3>().matrix(), nodeBounds[0].max.head<3>().matrix()};
+    tree.frame = UnitFrame::around(tree.bounds);
+    const auto unitArea = [&](const PackedBox& box) {
+        return static_cast<double>(PackedBox{box.min * tree.frame.scale, box.max * tree.frame.scale}.halfArea());
+    };
+    double area = 0;
+    for (std::size_t index = 0; index < tree.nodes.size(); ++index) {
+        WideNode& node = tree.nodes[index];
+        if (node.children[0] == 0) continue;
+        for (int axis = 0; axis < 3; ++axis) node.origin[axis] = (node.origin[axis] - tree.frame.centre[axis]) * tree.frame.scale;
+        node.step = std::max(node.step * tree.frame.scale, 1e-18F);
+        area += unitArea(nodeBounds[index]);
+    }
+    return area / std::max(unitArea(nodeBounds[0]), 1e-30);
+}
+
+} // namespace osgcollide::core

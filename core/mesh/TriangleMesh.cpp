@@ -1,0 +1,57 @@
+#include "core/mesh/TriangleMesh.h"
+
+namespace osgcollide::core {
+
+TriangleMesh::TriangleMesh(VertexSet vertices, std::span<const Face> faces, std::span<const std::uint32_t> numbers)
+    : _vertices(std::move(vertices.offsets)), _origin(vertices.origin),
+      _numberLimit(numbers.empty() ? static_cast<std::uint32_t>(faces.size()) : numbers.back() + 1) {
+    _vertices.reserve(_vertices.size() + 1);
+    _vertices.emplace_back(Vec3f::Zero());
+    build(faces, numbers);
+}
+
+void TriangleMesh::build(std::span<const Face> faces, std::span<const std::uint32_t> numbers) {
+    _numbers = buildTree(_vertices, faces, _tree);
+    _size = static_cast<std::uint32_t>(faces.size());
+    _faces = std::vector<Face>(_size);
+    for (std::uint32_t place = 0; place < _size; ++place) {
+        _faces[place] = faces[_numbers[place]];
+        if (!numbers.empty()) _numbers[place] = numbers[_numbers[place]];
+    }
+    _builtCost = fitTree(_vertices.data(), _faces, _tree);
+    _places.reset();
+    ++_buildCount;
+}
+
+std::uint32_t TriangleMesh::placeOf(std::uint32_t number) const {
+    if (number >= _numberLimit) return kNoIndex;
+    return _places.get([&] {
+        std::vector<std::uint32_t> places(_numberLimit, kNoIndex);
+        for (std::uint32_t place = 0; place < _numbers.size(); ++place) {
+            if (isOccupied(place)) places[_numbers[place]] = place;
+        }
+        return places;
+    })[number];
+}
+
+void TriangleMesh::appendTriangles(const Affine& map, std::vector<Triangle>& triangles) const {
+    for (std::uint32_t place = 0; place < _faces.size(); ++place) {
+        if (isOccupied(place)) triangles.push_back(map(triangleAt(place)));
+    }
+}
+
+const Topology& TriangleMesh::topology() const {
+    return _topology.get([&] {
+        std::vector<Triangle> triangles;
+        appendTriangles({}, triangles);
+        return Topology::of(triangles);
+    });
+}
+
+std::size_t TriangleMesh::totalBytes() const {
+    const std::size_t lookups = _numbers.capacity() + (_places.peek() ? _numberLimit : 0);
+    return sizeof(*this) + _tree.nodes.capacity() * sizeof(WideNode) + _vertices.capacity() * sizeof(Vec3f) +
+           _faces.capacity() * sizeof(Face) + lookups * sizeof(std::uint32_t);
+}
+
+} // namespace osgcollide::core

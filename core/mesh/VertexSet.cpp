@@ -1,0 +1,28 @@
+#include "core/mesh/VertexSet.h"
+
+namespace osgcollide::core {
+
+VertexSet VertexSet::fromDoubles(std::span<const Vec3> points) {
+    Box bounds;
+    bool allFloats = true;
+    for (const Vec3& point : points) {
+        if (!(point.cwiseAbs().sum() <= static_cast<double>(std::numeric_limits<float>::max()))) continue;
+        bounds.extend(point);
+        allFloats = allFloats && point.cast<float>().cast<double>() == point;
+    }
+    VertexSet set;
+    for (int axis = 0; !allFloats && axis < 3; ++axis) {
+        if (std::abs(bounds.center()[axis]) > 2 * bounds.sizes().maxCoeff()) set.origin[axis] = bounds.center()[axis];
+    }
+    set.offsets.reserve(points.size() + 1);
+    for (const Vec3& point : points) set.offsets.emplace_back((point - set.origin).cast<float>());
+    return set;
+}
+
+bool VertexSet::allFinite() const {
+    if (offsets.empty()) return true;
+    const Eigen::Map<const Eigen::ArrayXf> values(offsets.front().data(), static_cast<Eigen::Index>(3 * offsets.size()));
+    return (values * 0.0F).sum() == 0; // unlike Eigen's own test, this one is vectorised
+}
+
+} // namespace osgcollide::core

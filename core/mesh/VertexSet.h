@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/geometry/Primitives.h"
+
+#include <span>
+#include <vector>
+
+namespace osgcollide::core {
+
+/// Positions as float offsets from a double origin.
+struct VertexSet {
+    std::vector<Vec3f> offsets;
+    Vec3 origin = Vec3::Zero();
+
+    /// Keeps values that are floats bit for bit, and moves the origin only for points far from it.
+    /// Points that are not finite stay so.
+    static VertexSet fromDoubles(std::span<const Vec3> points);
+
+    bool allFinite() const;
+};
+
+} // namespace osgcollide::core

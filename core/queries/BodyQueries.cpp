@@ -1,0 +1,104 @@
+#include "core/queries/BodyQueries.h"
+
+#include "core/queries/MeshQueries.h"
+
+namespace osgcollide::core {
+namespace {
+
+/// Whether `test` holds for some pieces within `limit`, trying the witness's first.
+bool anyPieces(const BodyPair& pair, double limit, BodyWitness& witness, FunctionRef<bool(const MeshPair&, Witness&)> test) {
+    const PiecePair tried = witness.pieces;
+    if (pair.holds(tried) && test(pair.meshes(tried), witness.places)) return true;
+    return pair.walkPieces(limit, [&](const PiecePair& pieces) {
+        Witness places = kNoWitness;
+        if (pieces == tried || !test(pair.meshes(pieces), places)) return Walk::Continue;
+        witness = {pieces, places};
+        return Walk::Stop;
+    }) == Walk::Stop;
+}
+
+BodyNearest inWorld(const BodyPair& pair, const PiecePair& pieces, const Nearest& nearest) {
+    return {nearest.distance, {nearest.points.onA + pair.origin(), nearest.points.onB + pair.origin()}, pair.features(pieces, nearest.numbers)};
+}
+
+bool piecesMeet(const BodyPair& pair, const PiecePair& pieces) {
+    Witness unused = kNoWitness;
+    return meshesMeet(pair.meshes(pieces), unused);
+}
+
+} // namespace
+
+bool bodiesMeet(const BodyPair& pair, BodyWitness& witness) {
+    return anyPieces(pair, 0, witness, [](const MeshPair& meshes, Witness& places) { return meshesMeet(meshes, places); });
+}
+
+bool bodiesWithin(const BodyPair& pair, double distance, BodyWitness& witness) {
+    // Triangles that cross are nearer than apartWithin finds them, so its "yes" holds for meshes that meet too.
+    return anyPieces(pair, distance, witness, [&](const MeshPair& meshes, Witness& places) {
+        return (distance > 0 && apartWithin(meshes, distance, places)) || meshesMeet(meshes, places);
+    });
+}
+
+std::vector<PiecePair> meetingParts(const BodyPair& pair) {
+    std::vector<PiecePair> meeting;
+    const auto partsOf = [&](const PiecePair& pieces) { return std::pair(pair.a().pieces()[pieces.a].part, pair.b().pieces()[pieces.b].part); };
+    for (const PiecePair& pieces : pair.piecesInOrder()) {
+        const bool known = !meeting.empty() && partsOf(meeting.back()) == partsOf(pieces);
+        if (!known && piecesMeet(pair, pieces)) meeting.push_back(pieces);
+    }
+    return meeting;
+}
+
+BodyNearest firstMeeting(const BodyPair& pair, const PiecePair& pieces) {
+    const MeshPair meshes = pair.meshes(pieces);
+    return inWorld(pair, pieces, nearestOfMeeting(meshes, firstMeetingTriangles(meshes).value()));
+}
+
+std::optional<BodyNearest> nearestPoints(const BodyPair& pair, double limit, BodyWitness& witness) {
+    if (bodiesMeet(pair, witness)) {
+        const std::vector<PiecePair> candidates = pair.piecesInOrder();
+        return firstMeeting(pair, *std::find_if(candidates.begin(), candidates.end(), [&](const PiecePair& pieces) {
+            return pieces == witness.pieces || piecesMeet(pair, pieces);
+        }));
+    }
+    std::optional<BodyNearest> best;
+    const auto offer = [&](const PiecePair& pieces, Witness places) {
+        const std::optional<Nearest> nearest = nearestApart(pair.meshes(pieces), limit, places);
+        if (!nearest || (best && nearest->distance == limit && best->features < pair.features(pieces, nearest->numbers))) return;
+        best = inWorld(pair, pieces, *nearest);
+        limit = nearest->distance;
+        witness = {pieces, places};
+    };
+    const PiecePair tried = witness.pieces;
+    if (pair.holds(tried)) offer(tried, witness.places);
+    pair.walkPieces(limit, [&](const PiecePair& pieces) {
+        if (pieces != tried) offer(pieces, kNoWitness);
+        return Walk::Continue;
+    });
+    return best;
+}
+
+std::optional<BodyNearest> swallowed(const BodyPair& pair, bool outerIsA) {
+    const Body& outer = outerIsA ? pair.a() : pair.b();
+    const Body& inner = outerIsA ? pair.b() : pair.a();
+    const Affine outerToNear = outerIsA ? pair.aToNear() : pair.bToNear();
+    const Affine innerToNear = outerIsA ? pair.bToNear() : pair.aToNear();
+    for (const Piece& solid : outer.solids()) {
+        const Affine innerToSolid = relativePose(innerToNear, outerToNear * solid.local);
+        for (std::uint32_t index = 0; index < inner.pieces().size(); ++index) {
+            if (!innerToSolid(inner.boundsOf(index)).intersects(solid.mesh->bounds())) continue;
+            const Piece& piece = inner.pieces()[index];
+            const Affine vertexToInner = piece.mesh->vertexPose(piece.local);
+            for (const Vec3& corner : piece.mesh->topology().sheetCorners) {
+                if (!encloses(*solid.mesh, innerToSolid(vertexToInner(corner)) - solid.mesh->origin())) continue;
+                const Vec3 point = innerToNear(vertexToInner(corner)) + pair.origin();
+                const Feature ofOuter{.part = solid.part};
+                const Feature ofInner{.part = piece.part};
+                return BodyNearest{0, {point, point}, outerIsA ? FeaturePair{ofOuter, ofInner} : FeaturePair{ofInner, ofOuter}};
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace osgcollide::core

@@ -1,0 +1,38 @@
+#pragma once
+
+// Questions about two bodies. Points are in the world.
+
+#include "core/body/BodyPair.h"
+#include "core/queries/MeshPairQueries.h"
+
+namespace osgcollide::core {
+
+/// A Witness with the pieces that it is for.
+struct BodyWitness {
+    PiecePair pieces;
+    Witness places = kNoWitness;
+};
+
+bool bodiesMeet(const BodyPair& pair, BodyWitness& witness);
+bool bodiesWithin(const BodyPair& pair, double distance, BodyWitness& witness);
+
+/// For each two parts that meet, in rising order, the lowest of their pieces that do.
+std::vector<PiecePair> meetingParts(const BodyPair& pair);
+
+struct BodyNearest {
+    double distance;
+    PointPair points;
+    FeaturePair features;
+};
+
+/// The lowest triangles of two pieces that meet, and a point that they share.
+BodyNearest firstMeeting(const BodyPair& pair, const PiecePair& pieces);
+
+/// The closest points, if no more than `limit` apart. Of equals, the lowest features.
+std::optional<BodyNearest> nearestPoints(const BodyPair& pair, double limit, BodyWitness& witness);
+
+/// For bodies that do not meet: a corner of the lowest piece of the inner body that is within a solid of the outer.
+/// The features name parts only.
+std::optional<BodyNearest> swallowed(const BodyPair& pair, bool outerIsA);
+
+} // namespace osgcollide::core

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/body/BodyPair.h"
+#include "core/body/MovingBody.h"
+
+#include <optional>
+
+namespace osgcollide::core {
+
+/// The first touch of two moving bodies, in the world.
+struct BodyImpact {
+    double time;
+    FeaturePair features;
+    Vec3 point;
+    Vec3 centre;         ///< Of all that touches at that time.
+    Vec3 normal;         ///< From A to B.
+    double closingSpeed; ///< Along the normal, in lengths for the whole motion.
+};
+
+std::optional<BodyImpact> firstImpact(const MovingBody& a, const MovingBody& b, double tolerance);
+
+/// The first touch of each two parts that `wanted` accepts, in the order of the parts.
+std::vector<BodyImpact> partImpacts(const MovingBody& a, const MovingBody& b, double tolerance,
+                                    FunctionRef<bool(std::uint32_t partA, std::uint32_t partB)> wanted);
+
+/// How fast the two features' points at `point` approach each other along `normal`; zero if they recede.
+double closingSpeed(const MovingBody& a, const MovingBody& b, const FeaturePair& features, double time, const Vec3& point, const Vec3& normal);
+
+} // namespace osgcollide::core

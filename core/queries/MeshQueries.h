@@ -1,0 +1,39 @@
+#pragma once
+
+// Questions about one posed mesh.
+
+#include "core/geometry/LocalRay.h"
+#include "core/geometry/Volume.h"
+#include "core/mesh/TriangleMesh.h"
+#include "core/support/FunctionRef.h"
+
+namespace osgcollide::core {
+
+struct RayQuery {
+    Vec3 origin;
+    Vec3 direction;
+    bool cullBackFaces = false;
+
+    /// The same ray, with the same parameter, in the coordinates that `pose` starts from.
+    LocalRay before(const Affine& pose) const;
+};
+
+/// Visits each triangle that the ray meets up to the parameter `limit`, which the visitor may lower. The crossing's
+/// facing is as seen in the world, with a mirrored pose keeping a mesh's outside its outside.
+Walk visitRayCrossings(const TriangleMesh& mesh, const Affine& pose, const RayQuery& ray, const double& limit,
+                       FunctionRef<Walk(std::uint32_t place, const RayCrossing&)> visit);
+
+/// The unit normal of a triangle in the world, on the side from which it is wound anticlockwise before the pose.
+/// Zero if it has no area.
+Vec3 frontNormal(const TriangleMesh& mesh, const Affine& pose, std::uint32_t place);
+
+/// Visits each triangle that touches the volume, in no fixed order.
+Walk visitTouching(const TriangleMesh& mesh, const Affine& pose, const Volume& volume, FunctionRef<Walk(std::uint32_t place)> visit);
+
+/// Whether a point, in vertex coordinates, is on a closed mesh or in its solid. Exact.
+bool encloses(const TriangleMesh& mesh, const Vec3& point);
+
+/// How many of `inner`'s connected sheets are in the solid of the closed mesh `outer`, which they must not meet.
+std::size_t enclosedSheets(const TriangleMesh& outer, const Affine& outerPose, const TriangleMesh& inner, const Affine& innerPose);
+
+} // namespace osgcollide::core
