@@ -1,0 +1,41 @@
+#pragma once
+
+#include "nodevisitors/OutlineVisitor.h"
+#include "nodevisitors/PrimitiveRestart.h"
+
+#include <osg/Drawable>
+#include <osg/observer_ptr>
+
+#include <memory>
+
+namespace osgcollide::graph {
+
+struct PartInfo {
+    std::string name;
+    std::string path;
+    osg::observer_ptr<osg::Node> node;
+};
+
+/// One drawable, as reached by one path.
+struct Instance {
+    osg::Drawable* drawable;
+    std::uint32_t part;
+    std::uint32_t frame;
+    PrimitiveRestart restart;
+};
+
+/// A subgraph's drawables, sorted into named parts.
+struct Inventory {
+    std::vector<std::shared_ptr<const PartInfo>> parts; ///< In the order of their first drawables.
+    std::vector<Instance> instances;                    ///< In drawing order.
+    std::vector<Skip> skipped;
+    bool mayGrow = false; ///< Whether there are drawables that are hidden or not yet loaded.
+
+    /// From an outline with the hidden nodes in it. `restart` is the state above its root.
+    static Inventory of(const Outline& outline, const PrimitiveRestart& restart);
+};
+
+/// Adds to the count of an entry with the same path and reason, if there is one among the last.
+void note(std::vector<Skip>& skipped, const std::string& path, const Omitted& what);
+
+} // namespace osgcollide::graph

@@ -1,0 +1,142 @@
+#include "nodevisitors/OutlineVisitor.h"
+
+#include "nodevisitors/Visibility.h"
+
+#include <osg/Billboard>
+#include <osg/Camera>
+#include <osg/Geometry>
+#include <osg/PagedLOD>
+#include <osg/Projection>
+#include <osg/ProxyNode>
+#include <osgText/TextBase>
+
+namespace osgcollide::graph {
+
+/// Records a node, and makes it the parent of what is visited while this lives.
+class OutlineVisitor::Scope {
+public:
+    Scope(OutlineVisitor& visitor, osg::Node& node, Omission omission = Omission::None)
+        : _visitor(visitor), _outer(visitor._current), _outerIndex(visitor._index) {
+        const Selection& selection = *visitor._selection;
+        const bool hidden = _outer.hidden || (node.getNodeMask() & selection.mask) == 0;
+        if (hidden && !visitor._withHidden) return;
+        const auto& excluded = selection.excludedNames;
+        if (std::find(excluded.begin(), excluded.end(), node.getName()) != excluded.end()) omission = Omission::ExcludedName;
+        visitor._current = {&node, _outerIndex, _outer.frame, omission, hidden};
+        visitor._index = static_cast<std::uint32_t>(visitor._result->visits.size());
+        visitor._result->visits.push_back(visitor._current);
+        _entered = omission == Omission::None;
+    }
+    ~Scope() {
+        _visitor._current = _outer;
+        _visitor._index = _outerIndex;
+    }
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+
+    /// Whether to go on below the node.
+    explicit operator bool() const { return _entered; }
+
+private:
+    OutlineVisitor& _visitor;
+    Visit _outer;
+    std::uint32_t _outerIndex;
+    bool _entered = false;
+};
+
+OutlineVisitor::OutlineVisitor() : osg::NodeVisitor(TRAVERSE_ACTIVE_CHILDREN) {
+    setNodeMaskOverride(~0U);
+}
+
+void OutlineVisitor::outline(osg::Node& root, const Selection& selection, bool withHidden, Outline& result) {
+    _selection = &selection;
+    _result = &result;
+    _withHidden = withHidden;
+    result.visits.clear();
+    result.frames.assign(1, {});
+    root.accept(*this);
+}
+
+void OutlineVisitor::apply(osg::Node& node) {
+    if (const Scope scope(*this, node); scope) traverse(node);
+}
+
+void OutlineVisitor::apply(osg::Drawable& drawable) {
+    const Scope scope(*this, drawable, dynamic_cast<osgText::TextBase*>(&drawable) ? Omission::Text : Omission::None);
+}
+
+void OutlineVisitor::apply(osg::Geometry& geometry) {
+    const Scope scope(*this, geometry);
+}
+
+void OutlineVisitor::apply(osg::Billboard& billboard) {
+    const Scope scope(*this, billboard, Omission::Billboard);
+}
+
+void OutlineVisitor::apply(osg::Projection& projection) {
+    const Scope scope(*this, projection, Omission::Projection);
+}
+
+void OutlineVisitor::apply(osg::Group& group) {
+    const Scope scope(*this, group);
+    if (!scope) return;
+    if (!isSelector(group)) return traverse(group);
+    const bool hidden = _current.hidden;
+    for (unsigned child = 0; child < group.getNumChildren(); ++child) {
+        _current.hidden = hidden || !shows(group, child);
+        group.getChild(child)->accept(*this);
+    }
+}
+
+void OutlineVisitor::apply(osg::Transform& transform) {
+    const bool isRoot = _index == core::kNoIndex;
+    core::Affine pose;
+    Omission omission = isRoot ? Omission::None : readTransform(transform, pose);
+    if (!isRoot && omission == Omission::None) {
+        if (_current.frame != 0) pose = _result->frames[_current.frame] * pose;
+        omission = omissionOf(pose);
+    }
+    const Scope scope(*this, transform, omission);
+    if (!scope) return;
+    if (!isRoot && !_current.hidden) {
+        _current.frame = static_cast<std::uint32_t>(_result->frames.size());
+        _result->frames.push_back(pose);
+    }
+    traverse(transform);
+}
+
+void OutlineVisitor::noteMissingChild() {
+    _result->visits.push_back({_current.node, _index, _current.frame, Omission::NotLoaded, _current.hidden});
+}
+
+void OutlineVisitor::applyLevels(osg::LOD& lod, unsigned fileCount) {
+    const osg::Group* parent = _index == core::kNoIndex ? nullptr : _current.node->asGroup();
+    if (parent && hasFinerSibling(lod, *parent)) return;
+    const Scope scope(*this, lod);
+    if (!scope) return;
+    const FinestLevel loaded(lod, lod.getNumChildren());
+    for (unsigned child = 0; child < lod.getNumChildren(); ++child) {
+        if (loaded.includes(child)) lod.getChild(child)->accept(*this);
+    }
+    const FinestLevel wanted(lod, fileCount);
+    for (unsigned child = lod.getNumChildren(); child < fileCount; ++child) {
+        if (wanted.includes(child)) noteMissingChild();
+    }
+}
+
+void OutlineVisitor::apply(osg::LOD& lod) {
+    applyLevels(lod, 0);
+}
+
+void OutlineVisitor::apply(osg::PagedLOD& lod) {
+    applyLevels(lod, lod.getNumFileNames());
+}
+
+void OutlineVisitor::apply(osg::ProxyNode& proxy) {
+    const Scope scope(*this, proxy);
+    if (!scope) return;
+    proxy.osg::Group::traverse(*this);
+    for (unsigned child = proxy.getNumChildren(); child < proxy.getNumFileNames(); ++child) noteMissingChild();
+}
+
+} // namespace osgcollide::graph

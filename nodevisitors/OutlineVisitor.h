@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/geometry/Affine.h"
+#include "nodevisitors/Omission.h"
+
+#include <osg/NodeVisitor>
+
+#include <string>
+#include <vector>
+
+namespace osgcollide::graph {
+
+struct Selection {
+    osg::Node::NodeMask mask = ~0U;
+    std::vector<std::string> excludedNames;
+};
+
+/// One node, as reached by one path.
+struct Visit {
+    osg::Node* node;
+    std::uint32_t parent; ///< kNoIndex for the root.
+    std::uint32_t frame;  ///< Index of the pose that applies to it and below it.
+    Omission omission;
+    bool hidden; ///< Masked or switched off.
+
+    bool operator==(const Visit&) const = default;
+};
+
+/// The nodes of a subgraph that count, parents first.
+struct Outline {
+    std::vector<Visit> visits;
+    /// Relative to the root, whose own matrix is left out: the identity, then one for each transform below.
+    std::vector<core::Affine> frames;
+};
+
+/// The one walk of the scene graph, which decides what counts. It runs in every frame and reads no vertices.
+class OutlineVisitor : public osg::NodeVisitor {
+public:
+    OutlineVisitor();
+
+    /// What is hidden is listed too if `withHidden`, so that parts keep their paths while siblings come and go.
+    void outline(osg::Node& root, const Selection& selection, bool withHidden, Outline& result);
+
+    void apply(osg::Node& node) override;
+    void apply(osg::Drawable& drawable) override;
+    void apply(osg::Geometry& geometry) override;
+    void apply(osg::Billboard& billboard) override;
+    void apply(osg::Projection& projection) override;
+    void apply(osg::Group& group) override;
+    void apply(osg::Transform& transform) override;
+    void apply(osg::LOD& lod) override;
+    void apply(osg::PagedLOD& lod) override;
+    void apply(osg::ProxyNode& proxy) override;
+
+private:
+    class Scope;
+
+    void applyLevels(osg::LOD& lod, unsigned fileCount);
+    void noteMissingChild();
+
+    const Selection* _selection = nullptr;
+    Outline* _result = nullptr;
+    bool _withHidden = false;
+    Visit _current{};                      ///< What the next node inherits.
+    std::uint32_t _index = core::kNoIndex; ///< Of the node being traversed.
+};
+
+} // namespace osgcollide::graph

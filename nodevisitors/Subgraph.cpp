@@ -1,0 +1,112 @@
+#include "nodevisitors/Subgraph.h"
+
+#include <unordered_map>
+
+namespace osgcollide::graph {
+
+Subgraph::LocalsByIdentity Subgraph::settledLocalsByIdentity() const {
+    LocalsByIdentity locals;
+    for (std::size_t index = 0; index < _body.pieces().size(); ++index) {
+        const core::Piece& piece = _body.pieces()[index];
+        locals.emplace(std::pair(piece.mesh.get(), _parts[piece.part].get()), _settledLocals.empty() ? piece.local : _settledLocals[index]);
+    }
+    return locals;
+}
+
+bool Subgraph::hasSameNodes(const Outline& outline) const {
+    // A deleted node's address can come back as another's, but then a drawable or a part has gone too.
+    return outline.visits == _outline.visits &&
+           std::all_of(_uses.begin(), _uses.end(), [](const Use& use) { return use.surface->drawable().valid(); }) &&
+           std::all_of(_parts.begin(), _parts.end(), [](const auto& part) { return part->node.valid(); });
+}
+
+void Subgraph::takeInventory(osg::Node& root, Tracking& tracking, const PrimitiveRestart& restart) {
+    _outline = tracking.outline;
+    tracking.visitor.outline(root, _selection, true, tracking.outline);
+    Inventory inventory = Inventory::of(tracking.outline, restart);
+
+    // A part that is still there keeps its identity.
+    std::unordered_map<std::string_view, std::shared_ptr<const PartInfo>> known;
+    for (const auto& part : _parts) known.emplace(part->path, part);
+    for (auto& part : inventory.parts) {
+        const auto same = known.find(part->path);
+        if (same != known.end() && same->second->node.get() == part->node.get()) part = same->second;
+    }
+    _parts = std::move(inventory.parts);
+    _skippedNodes = std::move(inventory.skipped);
+    _mayGrow = inventory.mayGrow;
+
+    for (Use& use : _uses) _resting.push_back(std::move(use.surface));
+    _uses.clear();
+    for (const Instance& instance : inventory.instances) _uses.push_back({tracking.surfaces.get(*instance.drawable, instance.restart), instance.part, instance.frame});
+    std::erase_if(_resting, [](const auto& surface) { return surface.use_count() > 1 || !surface->drawable().valid(); });
+}
+
+void Subgraph::refreshSurfaces(Tracking& tracking, bool thoroughly) {
+    for (const Use& use : _uses) {
+        if (!use.surface->refresh(thoroughly)) continue;
+        ++tracking.refits;
+        tracking.sharedSurfaceChanged = tracking.sharedSurfaceChanged || use.surface.use_count() > 1;
+    }
+}
+
+void Subgraph::assemble(LocalsByIdentity settled) {
+    std::vector<core::Piece> pieces;
+    _useOfPiece.clear();
+    _skipped = _skippedNodes;
+    for (std::uint32_t index = 0; index < _uses.size(); ++index) {
+        Use& use = _uses[index];
+        use.revision = use.surface->revision();
+        use.outlineRevision = use.surface->outlineRevision();
+        for (const Omitted& omitted : use.surface->omitted()) note(_skipped, _parts[use.part]->path, omitted);
+        if (use.surface->mesh()->empty()) continue;
+        pieces.push_back({use.surface->mesh(), _outline.frames[use.frame], use.part});
+        _useOfPiece.push_back(index);
+    }
+    _settledLocals.clear();
+    for (const core::Piece& piece : pieces) {
+        const auto [first, end] = settled.equal_range({piece.mesh.get(), _parts[piece.part].get()});
+        _settledLocals.push_back(first == end ? piece.local : settled.extract(first).mapped());
+    }
+    _body = core::Body(std::move(pieces));
+}
+
+void Subgraph::movePieces(const std::vector<core::Affine>& frames) {
+    if (_settledLocals.empty()) {
+        for (const core::Piece& piece : _body.pieces()) _settledLocals.push_back(piece.local);
+    }
+    _outline.frames = frames;
+    for (std::uint32_t piece = 0; piece < _useOfPiece.size(); ++piece) _body.setLocal(piece, frames[_uses[_useOfPiece[piece]].frame]);
+}
+
+bool Subgraph::refreshBounds() {
+    bool changed = false;
+    for (Use& use : _uses) {
+        if (use.outlineRevision != use.surface->outlineRevision()) {
+            assemble(settledLocalsByIdentity());
+            return true;
+        }
+        changed = std::exchange(use.revision, use.surface->revision()) != use.surface->revision() || changed;
+    }
+    if (changed) _body.refit();
+    return changed;
+}
+
+bool Subgraph::refresh(osg::Node& root, Tracking& tracking, bool thoroughly, core::FunctionRef<PrimitiveRestart()> restartAbove) {
+    tracking.visitor.outline(root, _selection, false, tracking.outline);
+    if (thoroughly || !hasSameNodes(tracking.outline)) {
+        LocalsByIdentity settled = settledLocalsByIdentity();
+        takeInventory(root, tracking, restartAbove());
+        refreshSurfaces(tracking, thoroughly);
+        assemble(std::move(settled));
+        return true;
+    }
+    const bool moved = tracking.outline.frames != _outline.frames;
+    if (moved) movePieces(tracking.outline.frames);
+    refreshSurfaces(tracking, false);
+    if (refreshBounds()) return true;
+    if (moved) _body.refit();
+    return moved;
+}
+
+} // namespace osgcollide::graph

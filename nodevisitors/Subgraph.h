@@ -1,0 +1,73 @@
+#pragma once
+
+#include "core/body/Body.h"
+#include "nodevisitors/Inventory.h"
+#include "nodevisitors/Surface.h"
+
+namespace osgcollide::graph {
+
+/// What all the subgraphs of one world share.
+struct Tracking {
+    SurfaceCache surfaces;
+    OutlineVisitor visitor;
+    Outline outline;
+    std::size_t refits = 0;       ///< Surfaces that have changed.
+    bool sharedSurfaceChanged = false; ///< Whether one of them has other instances, which may not know yet.
+};
+
+/// A Body that is kept up with the nodes below a root. It holds none of them alive.
+class Subgraph {
+public:
+    explicit Subgraph(Selection selection) : _selection(std::move(selection)) {}
+
+    /// Catches up with the graph. If `thoroughly`, names, state and arrays that were not dirtied are read again too.
+    /// `restartAbove` is asked only when the nodes have changed. Returns whether the body changed.
+    bool refresh(osg::Node& root, Tracking& tracking, bool thoroughly, core::FunctionRef<PrimitiveRestart()> restartAbove);
+
+    /// Catches up with its surfaces only, which another subgraph may have refreshed.
+    bool refreshBounds();
+
+    const core::Body& body() const { return _body; }
+    const std::vector<std::shared_ptr<const PartInfo>>& parts() const { return _parts; }
+    const std::vector<Skip>& skipped() const { return _skipped; }
+    const Surface& surfaceOf(std::uint32_t piece) const { return *_uses[_useOfPiece[piece]].surface; }
+    bool mayGrow() const { return _mayGrow; }
+
+    /// The pieces' local poses at the last `settle`; empty if none has moved since.
+    std::span<const core::Affine> settledLocals() const { return _settledLocals; }
+    void settle() { _settledLocals.clear(); }
+
+private:
+    struct Use {
+        std::shared_ptr<Surface> surface;
+        std::uint32_t part;
+        std::uint32_t frame;
+        std::uint64_t revision = 0;
+        std::uint64_t outlineRevision = 0;
+    };
+
+    /// Pieces are matched across a change of nodes by their mesh, their part and their order.
+    using LocalsByIdentity = std::multimap<std::pair<const void*, const void*>, core::Affine>;
+
+    LocalsByIdentity settledLocalsByIdentity() const;
+    bool hasSameNodes(const Outline& outline) const;
+    void takeInventory(osg::Node& root, Tracking& tracking, const PrimitiveRestart& restart);
+    void refreshSurfaces(Tracking& tracking, bool thoroughly);
+    void assemble(LocalsByIdentity settled);
+    void movePieces(const std::vector<core::Affine>& frames);
+
+    Selection _selection;
+    Outline _outline; ///< Its node addresses are only compared, never followed.
+    std::vector<Use> _uses;
+    /// Trees of drawables that were in use and still exist, so that a switch that flips builds nothing.
+    std::vector<std::shared_ptr<Surface>> _resting;
+    std::vector<std::uint32_t> _useOfPiece;
+    std::vector<std::shared_ptr<const PartInfo>> _parts;
+    std::vector<Skip> _skippedNodes;
+    std::vector<Skip> _skipped;
+    bool _mayGrow = false;
+    core::Body _body;
+    std::vector<core::Affine> _settledLocals;
+};
+
+} // namespace osgcollide::graph

@@ -1,0 +1,101 @@
+#include "nodevisitors/Surface.h"
+
+#include "nodevisitors/VertexArrays.h"
+
+#include <cstring>
+
+namespace osgcollide::graph {
+namespace {
+
+/// setMode, setFirst and setCount do not move the modified count.
+std::array<unsigned, 5> stateOf(const osg::PrimitiveSet* set) {
+    if (!set) return {};
+    int first = 0;
+    if (set->getType() == osg::PrimitiveSet::DrawArraysPrimitiveType) first = static_cast<const osg::DrawArrays*>(set)->getFirst();
+    if (set->getType() == osg::PrimitiveSet::DrawArrayLengthsPrimitiveType) first = static_cast<const osg::DrawArrayLengths*>(set)->getFirst();
+    const bool indirect = set->getType() >= osg::PrimitiveSet::DrawArraysIndirectPrimitiveType;
+    return {set->getModifiedCount(), set->getMode(), indirect ? 0 : set->getNumIndices(), static_cast<unsigned>(first), static_cast<unsigned>(set->getNumInstances())};
+}
+
+} // namespace
+
+Surface::Surface(osg::Drawable& drawable, const PrimitiveRestart& restart) : _drawable(&drawable), _restart(restart) {
+    refresh(true);
+}
+
+bool Surface::restampPositions(osg::Geometry& geometry) {
+    const osg::Array* array = positionsOf(geometry);
+    const std::array<unsigned, 5> state{array ? array->getModifiedCount() : 0, array ? array->getNumElements() : 0};
+    if (_positions.matches(array, state)) return false;
+    _positions = {array, state};
+    return true;
+}
+
+bool Surface::restampPrimitives(const osg::Geometry& geometry) {
+    const osg::Geometry::PrimitiveSetList& sets = geometry.getPrimitiveSetList();
+    bool changed = sets.size() != _primitives.size();
+    _primitives.resize(sets.size());
+    for (std::size_t index = 0; index < sets.size(); ++index) {
+        const std::array<unsigned, 5> state = stateOf(sets[index].get());
+        if (_primitives[index].matches(sets[index].get(), state)) continue;
+        _primitives[index] = {sets[index], state};
+        changed = true;
+    }
+    return changed;
+}
+
+/// A skin dirties its array in every frame, moving or not.
+bool Surface::setVertices(const core::VertexSet& vertices) {
+    const std::span<const core::Vec3f> known = _mesh->vertices();
+    if (known.empty() || (vertices.origin == _mesh->origin() && std::memcmp(known.data(), vertices.offsets.data(), known.size_bytes()) == 0)) return false;
+    _mesh->setVertices(vertices.offsets, vertices.origin);
+    return true;
+}
+
+bool Surface::hasFacesOf(const DrawableTriangles& triangles) const {
+    if (triangles.faces.size() != _mesh->size() || triangles.vertices.offsets.size() != _mesh->vertices().size()) return false;
+    for (std::size_t index = 0; index < triangles.faces.size(); ++index) {
+        const std::uint32_t place = _mesh->placeOf(triangles.numbers[index]);
+        if (place == core::kNoIndex || _mesh->faces()[place] != triangles.faces[index]) return false;
+    }
+    return true;
+}
+
+bool Surface::reread(osg::Drawable& drawable) {
+    DrawableTriangles triangles = DrawableTriangles::of(drawable, _restart);
+    if (triangles.omitted != _omitted || triangles.faces.empty() != _mesh->empty()) ++_outlineRevision;
+    _omitted = triangles.omitted;
+    _facesDependOnPositions = triangles.facesDependOnPositions;
+    if (hasFacesOf(triangles)) return setVertices(triangles.vertices);
+    *_mesh = core::TriangleMesh(std::move(triangles.vertices), triangles.faces, triangles.numbers);
+    return true;
+}
+
+bool Surface::refresh(bool evenIfClean) {
+    osg::Drawable* drawable = _drawable.get();
+    if (!drawable) return false;
+    osg::Geometry* geometry = geometryOf(*drawable);
+    const bool positionsChanged = geometry && restampPositions(*geometry);
+    const bool primitivesChanged = geometry && restampPrimitives(*geometry);
+    if (!evenIfClean && !positionsChanged && !primitivesChanged) return false;
+
+    std::optional<core::VertexSet> moved;
+    if (!evenIfClean && !primitivesChanged && !_facesDependOnPositions && positionsOf(*geometry)) moved = readPositions(*positionsOf(*geometry));
+    const bool onlyMoved = moved && moved->offsets.size() == _mesh->vertices().size() && moved->allFinite();
+    const bool changed = onlyMoved ? setVertices(*moved) : reread(*drawable);
+    _revision += changed ? 1 : 0;
+    return changed;
+}
+
+std::shared_ptr<Surface> SurfaceCache::get(osg::Drawable& drawable, const PrimitiveRestart& restart) {
+    if (_surfaces.size() > 2 * _sizeAfterTidying + 64) {
+        std::erase_if(_surfaces, [](const auto& entry) { return entry.second.expired(); });
+        _sizeAfterTidying = _surfaces.size();
+    }
+    std::weak_ptr<Surface>& entry = _surfaces[{&drawable, restart}];
+    std::shared_ptr<Surface> surface = entry.lock();
+    if (!surface || surface->drawable().get() != &drawable) entry = surface = std::make_shared<Surface>(drawable, restart);
+    return surface;
+}
+
+} // namespace osgcollide::graph

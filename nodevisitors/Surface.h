@@ -1,0 +1,70 @@
+#pragma once
+
+#include "core/mesh/TriangleMesh.h"
+#include "nodevisitors/DrawableTriangles.h"
+
+#include <osg/Array>
+#include <osg/PrimitiveSet>
+#include <osg/observer_ptr>
+
+#include <map>
+#include <memory>
+
+namespace osgcollide::graph {
+
+/// A drawable's tree, kept up with the drawable and shared by all its instances.
+class Surface {
+public:
+    Surface(osg::Drawable& drawable, const PrimitiveRestart& restart);
+
+    /// Refits or rebuilds if the drawable's arrays have been replaced, resized or dirtied; or, if `evenIfClean`,
+    /// if their contents differ. Returns whether the mesh changed.
+    bool refresh(bool evenIfClean);
+
+    /// The same object for life.
+    const std::shared_ptr<core::TriangleMesh>& mesh() const { return _mesh; }
+    const osg::observer_ptr<osg::Drawable>& drawable() const { return _drawable; }
+    const std::vector<Omitted>& omitted() const { return _omitted; }
+
+    /// Rises with every change of the mesh.
+    std::uint64_t revision() const { return _revision; }
+    /// Rises when what is omitted changes, or whether any triangles are left.
+    std::uint64_t outlineRevision() const { return _outlineRevision; }
+
+private:
+    /// The array is held, so that another cannot take its address.
+    struct DataStamp {
+        osg::ref_ptr<const osg::BufferData> data;
+        std::array<unsigned, 5> state{};
+
+        bool matches(const osg::BufferData* other, const std::array<unsigned, 5>& otherState) const { return data.get() == other && state == otherState; }
+    };
+
+    bool restampPositions(osg::Geometry& geometry);
+    bool restampPrimitives(const osg::Geometry& geometry);
+    bool setVertices(const core::VertexSet& vertices);
+    bool hasFacesOf(const DrawableTriangles& triangles) const;
+    bool reread(osg::Drawable& drawable);
+
+    osg::observer_ptr<osg::Drawable> _drawable;
+    PrimitiveRestart _restart;
+    DataStamp _positions;
+    std::vector<DataStamp> _primitives;
+    std::shared_ptr<core::TriangleMesh> _mesh = std::make_shared<core::TriangleMesh>();
+    std::vector<Omitted> _omitted;
+    bool _facesDependOnPositions = false;
+    std::uint64_t _revision = 0;
+    std::uint64_t _outlineRevision = 0;
+};
+
+/// Hands out one Surface for each drawable, for as long as someone holds it.
+class SurfaceCache {
+public:
+    std::shared_ptr<Surface> get(osg::Drawable& drawable, const PrimitiveRestart& restart);
+
+private:
+    std::map<std::pair<osg::Drawable*, PrimitiveRestart>, std::weak_ptr<Surface>> _surfaces;
+    std::size_t _sizeAfterTidying = 0;
+};
+
+} // namespace osgcollide::graph
