@@ -1,0 +1,3 @@
+#pragma once
+
+#define OSGCOLLIDE_API __attribute__((visibility("default")))

@@ -1,0 +1,109 @@
+#pragma once
+
+// Questions about two posed meshes.
+//
+// A pose is any affine matrix that is not singular: mirror, scale and shear are allowed, and any other throws.
+// Points, normals and lengths are in world space, and "A" and "B" follow the order of the arguments. All are safe
+// from several threads, each with its own PairCache.
+
+#include <osgcollide/Mesh.h>
+
+#include <osg/Matrixd>
+
+#include <limits>
+#include <optional>
+
+namespace osgcollide {
+
+/// Remembers the triangles that settled a query, to try them first in the next on the same two meshes. It makes
+/// queries on slowly moving meshes quicker, and never changes an answer.
+class PairCache {
+    friend struct Access;
+    std::array<std::uint32_t, 4> _witness{~0U, ~0U, ~0U, ~0U};
+};
+
+struct TrianglePair {
+    std::uint32_t a = 0;
+    std::uint32_t b = 0;
+};
+
+inline bool operator==(const TrianglePair& left, const TrianglePair& right) {
+    return left.a == right.a && left.b == right.b;
+}
+inline bool operator!=(const TrianglePair& left, const TrianglePair& right) {
+    return !(left == right);
+}
+
+/// Whether the surfaces share a point. Exact, with no margin: touching counts.
+OSGCOLLIDE_API bool intersects(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB, PairCache* cache = nullptr);
+
+/// Every two triangles that share a point, sorted by `a` and then by `b`.
+OSGCOLLIDE_API std::vector<TrianglePair> intersectingTriangles(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB);
+
+/// The mesh's own triangles that meet without sharing a corner position, sorted, with a < b.
+OSGCOLLIDE_API std::vector<TrianglePair> selfIntersections(const Mesh& mesh);
+
+struct ClosestPoints {
+    /// Between the surfaces: zero exactly when they meet, and infinite if either is empty.
+    double distance = std::numeric_limits<double>::infinity();
+    osg::Vec3d pointA;
+    osg::Vec3d pointB;
+    TrianglePair triangles; ///< That the points are on. Of equally close ones, the lowest.
+};
+
+OSGCOLLIDE_API ClosestPoints closestPoints(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB, PairCache* cache = nullptr);
+
+/// Whether closestPoints would give at most `distance`, but quicker.
+OSGCOLLIDE_API bool isWithin(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB, double distance, PairCache* cache = nullptr);
+
+/// Whether all of `inner` is in the solid of `outer` without touching it. A cavity is outside. Throws unless `outer`
+/// is closed; `inner` may be open.
+OSGCOLLIDE_API bool contains(const Mesh& outer, const osg::Matrixd& outerPose, const Mesh& inner, const osg::Matrixd& innerPose);
+
+/// Whether the point is in the solid or on its surface. Throws unless the mesh is closed.
+OSGCOLLIDE_API bool contains(const Mesh& mesh, const osg::Matrixd& pose, const osg::Vec3d& point);
+
+/// Where two surfaces meet, and how to part them: moving B by `depth` along `normal` clears the contact.
+///
+/// That move has been tried, so it does clear. It is the shortest found along a few likely directions, which is the
+/// shortest of all for shallow contacts of convex shapes, but may not be for deep or tangled ones.
+struct Contact {
+    osg::Vec3d point;  ///< On both surfaces.
+    osg::Vec3d centre; ///< The middle of the segments, where an impulse belongs. It may be on neither surface.
+    osg::Vec3d normal; ///< Unit length, from A toward B.
+    double depth = 0;
+    TrianglePair triangles;                          ///< That `point` is on.
+    std::vector<std::array<osg::Vec3d, 2>> segments; ///< The curves of intersection, in no order along them.
+};
+
+/// All that the surfaces share, as one contact. Open meshes and either winding work alike.
+OSGCOLLIDE_API std::optional<Contact> contact(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB);
+
+/// One contact for each place where the surfaces meet, such as each wheel on a road.
+OSGCOLLIDE_API std::vector<Contact> contactRegions(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB);
+
+/// A move between two poses: the position goes in a straight line while the rotation is slerped, the short way.
+struct Sweep {
+    osg::Matrixd from;
+    osg::Matrixd to;
+};
+
+struct SweepOptions {
+    /// Surfaces that stay farther apart than this never make an impact. Those that graze closer may.
+    double tolerance = 1e-6;
+};
+
+struct Impact {
+    double time = 0; ///< From 0 to 1. Never late, and early by at most 1e-5.
+    osg::Vec3d point;
+    osg::Vec3d centre;       ///< The middle of all that touches then, where an impulse belongs.
+    osg::Vec3d normal;       ///< Unit length, from A toward B.
+    double closingSpeed = 0; ///< Along the normal, in lengths for the whole sweep.
+    TrianglePair triangles;  ///< That `point` is on.
+};
+
+/// The first touch of two meshes that move at once; at time 0 if they touch at the start. Throws if only one end of
+/// a sweep is mirrored.
+OSGCOLLIDE_API std::optional<Impact> firstImpact(const Mesh& a, const Sweep& sweepA, const Mesh& b, const Sweep& sweepB, const SweepOptions& options = {});
+
+} // namespace osgcollide

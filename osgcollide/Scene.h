@@ -1,0 +1,42 @@
+#pragma once
+
+// Models, paths and scenes from files. Each function throws Error with the file, the line where there is one, and
+// the cause. OSG's loaders may print warnings of their own.
+
+#include <osgcollide/World.h>
+
+#include <osg/AnimationPath>
+#include <osgDB/Options>
+
+namespace osgcollide {
+
+struct LoadOptions {
+    /// Collision needs none, and loading is quicker without.
+    bool textures = true;
+    /// Passed on to OSG's loaders. It may be null.
+    osg::ref_ptr<const osgDB::Options> readerOptions = {};
+};
+
+/// Any file that OSG reads, in the axes that its loader gives, with its external and paged children loaded.
+OSGCOLLIDE_API osg::ref_ptr<osg::Node> loadModel(const std::string& file, const LoadOptions& options = {});
+
+/// Rows of `time x y z qx qy qz qw`. The path holds at both ends.
+OSGCOLLIDE_API osg::ref_ptr<osg::AnimationPath> loadPath(const std::string& file);
+
+struct SceneObject {
+    osg::NodePath path; ///< From the scene's root to the object's node, ready for World::add.
+    ObjectOptions options;
+};
+
+struct Scene {
+    /// An update traversal moves the objects to where they are at its simulation time.
+    osg::ref_ptr<osg::Group> root;
+    std::vector<SceneObject> objects;
+    double duration = 0;          ///< When the last path ends.
+    std::vector<Skipped> skipped; ///< Children that are no objects because they have no triangles.
+};
+
+/// A scene in XML, or any model, whose top-level children are then the objects.
+OSGCOLLIDE_API Scene loadScene(const std::string& file, const LoadOptions& options = {});
+
+} // namespace osgcollide

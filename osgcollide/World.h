@@ -1,0 +1,130 @@
+#pragma once
+
+#include <osgcollide/Volume.h>
+#include <osgcollide/WorldTypes.h>
+
+#include <osg/Referenced>
+#include <osg/ref_ptr>
+
+#include <functional>
+
+namespace osgcollide {
+
+/// Objects, and what touches what among them from step to step.
+///
+/// An object is a subgraph, which the world follows without keeping it alive, or a Mesh placed by hand. A function
+/// that is given a stale id or a bad pose throws Error and changes nothing. Const functions are safe from several
+/// threads while no other is running.
+class OSGCOLLIDE_API World : public osg::Referenced {
+public:
+    static osg::ref_ptr<World> create(const WorldOptions& options = {});
+
+    /// Steps the world once a frame, in the update traversal, after all below `root` has moved. An update callback
+    /// that `root` already has must call traverse(). A world is attached to one root at a time, and is not kept
+    /// alive by it.
+    void attach(osg::Node& root);
+    void detach();
+
+    /// Reads the graph and finds what began and ended. The time is absolute, as in osg::FrameStamp. If it stands
+    /// still or goes back, nothing is swept and speeds are zero.
+    void step(double simulationTime);
+
+    // ---- Results of the last step. They stay as they are until the next. ----
+
+    /// Sorted by time, then by the objects' ids.
+    const std::vector<ContactEvent>& events() const;
+    /// Sorted.
+    const std::vector<ObjectPair>& touchingPairs() const;
+    const FrameStatistics& statistics() const;
+
+    // ---- Objects ----
+
+    /// Follows the node, with the transforms above and below it. While it is switched off, masked or out of the
+    /// scene, the object is absent and touches nothing. Throws if several paths lead to the node, or if it has no
+    /// triangles, not even hidden or unloaded ones.
+    ObjectId add(osg::Node& node, const ObjectOptions& options = {});
+    /// For one instance of a shared node: the last of the path.
+    ObjectId add(const osg::NodePath& path, const ObjectOptions& options = {});
+    ObjectId add(const Mesh& mesh, const osg::Matrixd& pose = {}, const ObjectOptions& options = {});
+    /// Its contacts end in the next step.
+    void remove(ObjectId object);
+
+    /// Whether the id names an object of this world. It never throws.
+    bool has(ObjectId object) const;
+    std::vector<ObjectId> objects() const;
+
+    const ObjectOptions& options(ObjectId object) const;
+    void setOptions(ObjectId object, const ObjectOptions& options);
+    /// An ignored pair makes no events.
+    void ignorePair(ObjectId a, ObjectId b, bool ignored = true);
+
+    osg::Matrixd pose(ObjectId object) const;
+    /// These two are for objects added as a Mesh. Queries see the change at once, and events at the next step.
+    void setPose(ObjectId object, const osg::Matrixd& pose);
+    void setMesh(ObjectId object, const Mesh& mesh);
+    /// Makes the object's move up to the next step a jump: it sweeps nothing and has no speed.
+    void teleport(ObjectId object);
+    /// Reads an object's nodes now, even if it is static or rigid, and even arrays that were not dirtied.
+    void refresh(ObjectId object);
+
+    /// False while it is hidden, out of the scene, without triangles or without a usable pose.
+    bool isPresent(ObjectId object) const;
+    osg::BoundingBoxd bounds(ObjectId object) const;
+    /// Those that have triangles now.
+    std::vector<Part> parts(ObjectId object) const;
+    /// What is left out of the object now, such as a broken drawable or a node whose matrix has turned NaN.
+    std::vector<Skipped> skipped(ObjectId object) const;
+
+    std::array<osg::Vec3d, 3> corners(const SurfaceRef& triangle) const;
+    /// Moves each vertex of the triangles once, to where `move` sends its world position; writes them back to the
+    /// drawables; and refits. Every instance of a drawable changes with it, and its normals are left as they are.
+    void moveVertices(const std::vector<SurfaceRef>& triangles, const std::function<osg::Vec3d(const osg::Vec3d&)>& move);
+
+    // ---- Two objects, as in PairQueries.h. Groups, masks and ignored pairs do not apply. ----
+
+    bool intersects(ObjectId a, ObjectId b) const;
+    /// The parts that touch now, in the order of the parts.
+    std::vector<PartPair> touchingParts(ObjectId a, ObjectId b) const;
+    WorldClosestPoints closestPoints(ObjectId a, ObjectId b, PairCache* cache = nullptr) const;
+    bool isWithin(ObjectId a, ObjectId b, double distance, PairCache* cache = nullptr) const;
+    std::optional<WorldContact> contact(ObjectId a, ObjectId b) const;
+    std::vector<WorldContact> contactRegions(ObjectId a, ObjectId b) const;
+
+    // ---- One object against all others that the filter lets through. Of equals, the lowest id is reported. ----
+
+    std::optional<WorldClosestPoints> nearest(ObjectId object, double maxDistance = std::numeric_limits<double>::infinity(),
+                                              const QueryFilter& filter = {}) const;
+    /// Sorted.
+    std::vector<ObjectId> objectsWithin(ObjectId object, double distance, const QueryFilter& filter = {}) const;
+    /// What the object would meet first on its way from where it is to `to`, with the others standing still.
+    std::optional<WorldImpact> firstImpact(ObjectId object, const osg::Matrixd& to, const QueryFilter& filter = {}) const;
+
+    // ---- Points, rays and volumes, as in Ray.h and Volume.h ----
+
+    /// Those with a closed part that holds the point. Sorted.
+    std::vector<ObjectId> objectsContaining(const osg::Vec3d& point, const QueryFilter& filter = {}) const;
+
+    std::optional<WorldRayHit> castRay(const Ray& ray, const QueryFilter& filter = {}) const;
+    bool intersects(const Ray& ray, const QueryFilter& filter = {}) const;
+    std::vector<WorldRayHit> castRayAll(const Ray& ray, const QueryFilter& filter = {}) const;
+    std::vector<std::optional<WorldRayHit>> castRays(const std::vector<Ray>& rays, const QueryFilter& filter = {}) const;
+
+    bool intersects(const Volume& volume, const QueryFilter& filter = {}) const;
+    /// Triangles are in the order of their objects, parts, drawables and numbers.
+    std::optional<SurfaceRef> firstTriangle(const Volume& volume, const QueryFilter& filter = {}) const;
+    std::vector<SurfaceRef> intersectingTriangles(const Volume& volume, const QueryFilter& filter = {}) const;
+
+    World(const World&) = delete;
+    World& operator=(const World&) = delete;
+
+private:
+    friend struct Access;
+    struct State;
+
+    explicit World(const WorldOptions& options);
+    ~World() override;
+
+    std::unique_ptr<State> _state;
+};
+
+} // namespace osgcollide

@@ -1,0 +1,155 @@
+#pragma once
+
+// What a World takes and gives.
+
+#include <osgcollide/PairQueries.h>
+#include <osgcollide/Ray.h>
+
+#include <tuple>
+
+namespace osgcollide {
+
+/// Names an object of one world. A default id names none, and that of a removed object is refused.
+struct ObjectId {
+    std::uint32_t index = 0; ///< Small and dense, for use in arrays. It is given out again after a removal.
+    std::uint32_t generation = 0;
+
+    explicit operator bool() const { return generation != 0; }
+};
+
+inline bool operator==(ObjectId left, ObjectId right) {
+    return left.index == right.index && left.generation == right.generation;
+}
+inline bool operator!=(ObjectId left, ObjectId right) {
+    return !(left == right);
+}
+inline bool operator<(ObjectId left, ObjectId right) {
+    return std::tie(left.index, left.generation) < std::tie(right.index, right.generation);
+}
+
+/// With a < b.
+struct ObjectPair {
+    ObjectId a;
+    ObjectId b;
+};
+
+inline bool operator==(const ObjectPair& left, const ObjectPair& right) {
+    return left.a == right.a && left.b == right.b;
+}
+inline bool operator!=(const ObjectPair& left, const ObjectPair& right) {
+    return !(left == right);
+}
+inline bool operator<(const ObjectPair& left, const ObjectPair& right) {
+    return std::tie(left.a, left.b) < std::tie(right.a, right.b);
+}
+
+struct WorldOptions {
+    /// The most threads that the world uses; 0 for all cores. Answers do not depend on it.
+    unsigned threads = 0;
+    /// For continuous objects, and for World::firstImpact.
+    SweepOptions sweep = {};
+};
+
+struct ObjectOptions {
+    /// If empty, the name of the object's node.
+    std::string name = {};
+    /// Two objects are tested against each other if each one's group shares a bit with the other's mask.
+    std::uint32_t group = 1;
+    std::uint32_t mask = ~0U;
+    /// Its nodes are not watched, so it costs nothing a frame, and it is not tested against other static objects.
+    /// World::refresh and World::setPose still move it.
+    bool isStatic = false;
+    /// Only its pose is watched, not the transforms, switches and vertices below its node.
+    bool rigid = false;
+    /// Its way from each step to the next is swept, so that it cannot pass through anything unseen.
+    bool continuous = false;
+    /// What lies wholly inside one of its closed parts touches it too.
+    bool solid = false;
+    /// Its contacts begin and end for each pair of parts, instead of once for the pair of objects.
+    bool partEvents = false;
+    /// The application's own index for the object, handed back with every hit.
+    std::uint32_t attribute = 0;
+    /// Which nodes count. It is fixed when the object is added.
+    MeshOptions mesh = {};
+};
+
+/// Which objects a query sees.
+struct QueryFilter {
+    std::uint32_t mask = ~0U; ///< Those whose group shares a bit with this...
+    ObjectId exclude = {};    ///< ...except this one: usually the object that asks.
+};
+
+/// One triangle of an object.
+struct SurfaceRef {
+    ObjectId object;
+    std::uint32_t attribute = 0; ///< The object's.
+    Part part;
+    osg::observer_ptr<osg::Drawable> drawable;
+    /// Its number in the drawable or, for an object added as a Mesh, in the mesh.
+    std::uint32_t triangle = 0;
+    /// Tells apart the copies of a drawable within the object, until the object's nodes change.
+    std::uint32_t instance = 0;
+};
+
+/// One side of an event. It stays readable after the object has been removed.
+struct EventSide : SurfaceRef {
+    std::string name; ///< The object's.
+};
+
+struct ContactEvent {
+    enum class Type { Begin, End };
+
+    Type type = Type::Begin;
+    /// The step's time or, where a continuous object begins a contact, the moment of impact before it.
+    double time = 0;
+    /// With a.object < b.object. An End repeats the sides, the point, the centre and the normal of its Begin.
+    EventSide a;
+    EventSide b;
+    osg::Vec3d point;  ///< On both surfaces.
+    osg::Vec3d centre; ///< As in Contact.
+    osg::Vec3d normal; ///< Unit length, from A toward B.
+    double depth = 0;  ///< As in Contact; zero at a moment of impact.
+    double closingSpeed = 0; ///< Along the normal, in lengths for each unit of time.
+    /// One is inside the other, which is solid, and the surfaces do not meet. The point is on the inner one, the
+    /// sides name parts only, and the normal is zero.
+    bool inside = false;
+};
+
+struct WorldRayHit : RayHit {
+    SurfaceRef surface;
+};
+
+struct WorldClosestPoints : ClosestPoints {
+    SurfaceRef a;
+    SurfaceRef b;
+};
+
+struct WorldContact : Contact {
+    SurfaceRef a;
+    SurfaceRef b;
+};
+
+struct WorldImpact : Impact {
+    SurfaceRef a;
+    SurfaceRef b;
+};
+
+struct PartPair {
+    Part a;
+    Part b;
+};
+
+/// What the last step did.
+struct FrameStatistics {
+    std::size_t objects = 0;
+    std::size_t changedObjects = 0;
+    std::size_t refittedDrawables = 0;
+    std::size_t candidatePairs = 0; ///< That got a precise query.
+    std::size_t touchingPairs = 0;
+    double graphSeconds = 0; ///< Reading the scene graph, and refitting.
+    double broadPhaseSeconds = 0;
+    double narrowPhaseSeconds = 0; ///< Precise queries, and making the events.
+    double totalSeconds = 0;
+};
+
+} // namespace osgcollide

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/queries/BodyQueries.h"
+#include "nodevisitors/Convert.h"
+#include "nodevisitors/Inventory.h"
+#include "osgcollide/World.h"
+
+namespace osgcollide {
+
+using graph::toCore;
+using graph::toOsg;
+
+/// The library's own way into the opaque public types.
+struct Access {
+    using MeshData = Mesh::Data;
+    using WorldState = World::State;
+
+    static const MeshData& data(const Mesh& mesh);
+    static const WorldState& state(const World& world) { return *world._state; }
+
+    static Part part(std::shared_ptr<const graph::PartInfo> info) {
+        Part part;
+        part._data = std::move(info);
+        return part;
+    }
+    static const graph::PartInfo* info(const Part& part) { return static_cast<const graph::PartInfo*>(part._data.get()); }
+
+    /// Lends out the witness of a cache, which may be null, and puts it back.
+    class Witness : public core::BodyWitness {
+    public:
+        explicit Witness(PairCache* cache) : _cache(cache) {
+            if (!cache) return;
+            pieces = {cache->_witness[0], cache->_witness[1]};
+            places = {cache->_witness[2], cache->_witness[3]};
+        }
+        ~Witness() {
+            if (_cache) _cache->_witness = {pieces.a, pieces.b, places[0], places[1]};
+        }
+        Witness(const Witness&) = delete;
+        Witness& operator=(const Witness&) = delete;
+
+    private:
+        PairCache* _cache;
+    };
+};
+
+} // namespace osgcollide

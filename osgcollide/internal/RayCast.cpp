@@ -1,0 +1,87 @@
+#include "osgcollide/internal/RayCast.h"
+
+#include "osgcollide/internal/Access.h"
+#include "osgcollide/internal/Checks.h"
+
+namespace osgcollide {
+namespace {
+
+bool comesBefore(const FoundCrossing& a, const FoundCrossing& b) {
+    return std::tie(a.enters, a.object, a.feature) < std::tie(b.enters, b.object, b.feature);
+}
+
+/// Whether `next` is the same passage through the surface as `last`: a neighbour's, or a repeated triangle's.
+bool continues(const FoundCrossing& last, const FoundCrossing& next) {
+    const double rounding = 0x1p-40 * next.enters;
+    if (next.object != last.object || next.enters > last.leaves + rounding) return false;
+    if (last.onOutline || next.onOutline) return true;
+    return next.feature.piece == last.feature.piece &&
+           core::withSortedCorners(next.mesh->triangleAt(next.place)) == core::withSortedCorners(last.mesh->triangleAt(last.place));
+}
+
+} // namespace
+
+RayCast::RayCast(const Ray& ray)
+    : _query{checkedPoint(ray.origin, "the ray's origin"), checkedPoint(ray.direction, "the ray's direction"), ray.cullBackFaces},
+      _length(checkedLength(ray.length, "the ray's length")) {
+    // The direction is never normalised, which would round it and so turn the ray.
+    if (const double largest = core::largestMagnitude(_query.direction); largest < 1e-20 || largest > 1e20) {
+        if (largest == 0) throw Error("the ray's direction has zero length");
+        _query.direction = _query.direction.unaryExpr([&](double value) { return std::ldexp(value, -std::ilogb(largest)); });
+    }
+    _speed = _query.direction.norm();
+    _limit = _length / _speed * (1 + 0x1p-50);
+}
+
+bool RayCast::any(Source source) const {
+    return source(_limit, [](const FoundCrossing& /*found*/) { return core::Walk::Stop; }) == core::Walk::Stop;
+}
+
+std::optional<FoundCrossing> RayCast::nearest(Source source) const {
+    std::optional<FoundCrossing> best;
+    double limit = _limit;
+    source(limit, [&](const FoundCrossing& found) {
+        if (!best || comesBefore(found, *best)) best = found;
+        limit = best->enters;
+        return core::Walk::Continue;
+    });
+    return best;
+}
+
+std::vector<FoundCrossing> RayCast::all(Source source) const {
+    std::vector<FoundCrossing> found;
+    source(_limit, [&](const FoundCrossing& crossing) {
+        found.push_back(crossing);
+        return core::Walk::Continue;
+    });
+    std::sort(found.begin(), found.end(), [](const FoundCrossing& a, const FoundCrossing& b) { return a.object != b.object ? a.object < b.object : comesBefore(a, b); });
+    std::vector<FoundCrossing> crossings;
+    for (const FoundCrossing& next : found) {
+        if (!crossings.empty() && continues(crossings.back(), next)) {
+            crossings.back().leaves = std::max(crossings.back().leaves, next.leaves);
+        } else {
+            crossings.push_back(next);
+        }
+    }
+    std::sort(crossings.begin(), crossings.end(), comesBefore);
+    return crossings;
+}
+
+RayHit RayCast::hit(const FoundCrossing& found, const core::Affine& pose) const {
+    core::Vec3 normal = core::frontNormal(*found.mesh, pose, found.place);
+    if (found.facing < 0) normal = -normal;
+    if (normal.isZero()) normal = -_query.direction / _speed;
+    return {std::min(found.enters * _speed, _length), toOsg(core::Vec3(_query.origin + found.enters * _query.direction)), toOsg(normal), found.facing >= 0, found.feature.number};
+}
+
+void checkRays(const std::vector<Ray>& rays) {
+    for (std::size_t index = 0; index < rays.size(); ++index) {
+        try {
+            static_cast<void>(RayCast(rays[index]));
+        } catch (const Error& error) {
+            throw Error("ray " + std::to_string(index) + ": " + error.what());
+        }
+    }
+}
+
+} // namespace osgcollide

@@ -1,0 +1,104 @@
+#include "osgcollide/PairQueries.h"
+
+#include "core/queries/MeshQueries.h"
+#include "osgcollide/internal/Checks.h"
+#include "osgcollide/internal/Results.h"
+#include "osgcollide/mesh/MeshData.h"
+
+namespace osgcollide {
+namespace {
+
+/// Nothing if either mesh is empty.
+std::optional<core::MeshPair> meshPair(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB) {
+    const core::Affine placedA = checkedPose(poseA, "pose A");
+    const core::Affine placedB = checkedPose(poseB, "pose B");
+    if (a.empty() || b.empty()) return std::nullopt;
+    return std::make_optional<core::MeshPair>(trianglesOf(a), placedA, trianglesOf(b), placedB);
+}
+
+core::BodyPair bodyPair(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB) {
+    const core::Affine placedA = checkedPose(poseA, "pose A");
+    return {Access::data(a).body(), placedA, Access::data(b).body(), checkedPose(poseB, "pose B")};
+}
+
+core::MovingBody movingBody(const Mesh& mesh, const Sweep& sweep, const std::string& name) {
+    const core::Affine from = checkedPose(sweep.from, "the start of " + name);
+    const core::Affine to = checkedPose(sweep.to, "the end of " + name);
+    checkJoinable(from, to, name);
+    return {Access::data(mesh).body(), from, to};
+}
+
+void checkClosed(const Mesh& mesh) {
+    if (!mesh.empty() && !mesh.isClosed()) throw Error("the mesh is not closed, so it has no inside");
+}
+
+} // namespace
+
+bool intersects(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB, PairCache* cache) {
+    const std::optional<core::MeshPair> pair = meshPair(a, poseA, b, poseB);
+    Access::Witness witness(cache);
+    return pair && core::meshesMeet(*pair, witness.places);
+}
+
+std::vector<TrianglePair> intersectingTriangles(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB) {
+    const std::optional<core::MeshPair> pair = meshPair(a, poseA, b, poseB);
+    if (!pair) return {};
+    const std::vector<core::PlacePair> meeting = core::meetingTriangles(*pair);
+    std::vector<TrianglePair> result(meeting.size());
+    std::transform(meeting.begin(), meeting.end(), result.begin(), [&](const core::PlacePair& places) {
+        const core::NumberPair numbers = pair->numbers(places);
+        return TrianglePair{numbers.a, numbers.b};
+    });
+    return result;
+}
+
+std::vector<TrianglePair> selfIntersections(const Mesh& mesh) {
+    std::vector<TrianglePair> result;
+    for (const core::NumberPair& numbers : core::selfIntersections(trianglesOf(mesh))) result.push_back({numbers.a, numbers.b});
+    return result;
+}
+
+ClosestPoints closestPoints(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB, PairCache* cache) {
+    Access::Witness witness(cache);
+    const std::optional<core::BodyNearest> nearest = core::nearestPoints(bodyPair(a, poseA, b, poseB), core::kInfinity, witness);
+    return nearest ? toPublic(*nearest) : ClosestPoints();
+}
+
+bool isWithin(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB, double distance, PairCache* cache) {
+    Access::Witness witness(cache);
+    return core::bodiesWithin(bodyPair(a, poseA, b, poseB), checkedLength(distance, "the distance"), witness);
+}
+
+bool contains(const Mesh& outer, const osg::Matrixd& outerPose, const Mesh& inner, const osg::Matrixd& innerPose) {
+    checkClosed(outer);
+    if (intersects(outer, outerPose, inner, innerPose) || outer.empty() || inner.empty()) return false;
+    const core::TriangleMesh& held = trianglesOf(inner);
+    const std::size_t enclosed = core::enclosedSheets(trianglesOf(outer), toCore(outerPose), held, toCore(innerPose));
+    return enclosed > 0 && enclosed == held.topology().sheetCorners.size();
+}
+
+bool contains(const Mesh& mesh, const osg::Matrixd& pose, const osg::Vec3d& point) {
+    checkClosed(mesh);
+    const core::Affine toMesh = core::relativePose(core::Affine::shift(checkedPoint(point, "the point")), checkedPose(pose, "the pose"));
+    return core::encloses(trianglesOf(mesh), toMesh.translation - trianglesOf(mesh).origin());
+}
+
+std::optional<Contact> contact(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB) {
+    const std::optional<core::BodyContact> whole = core::wholeContact(bodyPair(a, poseA, b, poseB));
+    return whole ? std::optional(toPublic(*whole)) : std::nullopt;
+}
+
+std::vector<Contact> contactRegions(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB) {
+    std::vector<Contact> result;
+    for (const core::BodyContact& region : core::contactRegions(bodyPair(a, poseA, b, poseB))) result.push_back(toPublic(region));
+    return result;
+}
+
+std::optional<Impact> firstImpact(const Mesh& a, const Sweep& sweepA, const Mesh& b, const Sweep& sweepB, const SweepOptions& options) {
+    const core::MovingBody movingA = movingBody(a, sweepA, "sweep A");
+    const core::MovingBody movingB = movingBody(b, sweepB, "sweep B");
+    const std::optional<core::BodyImpact> impact = core::firstImpact(movingA, movingB, checkedSize(options.tolerance, "the sweep's tolerance"));
+    return impact ? std::optional(toPublic(*impact)) : std::nullopt;
+}
+
+} // namespace osgcollide

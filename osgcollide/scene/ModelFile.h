@@ -1,0 +1,17 @@
+#pragma once
+
+#include "osgcollide/Scene.h"
+
+namespace osgcollide {
+
+/// Which axis a file has as up.
+enum class UpAxis { AsLoaded, Y, Z };
+
+struct LoadedModel {
+    osg::ref_ptr<osg::Node> node;
+    osg::Matrixd toZUp; ///< What is left to do, after whatever the loader did.
+};
+
+LoadedModel loadModel(const std::string& file, UpAxis up, const LoadOptions& options);
+
+} // namespace osgcollide

@@ -1,0 +1,10 @@
+find_package(CLI11 CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(osgcollide_tool ${sources})
+osgcollide_configure(osgcollide_tool PRECOMPILE <nlohmann/json.hpp> <osg/Geometry> <osgDB/Options>)
+set_target_properties(osgcollide_tool PROPERTIES OUTPUT_NAME osgcollide)
+target_compile_definitions(osgcollide_tool PRIVATE OSGCOLLIDE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(osgcollide_tool PRIVATE osgcollide CLI11::CLI11 nlohmann_json::nlohmann_json)
+osgcollide_install(osgcollide_tool ${CMAKE_INSTALL_BINDIR})

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace osgcollide::tool {
+
+struct Outcome {
+    std::string output; ///< For standard output.
+    bool contact = false;
+};
+
+struct InfoRequest {
+    std::string model;
+    bool json = false;
+};
+
+struct CheckRequest {
+    std::string modelA;
+    std::string modelB;
+    std::string poseA = "0,0,0";
+    std::string poseB = "0,0,0";
+    std::optional<std::string> toB;
+    bool json = false;
+};
+
+struct RunRequest {
+    std::string scene;
+    double rate = 60;
+    std::optional<double> duration;
+    unsigned threads = 0;
+    bool continuous = false;
+    bool parts = false;
+    bool timings = false;
+    bool json = false;
+};
+
+Outcome info(const InfoRequest& request);
+Outcome check(const CheckRequest& request);
+Outcome run(const RunRequest& request);
+
+} // namespace osgcollide::tool

@@ -1,0 +1,95 @@
+#include "osgcollide/tool/Commands.h"
+#include "osgcollide/tool/ResultStream.h"
+
+#include <CLI/CLI.hpp>
+
+#include <iostream>
+
+namespace osgcollide::tool {
+namespace {
+
+enum ExitStatus { Ran = 0, FoundContact = 1, BadInput = 2 };
+
+/// What the command line asks for.
+struct Invocation {
+    std::function<Outcome()> command;
+    bool failOnContact = false;
+};
+
+template <class Request>
+std::pair<CLI::App&, Request&> addCommand(CLI::App& app, Invocation& invocation, const std::string& name, const std::string& summary,
+                                          const std::string& example, Outcome (*command)(const Request&)) {
+    const auto request = std::make_shared<Request>();
+    CLI::App* options = app.add_subcommand(name, summary)->footer("Example: osgcollide " + name + ' ' + example);
+    options->callback([&invocation, request, command] { invocation.command = [request, command] { return command(*request); }; });
+    return {*options, *request};
+}
+
+void addResultFlags(CLI::App& options, bool& json, bool* failOnContact) {
+    options.add_flag("--json", json, "Print one JSON document instead of a table");
+    if (failOnContact) options.add_flag("--fail-on-contact", *failOnContact, "Exit with status 1 if anything touches");
+}
+
+void addInfo(CLI::App& app, Invocation& invocation) {
+    const auto [options, request] = addCommand(app, invocation, "info", "List a model's parts, and what is left out of it", "car.osgt", info);
+    options.add_option("MODEL", request.model, "Any model that OpenSceneGraph reads")->required();
+    addResultFlags(options, request.json, nullptr);
+}
+
+void addCheck(CLI::App& app, Invocation& invocation) {
+    const auto [options, request] = addCommand(app, invocation, "check", "Test two models against each other",
+                                               "barrier.osgt car.osgt --pose-b=0,-9,0 --to-b=0,0,0", check);
+    options.add_option("A", request.modelA, "A model")->required();
+    options.add_option("B", request.modelB, "Another model")->required();
+    options.add_option("--pose-a", request.poseA, "Where A is: x,y,z[,qx,qy,qz,qw]")->type_name("POSE");
+    options.add_option("--pose-b", request.poseB, "Where B is")->type_name("POSE");
+    options.add_option("--to-b", request.toB, "Also sweep B from its pose to this one")->type_name("POSE");
+    addResultFlags(options, request.json, &invocation.failOnContact);
+}
+
+void addRun(CLI::App& app, Invocation& invocation) {
+    const auto [options, request] = addCommand(app, invocation, "run", "Play a scene and list its contacts", "crash.xml --continuous", run);
+    options.add_option("SCENE", request.scene, "Scene XML, or a model whose top-level children are the objects")->required();
+    options.add_option("--rate", request.rate, "Frames a second (default: 60)")->type_name("HZ");
+    options.add_option("--duration", request.duration, "Seconds to play (default: the longest path)")->type_name("S");
+    options.add_flag("--continuous", request.continuous, "Sweep between frames: miss nothing, and time each impact");
+    options.add_flag("--parts", request.parts, "Report each pair of parts, not only the first of each pair of objects");
+    options.add_option("--threads", request.threads, "Use at most this many (default: all cores)")->type_name("N")->check(CLI::Range(0, 65536).description(""));
+    options.add_flag("--timings", request.timings, "Also report how long collision took");
+    addResultFlags(options, request.json, &invocation.failOnContact);
+}
+
+int runTool(int argc, char** argv) {
+    CLI::App app("Exact collision queries on OpenSceneGraph models and scenes", "osgcollide");
+    app.set_version_flag("--version", "osgcollide " OSGCOLLIDE_VERSION);
+    app.require_subcommand(0, 1);
+    Invocation invocation;
+    addInfo(app, invocation);
+    addCheck(app, invocation);
+    addRun(app, invocation);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? Ran : BadInput;
+    }
+    if (!invocation.command) {
+        std::cerr << app.help();
+        return BadInput;
+    }
+    const ResultStream results;
+    const Outcome outcome = invocation.command();
+    results.write(outcome.output);
+    return outcome.contact && invocation.failOnContact ? FoundContact : Ran;
+}
+
+} // namespace
+} // namespace osgcollide::tool
+
+int main(int argc, char** argv) {
+    try {
+        return osgcollide::tool::runTool(argc, argv);
+    } catch (const std::exception& error) {
+        std::cerr << "osgcollide: " << error.what() << '\n';
+        return osgcollide::tool::BadInput;
+    }
+}

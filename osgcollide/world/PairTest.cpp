@@ -1,0 +1,136 @@
+#include "osgcollide/world/PairTest.h"
+
+#include "core/queries/Contacts.h"
+#include "core/queries/Impacts.h"
+
+namespace osgcollide {
+namespace {
+
+/// An impact this late in a step, of surfaces that are apart at its end, is left for the next step to begin.
+constexpr double kLastMoment = 1 - 1e-8;
+
+using Parts = std::pair<std::uint32_t, std::uint32_t>;
+
+Parts partsOf(const core::FeaturePair& features) {
+    return {features.a.part, features.b.part};
+}
+
+class PairTester {
+public:
+    PairTester(const Object& a, const Object& b, const StepSpan& span, std::span<const ContactEvent> begun, std::vector<ContactEvent>& events)
+        : _a(a), _b(b), _span(span), _begun(begun), _events(events), _bodies(bodiesOf(a, b)) {}
+
+    void testAsWholes(core::BodyWitness& witness) {
+        const bool meet = core::bodiesMeet(_bodies, witness);
+        const std::optional<core::BodyNearest> inside = meet ? std::nullopt : swallowed();
+        const bool touching = meet || inside;
+        if (!_begun.empty()) {
+            for (const ContactEvent& begin : touching ? _begun.first(0) : _begun) _events.push_back(endOf(begin, _span.end));
+            return;
+        }
+        if (isSwept()) {
+            if (const auto impact = core::firstImpact(_a.moving(true), _b.moving(true), _span.sweepTolerance)) return addImpact(*impact, touching);
+        }
+        if (meet) addContact(core::wholeContact(_bodies).value());
+        if (inside) addInside(*inside);
+    }
+
+    void testByParts() {
+        std::vector<Parts> touching;
+        for (const core::PiecePair& pieces : core::meetingParts(_bodies)) touching.push_back(partsOf(_bodies.features(pieces, {})));
+        const std::optional<core::BodyNearest> inside = touching.empty() ? swallowed() : std::nullopt;
+        if (inside) touching.push_back(partsOf(inside->features));
+        for (const ContactEvent& begin : _begun) {
+            if (std::none_of(touching.begin(), touching.end(), [&](const Parts& parts) { return isOf(begin, parts); })) _events.push_back(endOf(begin, _span.end));
+        }
+        const auto isNew = [&](std::uint32_t partA, std::uint32_t partB) {
+            return std::none_of(_begun.begin(), _begun.end(), [&](const ContactEvent& begin) { return isOf(begin, {partA, partB}); });
+        };
+        if (isSwept()) {
+            for (const core::BodyImpact& impact : core::partImpacts(_a.moving(true), _b.moving(true), _span.sweepTolerance, isNew)) {
+                addImpact(impact, std::erase(touching, partsOf(impact.features)) > 0);
+            }
+        }
+        for (const auto& [partA, partB] : touching) {
+            if (!isNew(partA, partB)) continue;
+            if (inside) {
+                addInside(*inside);
+            } else {
+                addContact(core::partContact(_bodies, partA, partB).value());
+            }
+        }
+    }
+
+private:
+    bool isSwept() const { return (_a.options.continuous || _b.options.continuous) && _span.timePassed() && !_a.jumped && !_b.jumped; }
+
+    bool isOf(const ContactEvent& event, const Parts& parts) const {
+        return Access::info(event.a.part) == Access::info(_a.part(parts.first)) && Access::info(event.b.part) == Access::info(_b.part(parts.second));
+    }
+
+    std::optional<core::BodyNearest> swallowed() const {
+        std::optional<core::BodyNearest> inside = _a.options.solid ? core::swallowed(_bodies, true) : std::nullopt;
+        return inside || !_b.options.solid ? inside : core::swallowed(_bodies, false);
+    }
+
+    ContactEvent& addBegin(const core::FeaturePair& features, const core::Vec3& point, const core::Vec3& centre) {
+        ContactEvent& event = _events.emplace_back();
+        event.time = _span.end;
+        event.a = {_a.surface(features.a), _a.options.name};
+        event.b = {_b.surface(features.b), _b.options.name};
+        event.point = toOsg(point);
+        event.centre = toOsg(centre);
+        return event;
+    }
+
+    void addInside(const core::BodyNearest& inside) { addBegin(inside.features, inside.points.onA, inside.points.onA).inside = true; }
+
+    void addContact(const core::BodyContact& contact) {
+        ContactEvent& event = addBegin(contact.features, contact.point, contact.centre);
+        event.normal = toOsg(contact.normal);
+        event.depth = contact.depth;
+        if (!_span.timePassed()) return;
+        event.closingSpeed = core::closingSpeed(_a.moving(true), _b.moving(true), contact.features, 1, contact.point, contact.normal) / (_span.end - _span.start);
+    }
+
+    void addImpact(const core::BodyImpact& impact, bool stillTouching) {
+        if (!stillTouching && impact.time > kLastMoment) return;
+        ContactEvent& event = addBegin(impact.features, impact.point, impact.centre);
+        event.time = std::min(_span.start + impact.time * (_span.end - _span.start), _span.end);
+        event.normal = toOsg(impact.normal);
+        event.closingSpeed = impact.closingSpeed / (_span.end - _span.start);
+        if (!stillTouching) _events.push_back(endOf(event, _span.end));
+    }
+
+    const Object& _a;
+    const Object& _b;
+    const StepSpan& _span;
+    std::span<const ContactEvent> _begun;
+    std::vector<ContactEvent>& _events;
+    core::BodyPair _bodies;
+};
+
+} // namespace
+
+void testPair(const Object& a, const Object& b, const StepSpan& span, std::span<const ContactEvent> begun, core::BodyWitness& witness, std::vector<ContactEvent>& events) {
+    PairTester tester(a, b, span, begun, events);
+    if (a.options.partEvents || b.options.partEvents) {
+        tester.testByParts();
+    } else {
+        tester.testAsWholes(witness);
+    }
+}
+
+ContactEvent endOf(ContactEvent begin, double time) {
+    begin.type = ContactEvent::Type::End;
+    begin.time = time;
+    begin.depth = 0;
+    begin.closingSpeed = 0;
+    return begin;
+}
+
+bool sameParts(const ContactEvent& left, const ContactEvent& right) {
+    return Access::info(left.a.part) == Access::info(right.a.part) && Access::info(left.b.part) == Access::info(right.b.part);
+}
+
+} // namespace osgcollide

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "osgcollide/world/Object.h"
+
+namespace osgcollide {
+
+/// The time that a step covers.
+struct StepSpan {
+    double start;
+    double end;
+    double sweepTolerance;
+
+    bool timePassed() const { return end > start; }
+};
+
+/// Appends the events of two objects for one step, in their order. `begun` holds their contacts from before. It
+/// changes nothing but `witness` and `events`, so pairs can be tested on any thread.
+void testPair(const Object& a, const Object& b, const StepSpan& span, std::span<const ContactEvent> begun,
+              core::BodyWitness& witness, std::vector<ContactEvent>& events);
+
+ContactEvent endOf(ContactEvent begin, double time);
+
+bool sameParts(const ContactEvent& left, const ContactEvent& right);
+
+} // namespace osgcollide
