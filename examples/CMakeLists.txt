@@ -1,0 +1,5 @@
+foreach(name minimal clamp)
+    add_executable(${name} ${name}.cpp)
+    osgcollide_configure(${name})
+    target_link_libraries(${name} PRIVATE osgcollide::osgcollide)
+endforeach()
