@@ -23,9 +23,14 @@ struct Feature {
     auto operator<=>(const Feature&) const = default; // NOLINT(modernize-use-nullptr)
 };
 
+/// A part of each of two bodies.
+using Parts = std::pair<std::uint32_t, std::uint32_t>;
+
 struct FeaturePair {
     Feature a;
     Feature b;
+
+    Parts parts() const { return {a.part, b.part}; }
 
     /// The fixed order in which equals are reported: by part, then by piece, then by triangle.
     bool operator<(const FeaturePair& other) const {

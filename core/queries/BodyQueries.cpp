@@ -39,12 +39,11 @@ bool bodiesWithin(const BodyPair& pair, double distance, BodyWitness& witness) {
     });
 }
 
-std::vector<PiecePair> meetingParts(const BodyPair& pair) {
-    std::vector<PiecePair> meeting;
-    const auto partsOf = [&](const PiecePair& pieces) { return std::pair(pair.a().pieces()[pieces.a].part, pair.b().pieces()[pieces.b].part); };
+std::vector<Parts> meetingParts(const BodyPair& pair) {
+    std::vector<Parts> meeting;
     for (const PiecePair& pieces : pair.piecesInOrder()) {
-        const bool known = !meeting.empty() && partsOf(meeting.back()) == partsOf(pieces);
-        if (!known && piecesMeet(pair, pieces)) meeting.push_back(pieces);
+        const bool known = !meeting.empty() && meeting.back() == pair.parts(pieces);
+        if (!known && piecesMeet(pair, pieces)) meeting.push_back(pair.parts(pieces));
     }
     return meeting;
 }

@@ -16,8 +16,8 @@ struct BodyWitness {
 bool bodiesMeet(const BodyPair& pair, BodyWitness& witness);
 bool bodiesWithin(const BodyPair& pair, double distance, BodyWitness& witness);
 
-/// For each two parts that meet, in rising order, the lowest of their pieces that do.
-std::vector<PiecePair> meetingParts(const BodyPair& pair);
+/// In rising order.
+std::vector<Parts> meetingParts(const BodyPair& pair);
 
 struct BodyNearest {
     double distance;

@@ -19,14 +19,14 @@ Vec3 closestOn(const Segment& segment, const Vec3& point) {
     return squared > 0 ? segment[0] + std::clamp((point - segment[0]).dot(along) / squared, 0.0, 1.0) * along : segment[0];
 }
 
-BodyContact contactOf(const BodyPair& pair, const Overlaps& overlaps, const PartingScope& scope) {
+BodyContact contactOf(const BodyPair& pair, const Overlaps& overlaps, const PartingScope& scope, const std::optional<Parts>& pointOn) {
     const Parting parting = shortestParting(pair, overlaps, scope);
     const Vec3 centre = centreOf(overlaps.segments);
     const FeaturePair& first = overlaps.pairs.front().features;
     BodyContact contact{first, centre, centre + pair.origin(), parting.normal, parting.depth, {}};
     double nearest = kInfinity;
     for (const Overlap& overlap : overlaps.pairs) {
-        if (overlap.features.a.part != first.a.part || overlap.features.b.part != first.b.part) break;
+        if (overlap.features.parts() != pointOn.value_or(first.parts())) continue;
         for (const Segment& segment : overlaps.segmentsOf(overlap)) {
             const Vec3 point = closestOn(segment, centre);
             if ((point - centre).squaredNorm() >= nearest) continue;
@@ -40,22 +40,20 @@ BodyContact contactOf(const BodyPair& pair, const Overlaps& overlaps, const Part
     return contact;
 }
 
-std::optional<BodyContact> contactAmong(const BodyPair& pair, FunctionRef<bool(const PiecePair&)> wanted) {
+std::optional<BodyContact> contactAmong(const BodyPair& pair, FunctionRef<bool(const PiecePair&)> wanted, const std::optional<Parts>& pointOn) {
     const Overlaps overlaps = Overlaps::of(pair, wanted);
     if (overlaps.pairs.empty()) return std::nullopt;
-    return contactOf(pair, overlaps, {wanted, kAllTriangles});
+    return contactOf(pair, overlaps, {wanted, kAllTriangles}, pointOn);
 }
 
 } // namespace
 
-std::optional<BodyContact> wholeContact(const BodyPair& pair) {
-    return contactAmong(pair, kAllPieces);
+std::optional<BodyContact> wholeContact(const BodyPair& pair, const std::optional<Parts>& pointOn) {
+    return contactAmong(pair, kAllPieces, pointOn);
 }
 
-std::optional<BodyContact> partContact(const BodyPair& pair, std::uint32_t partA, std::uint32_t partB) {
-    return contactAmong(pair, [&](const PiecePair& pieces) {
-        return pair.a().pieces()[pieces.a].part == partA && pair.b().pieces()[pieces.b].part == partB;
-    });
+std::optional<BodyContact> partContact(const BodyPair& pair, const Parts& parts) {
+    return contactAmong(pair, [&](const PiecePair& pieces) { return pair.parts(pieces) == parts; }, parts);
 }
 
 std::vector<BodyContact> contactRegions(const BodyPair& pair) {
@@ -79,7 +77,7 @@ std::vector<BodyContact> contactRegions(const BodyPair& pair) {
             const double own = extents[index].squaredExteriorDistance(point);
             return std::none_of(extents.begin(), extents.end(), [&](const Box& other) { return other.squaredExteriorDistance(point) < own; });
         };
-        contacts.push_back(contactOf(pair, regions[index], {kAllPieces, belongs}));
+        contacts.push_back(contactOf(pair, regions[index], {kAllPieces, belongs}, std::nullopt));
     }
     return contacts;
 }

@@ -9,18 +9,19 @@ namespace osgcollide::core {
 /// Where two bodies meet and how to part them, in the world.
 struct BodyContact {
     FeaturePair features; ///< The triangles that `point` is on.
-    Vec3 point;           ///< Of the first two parts that meet, their point nearest to `centre`.
+    Vec3 point;           ///< Of two parts that meet, their point nearest to `centre`.
     Vec3 centre;
     Vec3 normal;
     double depth;
     std::vector<Segment> segments;
 };
 
-/// All that the bodies share, as one contact.
-std::optional<BodyContact> wholeContact(const BodyPair& pair);
+/// All that the bodies share, as one contact. Its point is on the parts `pointOn`, which must meet, or else on the
+/// lowest that do.
+std::optional<BodyContact> wholeContact(const BodyPair& pair, const std::optional<Parts>& pointOn = std::nullopt);
 
 /// All that two of their parts share, as one contact.
-std::optional<BodyContact> partContact(const BodyPair& pair, std::uint32_t partA, std::uint32_t partB);
+std::optional<BodyContact> partContact(const BodyPair& pair, const Parts& parts);
 
 /// One contact for each place where the bodies meet.
 std::vector<BodyContact> contactRegions(const BodyPair& pair);

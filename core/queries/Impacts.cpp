@@ -32,6 +32,20 @@ void offer(const MovingBody& a, const MovingBody& b, const PiecePair& pieces, do
     if (!best || impact->time < best->time || features < best->features) best = BodyImpact{impact->time, features, impact->point, impact->point, impact->normal, 0};
 }
 
+Parts partsOf(const MovingBody& a, const MovingBody& b, const PiecePair& pieces) {
+    return {a.body().pieces()[pieces.a].part, b.body().pieces()[pieces.b].part};
+}
+
+std::optional<BodyImpact> earliest(const MovingBody& a, const MovingBody& b, double tolerance, FunctionRef<bool(const Parts&)> wanted) {
+    std::optional<BodyImpact> best;
+    double limit = 1;
+    walkSweptPieces(a, b, tolerance, limit, [&](const PiecePair& pieces) {
+        if (wanted(partsOf(a, b, pieces))) offer(a, b, pieces, tolerance, best);
+        if (best) limit = best->time;
+    });
+    return best;
+}
+
 Vec3 relativeVelocity(const MovingBody& a, const MovingBody& b, const FeaturePair& features, double time, const Vec3& point) {
     return b.motionOf(features.b.piece).velocityAt(time, point) - a.motionOf(features.a.piece).velocityAt(time, point);
 }
@@ -44,7 +58,7 @@ BodyImpact withResponse(const MovingBody& a, const MovingBody& b, BodyImpact imp
     const double size = std::min(touching.aToNear()(touching.a().boundsOf(features.a.piece)).sizes().norm(),
                                  touching.bToNear()(touching.b().boundsOf(features.b.piece)).sizes().norm());
     const Vec3 heading = relativeVelocity(a, b, features, impact.time, impact.point).normalized();
-    const auto contactOf = [&](const BodyPair& pair) { return ofPartsOnly ? partContact(pair, features.a.part, features.b.part) : wholeContact(pair); };
+    const auto contactOf = [&](const BodyPair& pair) { return ofPartsOnly ? partContact(pair, features.parts()) : wholeContact(pair); };
 
     std::optional<BodyContact> contact = impact.time == 0 ? contactOf(touching) : std::nullopt;
     if (!contact) contact = contactOf(touching.withBMovedBy((kPush * size + 0x1p-48 * largestMagnitude(impact.point)) * heading));
@@ -65,20 +79,20 @@ double closingSpeed(const MovingBody& a, const MovingBody& b, const FeaturePair&
 }
 
 std::optional<BodyImpact> firstImpact(const MovingBody& a, const MovingBody& b, double tolerance) {
-    std::optional<BodyImpact> best;
-    double limit = 1;
-    walkSweptPieces(a, b, tolerance, limit, [&](const PiecePair& pieces) {
-        offer(a, b, pieces, tolerance, best);
-        if (best) limit = best->time;
-    });
+    const std::optional<BodyImpact> best = earliest(a, b, tolerance, [](const Parts& /*parts*/) { return true; });
     return best ? std::optional(withResponse(a, b, *best, false)) : std::nullopt;
 }
 
-std::vector<BodyImpact> partImpacts(const MovingBody& a, const MovingBody& b, double tolerance, FunctionRef<bool(std::uint32_t, std::uint32_t)> wanted) {
-    std::map<std::pair<std::uint32_t, std::uint32_t>, std::optional<BodyImpact>> byParts;
+Parts firstToMeet(const MovingBody& a, const MovingBody& b, double tolerance, std::span<const Parts> among) {
+    if (among.size() == 1) return among.front();
+    const std::optional<BodyImpact> best = earliest(a, b, tolerance, [&](const Parts& parts) { return std::binary_search(among.begin(), among.end(), parts); });
+    return best ? best->features.parts() : among.front();
+}
+
+std::vector<BodyImpact> partImpacts(const MovingBody& a, const MovingBody& b, double tolerance, FunctionRef<bool(const Parts&)> wanted) {
+    std::map<Parts, std::optional<BodyImpact>> byParts;
     walkSweptPieces(a, b, tolerance, 1, [&](const PiecePair& pieces) {
-        const std::pair parts(a.body().pieces()[pieces.a].part, b.body().pieces()[pieces.b].part);
-        if (wanted(parts.first, parts.second)) offer(a, b, pieces, tolerance, byParts[parts]);
+        if (wanted(partsOf(a, b, pieces))) offer(a, b, pieces, tolerance, byParts[partsOf(a, b, pieces)]);
     });
     std::vector<BodyImpact> impacts;
     for (const auto& [parts, impact] : byParts) {

@@ -21,7 +21,10 @@ std::optional<BodyImpact> firstImpact(const MovingBody& a, const MovingBody& b, 
 
 /// The first touch of each two parts that `wanted` accepts, in the order of the parts.
 std::vector<BodyImpact> partImpacts(const MovingBody& a, const MovingBody& b, double tolerance,
-                                    FunctionRef<bool(std::uint32_t partA, std::uint32_t partB)> wanted);
+                                    FunctionRef<bool(const Parts&)> wanted);
+
+/// Of these parts, which are in rising order and not none, those that touched first on the way.
+Parts firstToMeet(const MovingBody& a, const MovingBody& b, double tolerance, std::span<const Parts> among);
 
 /// How fast the two features' points at `point` approach each other along `normal`; zero if they recede.
 double closingSpeed(const MovingBody& a, const MovingBody& b, const FeaturePair& features, double time, const Vec3& point, const Vec3& normal);

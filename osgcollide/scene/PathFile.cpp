@@ -3,16 +3,19 @@
 #include "osgcollide/scene/TextFile.h"
 
 #include <algorithm>
+#include <iterator>
 #include <sstream>
 
 namespace osgcollide {
 namespace {
 
-/// A title or a row of column names: it does not start as a number does.
-bool isHeading(const std::string& row) {
-    const std::size_t start = row.find_first_not_of(" \t");
-    return !parseNumber(row.substr(start, row.find_first_of(" \t,;\r", start) - start)) && row.find_first_of("0123456789+-.") != start &&
-           row.compare(start, 3, "nan") != 0 && row.compare(start, 3, "NaN") != 0 && row.compare(start, 3, "inf") != 0;
+/// A title or a row of column names. A row with a slip in it is still mostly numbers, and must not pass for one.
+bool isHeading(std::string row) {
+    std::replace_if(row.begin(), row.end(), [](char character) { return character == ',' || character == ';'; }, ' ');
+    std::istringstream stream(row);
+    const std::vector<std::string> words{std::istream_iterator<std::string>(stream), {}};
+    const auto numbers = std::count_if(words.begin(), words.end(), [](const std::string& word) { return parseNumber(word).has_value(); });
+    return numbers < std::min<std::ptrdiff_t>(5, std::ssize(words));
 }
 
 void addRow(osg::AnimationPath& path, const std::vector<double>& row) {

@@ -20,7 +20,7 @@ public:
         return _a.present && _b.present ? bodiesOf(_a, _b) : core::BodyPair(nothing, {}, nothing, {});
     }
 
-    PartPair parts(const core::FeaturePair& features) const { return {_a.part(features.a.part), _b.part(features.b.part)}; }
+    PartPair parts(const core::Parts& indices) const { return {_a.part(indices.first), _b.part(indices.second)}; }
 
     template <class WorldResult, class Found>
     WorldResult result(const Found& found) const {
@@ -50,9 +50,8 @@ bool World::intersects(ObjectId a, ObjectId b) const {
 
 std::vector<PartPair> World::touchingParts(ObjectId a, ObjectId b) const {
     const TwoObjects two(_state->objects, a, b);
-    const core::BodyPair bodies = two.bodies();
     std::vector<PartPair> pairs;
-    for (const core::PiecePair& pieces : core::meetingParts(bodies)) pairs.push_back(two.parts(bodies.features(pieces, {})));
+    for (const core::Parts& parts : core::meetingParts(two.bodies())) pairs.push_back(two.parts(parts));
     return pairs;
 }
 

@@ -9,11 +9,7 @@ namespace {
 /// An impact this late in a step, of surfaces that are apart at its end, is left for the next step to begin.
 constexpr double kLastMoment = 1 - 1e-8;
 
-using Parts = std::pair<std::uint32_t, std::uint32_t>;
-
-Parts partsOf(const core::FeaturePair& features) {
-    return {features.a.part, features.b.part};
-}
+using core::Parts;
 
 class PairTester {
 public:
@@ -31,38 +27,43 @@ public:
         if (isSwept()) {
             if (const auto impact = core::firstImpact(_a.moving(true), _b.moving(true), _span.sweepTolerance)) return addImpact(*impact, touching);
         }
-        if (meet) addContact(core::wholeContact(_bodies).value());
+        if (meet) addContact(core::wholeContact(_bodies, partsThatMetFirst()).value());
         if (inside) addInside(*inside);
     }
 
     void testByParts() {
-        std::vector<Parts> touching;
-        for (const core::PiecePair& pieces : core::meetingParts(_bodies)) touching.push_back(partsOf(_bodies.features(pieces, {})));
+        std::vector<Parts> touching = core::meetingParts(_bodies);
         const std::optional<core::BodyNearest> inside = touching.empty() ? swallowed() : std::nullopt;
-        if (inside) touching.push_back(partsOf(inside->features));
+        if (inside) touching.push_back(inside->features.parts());
         for (const ContactEvent& begin : _begun) {
             if (std::none_of(touching.begin(), touching.end(), [&](const Parts& parts) { return isOf(begin, parts); })) _events.push_back(endOf(begin, _span.end));
         }
-        const auto isNew = [&](std::uint32_t partA, std::uint32_t partB) {
-            return std::none_of(_begun.begin(), _begun.end(), [&](const ContactEvent& begin) { return isOf(begin, {partA, partB}); });
+        const auto isNew = [&](const Parts& parts) {
+            return std::none_of(_begun.begin(), _begun.end(), [&](const ContactEvent& begin) { return isOf(begin, parts); });
         };
         if (isSwept()) {
             for (const core::BodyImpact& impact : core::partImpacts(_a.moving(true), _b.moving(true), _span.sweepTolerance, isNew)) {
-                addImpact(impact, std::erase(touching, partsOf(impact.features)) > 0);
+                addImpact(impact, std::erase(touching, impact.features.parts()) > 0);
             }
         }
-        for (const auto& [partA, partB] : touching) {
-            if (!isNew(partA, partB)) continue;
+        for (const Parts& parts : touching) {
+            if (!isNew(parts)) continue;
             if (inside) {
                 addInside(*inside);
             } else {
-                addContact(core::partContact(_bodies, partA, partB).value());
+                addContact(core::partContact(_bodies, parts).value());
             }
         }
     }
 
 private:
-    bool isSwept() const { return (_a.options.continuous || _b.options.continuous) && _span.timePassed() && !_a.jumped && !_b.jumped; }
+    bool travelled() const { return _span.timePassed() && !_a.jumped && !_b.jumped; }
+    bool isSwept() const { return (_a.options.continuous || _b.options.continuous) && travelled(); }
+
+    std::optional<Parts> partsThatMetFirst() const {
+        if (!travelled() || (_a.body->pieces().size() == 1 && _b.body->pieces().size() == 1)) return std::nullopt;
+        return core::firstToMeet(_a.moving(true), _b.moving(true), _span.sweepTolerance, core::meetingParts(_bodies));
+    }
 
     bool isOf(const ContactEvent& event, const Parts& parts) const {
         return Access::info(event.a.part) == Access::info(_a.part(parts.first)) && Access::info(event.b.part) == Access::info(_b.part(parts.second));

@@ -1,0 +1,28 @@
+find_package(doctest CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmpxx)
+
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp graph/*.cpp programs/*.cpp queries/*.cpp support/*.cpp world/*.cpp)
+add_executable(osgcollide_tests ${sources})
+osgcollide_configure(osgcollide_tests PRECOMPILE
+    <doctest/doctest.h> <Eigen/Core> <Eigen/Geometry> <nlohmann/json.hpp> <osg/Geometry> <osgDB/Options> <random>)
+set_source_files_properties(support/Main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+target_compile_options(osgcollide_tests PRIVATE -O1) # it compiles in half the time
+target_compile_definitions(osgcollide_tests PRIVATE
+    DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+    OSGCOLLIDE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+    OSGCOLLIDE_PROGRAM_DIR="${PROJECT_BINARY_DIR}/bin"
+    OSGCOLLIDE_MODEL_DIR="${PROJECT_BINARY_DIR}/models")
+target_link_libraries(osgcollide_tests PRIVATE
+    osgcollide osgcollide_core doctest::doctest nlohmann_json::nlohmann_json PkgConfig::gmp)
+
+foreach(suite core "known answers" queries graph world threads files programs)
+    add_test(NAME ${suite} COMMAND osgcollide_tests --test-suite=${suite})
+    set_tests_properties(${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 " TIMEOUT 600)
+endforeach()
+
+if(NOT OSGCOLLIDE_SANITIZE)
+    add_test(NAME install COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR}
+        -DCOMPILER=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/install/Check.cmake)
+endif()

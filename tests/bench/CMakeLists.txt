@@ -1,0 +1,16 @@
+find_package(benchmark CONFIG REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(peers REQUIRED IMPORTED_TARGET fcl ode bullet)
+find_library(embree_library NAMES embree4 embree3 REQUIRED)
+
+file(GLOB peer_sources CONFIGURE_DEPENDS peers/*.cpp)
+add_library(osgcollide_peers SHARED ${peer_sources})
+osgcollide_configure(osgcollide_peers)
+target_compile_options(osgcollide_peers PRIVATE -O3 -march=native -ffp-contract=fast -Wno-maybe-uninitialized)
+target_link_libraries(osgcollide_peers PRIVATE PkgConfig::peers Eigen3::Eigen ${embree_library})
+target_link_options(osgcollide_peers PRIVATE LINKER:-Bsymbolic)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(osgcollide_bench ${sources})
+osgcollide_configure(osgcollide_bench PRECOMPILE <osg/Geometry> <osgDB/Options> <functional> <random>)
+target_link_libraries(osgcollide_bench PRIVATE osgcollide osgcollide_core osgcollide_peers benchmark::benchmark)

@@ -1,0 +1,19 @@
+#include "tests/bench/Contest.h"
+#include "tests/bench/Models.h"
+#include "tests/bench/Suites.h"
+
+#include <benchmark/benchmark.h>
+
+#include <iostream>
+
+int main(int argc, char** argv) {
+    benchmark::Initialize(&argc, argv);
+    if (argc != 2) {
+        std::cerr << "usage: osgcollide_bench MODEL_FOLDER [--benchmark_filter=REGEX]\n";
+        return 2;
+    }
+    bench::setModelFolder(argv[1]);
+    bench::addPairContests();
+    bench::addMeshContests();
+    return bench::runContests() ? 0 : 1;
+}

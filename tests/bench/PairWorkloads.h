@@ -1,0 +1,28 @@
+#pragma once
+
+#include "tests/bench/Models.h"
+#include "tests/bench/peers/Peers.h"
+
+#include <functional>
+
+namespace bench {
+
+/// Two meshes, with A at the origin, and poses for B.
+struct PairWorkload {
+    Soup soupA, soupB;
+    osgcollide::Mesh a, b;
+    std::vector<Pose> mixed;      ///< Random, and about half of them colliding.
+    std::vector<Pose> colliding;  ///< Those of `mixed` that do.
+    std::vector<Pose> apart;      ///< Those that do not.
+    std::vector<Pose> nearMisses; ///< Clear by less than 1% of B's radius.
+};
+
+struct NamedWorkload {
+    std::string name;
+    std::function<const PairWorkload&()> get; ///< Made on first use.
+};
+
+/// The three pairs of real models.
+const std::vector<NamedWorkload>& realPairs();
+
+} // namespace bench

@@ -1,0 +1,8 @@
+#pragma once
+
+namespace bench {
+
+void addPairContests();
+void addMeshContests();
+
+} // namespace bench
