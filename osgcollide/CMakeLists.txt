@@ -10,7 +10,7 @@ target_compile_features(osgcollide INTERFACE cxx_std_17)
 target_include_directories(osgcollide INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(osgcollide PUBLIC osgcollide::OpenSceneGraph PRIVATE osgcollide_nodevisitors pugixml::pugixml)
-target_link_options(osgcollide PRIVATE LINKER:--exclude-libs,ALL)
+target_link_options(osgcollide PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-functions)
 
 install(TARGETS osgcollide EXPORT osgcollideTargets)
 install(FILES ${headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/osgcollide)

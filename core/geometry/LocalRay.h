@@ -21,14 +21,19 @@ struct RayCrossing {
 class LocalRay {
 public:
     LocalRay(const Vec3& origin, const Vec3& direction) : _origin(origin), _direction(direction) {
-        direction.cwiseAbs().maxCoeff(&_z);
-        _x = nextOfThree(_z);
-        _y = nextOfThree(_x);
-        if (direction[_z] > 0) std::swap(_x, _y);
+        // Without branches, which a stream of random rays would mispredict.
+        const Vec3 size = direction.cwiseAbs();
+        _z = static_cast<int>(size.y() > size.x());
+        _z += static_cast<int>(size.z() > size[_z]) * (2 - _z);
+        _x = (_z + 1 + static_cast<int>(direction[_z] > 0)) % 3;
+        _y = 3 - _x - _z;
     }
 
     const Vec3& origin() const { return _origin; }
     const Vec3& direction() const { return _direction; }
+
+    /// The last is the one along which the direction is largest.
+    std::array<int, 3> axes() const { return {_x, _y, _z}; }
 
     std::optional<RayCrossing> cross(const Triangle& triangle) const {
         const Triangle seen{view(triangle[0]), view(triangle[1]), view(triangle[2])};

@@ -43,7 +43,7 @@ struct Shortest {
     }
 };
 
-/// Between `point` and the nearest point on the triangle's edges.
+/// From `point` to the nearest point on the triangle's edges.
 HWY_INLINE Points directionToEdges(const Triangles& triangles, const Points& point) {
     Shortest shortest;
 #pragma GCC unroll 3

@@ -6,6 +6,7 @@
 
 #include "core/kernels/ClosestDirection-inl.h"
 #include "core/kernels/NearestWalk-inl.h"
+#include "core/kernels/Slabs-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace osgcollide::core::HWY_NAMESPACE {
@@ -42,9 +43,9 @@ private:
 /// Each tree's unit coordinates are weighted by axis, so that lengths in them never exceed lengths in the world.
 class NearMeasure : public DistanceLimit {
 public:
-    NearMeasure(const DistanceLimit& limit, const std::array<MeshView, 2>& meshes, const UnitPoses& poses,
+    NearMeasure(const DistanceLimit& limit, const MeshPair& pair, const std::array<MeshView, 2>& meshes, const UnitPoses& poses,
                 const std::array<Mat3, 2>& unitToWorld, double unit)
-        : DistanceLimit(limit), _meshes(meshes) {
+        : DistanceLimit(limit), _meshes(meshes), _details{DetailView(pair.mesh(Host).detail()), DetailView(pair.mesh(Guest).detail())} {
         setScale(0, unit);
         for (const Role role : {Host, Guest}) {
             const Vec3 weights = lengthWeights(unitToWorld[role]) / unit;
@@ -57,19 +58,19 @@ public:
 
     HWY_INLINE float sizeOf(Role role) const { return _sizes[role]; }
 
-    HWY_INLINE void boxes(Role role, const WideNode& node, Slot otherSlot, float* bounds) const {
+    HWY_INLINE void boxes(Role role, std::uint32_t node, Slot otherSlot, float* bounds) const {
         const Role there = otherRole(role);
-        const Boxes other = slotBox(_meshes[there].nodes, otherSlot);
+        const Slabs other = _details[there].slot(otherSlot, slotBox(_meshes[there].nodes, otherSlot));
         const Boxes otherHere = mapped(_into[role], other);
         const Boxes otherThere = weighted(there, other);
         for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
-            const Boxes children = childBoxes(node, lane, zero());
+            const Slabs children = childrenOf(role, node, lane);
             const Boxes here = weighted(role, children);
             const Floats squared = hn::Max(squaredGap(gapsBetween(here, otherHere)),
                                            squaredGap(gapsBetween(mapped(_into[there], children), otherThere)));
             const Points line = otherHere.centre - here.centre;
             const Floats lineSquared = dotAdd(line, line, all(kTinySquare));
-            const Floats radii = dotAdd(abs(line), here.half, dot(abs(pulledBack(_into[role], line)), other.half));
+            const Floats radii = children.reach(line * all(_weights[role])) + other.reach(pulledBack(_into[role], here.centre - otherHere.centre));
             const Floats alongLine = (lineSquared - radii) / hn::Sqrt(lineSquared) - all(2 * _into[role].slack);
             // Among boxes that overlap, the bound goes below zero to rank the deepest first.
             const Floats faces = hn::IfThenElse(squared > zero(), hn::Sqrt(squared), alongLine);
@@ -77,13 +78,15 @@ public:
         }
     }
 
-    HWY_INLINE void triangle(Role role, const WideNode& node, std::uint32_t place, float* bounds) const {
+    HWY_INLINE void triangle(Role role, std::uint32_t node, std::uint32_t place, float* bounds) const {
         const Triangles other = mapped(_into[role], _meshes[otherRole(role)].triangle(place));
         for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
-            const Boxes boxes = weighted(role, childBoxes(node, lane, zero()));
+            const Slabs children = childrenOf(role, node, lane);
+            const Boxes boxes = weighted(role, children);
             const Points gaps = max(other.lowest() - boxes.centre, boxes.centre - other.highest()) - boxes.half;
-            const Floats gap = max3(hn::Sqrt(squaredGap(gaps)), gapAlong(other.normal(), other, boxes),
-                                    gapAlong(directionToEdges(other, boxes.centre), other, boxes));
+            const Points toward = directionToEdges(other, boxes.centre);
+            const Floats alongLine = shadowOf(other, toward).low - dot(boxes.centre, toward) - children.reach(toward * all(_weights[role]));
+            const Floats gap = max3(hn::Sqrt(squaredGap(gaps)), gapAlong(other.normal(), other, boxes), alongLine / hn::Sqrt(dotAdd(toward, toward, all(kTinySquare))));
             store(gap - all(2 * _into[role].slack), bounds + lane);
         }
     }
@@ -101,6 +104,9 @@ public:
     }
 
 private:
+    HWY_INLINE Slabs childrenOf(Role role, std::uint32_t node, std::uint32_t lane) const {
+        return _details[role].children(node, lane, childBoxes(_meshes[role].nodes[node], lane, zero()));
+    }
     HWY_INLINE Boxes weighted(Role role, const Boxes& boxes) const {
         const Points weights = all(_weights[role]);
         return {boxes.centre * weights, boxes.half * weights};
@@ -109,12 +115,9 @@ private:
         const Points apart = max(gaps, {zero(), zero(), zero()});
         return dot(apart, apart);
     }
-    /// The axis that measures, before the map, what `axis` measures after it.
-    HWY_INLINE static Points pulledBack(const UnitMap& map, const Points& axis) {
-        return mulAdd(all(map.linear[0]), axis.x, mulAdd(all(map.linear[1]), axis.y, all(map.linear[2]) * axis.z));
-    }
 
     const std::array<MeshView, 2>& _meshes;
+    std::array<DetailView, 2> _details;
     std::array<Vec3f, 2> _weights;
     std::array<UnitMap, 2> _into;
     std::array<float, 2> _sizes{};
@@ -136,11 +139,11 @@ public:
 
     HWY_INLINE float sizeOf(Role role) const { return _away[role].norm(); }
 
-    HWY_INLINE void boxes(Role role, const WideNode& node, Slot other, float* bounds) const {
+    HWY_INLINE void boxes(Role role, std::uint32_t node, Slot other, float* bounds) const {
         const Role there = otherRole(role);
         addChildren(role, node, shadowOf(slotBox(_meshes[there].nodes, other), all(_away[there])).low, bounds);
     }
-    HWY_INLINE void triangle(Role role, const WideNode& node, std::uint32_t place, float* bounds) const {
+    HWY_INLINE void triangle(Role role, std::uint32_t node, std::uint32_t place, float* bounds) const {
         const Role there = otherRole(role);
         addChildren(role, node, shadowOf(_meshes[there].triangle(place), all(_away[there])).low, bounds);
     }
@@ -150,9 +153,9 @@ public:
     }
 
 private:
-    HWY_INLINE void addChildren(Role role, const WideNode& node, Floats other, float* bounds) const {
+    HWY_INLINE void addChildren(Role role, std::uint32_t node, Floats other, float* bounds) const {
         for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
-            store(other + shadowOf(childBoxes(node, lane, zero()), all(_away[role])).low, bounds + lane);
+            store(other + shadowOf(childBoxes(_meshes[role].nodes[node], lane, zero()), all(_away[role])).low, bounds + lane);
         }
     }
 
@@ -172,7 +175,7 @@ Walk walkNearPairsKernel(const MeshPair& pair, const double& limit, FunctionRef<
         FarMeasure measure({limit, visit}, meshes, line, 4 * poses.error[Host] * hostToWorld.norm(), unitToWorld, unit);
         return NearestWalker(meshes, measure).run();
     }
-    NearMeasure measure({limit, visit}, meshes, poses, unitToWorld, unit);
+    NearMeasure measure({limit, visit}, pair, meshes, poses, unitToWorld, unit);
     return NearestWalker(meshes, measure).run();
 }
 

@@ -91,6 +91,12 @@ HWY_INLINE Points operator*(const Points& a, Floats factor) {
 HWY_INLINE Points mulAdd(const Points& a, Floats factor, const Points& b) {
     return {hn::MulAdd(a.x, factor, b.x), hn::MulAdd(a.y, factor, b.y), hn::MulAdd(a.z, factor, b.z)};
 }
+HWY_INLINE Points mulAdd(const Points& a, const Points& factors, const Points& b) {
+    return {hn::MulAdd(a.x, factors.x, b.x), hn::MulAdd(a.y, factors.y, b.y), hn::MulAdd(a.z, factors.z, b.z)};
+}
+HWY_INLINE Points negMulAdd(const Points& a, const Points& factors, const Points& b) {
+    return {hn::NegMulAdd(a.x, factors.x, b.x), hn::NegMulAdd(a.y, factors.y, b.y), hn::NegMulAdd(a.z, factors.z, b.z)};
+}
 HWY_INLINE Points abs(const Points& a) {
     return {hn::Abs(a.x), hn::Abs(a.y), hn::Abs(a.z)};
 }
@@ -162,6 +168,10 @@ HWY_INLINE Points mapped(const UnitMap& map, const Points& points) {
 HWY_INLINE Triangles mapped(const UnitMap& map, const Triangles& triangles) {
     return {mapped(map, triangles.a), mapped(map, triangles.b), mapped(map, triangles.c)};
 }
+/// The axis that measures, before the map, what `axis` measures after it.
+HWY_INLINE Points pulledBack(const UnitMap& map, const Points& axis) {
+    return mulAdd(all(map.linear[0]), axis.x, mulAdd(all(map.linear[1]), axis.y, all(map.linear[2]) * axis.z));
+}
 /// The bounds of the mapped boxes, with the map's slack added.
 HWY_INLINE Boxes mapped(const UnitMap& map, const Boxes& boxes) {
     const Floats slack = all(map.slack);
@@ -175,17 +185,21 @@ HWY_INLINE Points gapsBetween(const Boxes& a, const Boxes& b) {
     return abs(a.centre - b.centre) - (a.half + b.half);
 }
 
-HWY_INLINE Floats loadSteps(const std::array<std::int16_t, kTreeWidth>& steps, std::uint32_t lane) {
-    const hn::Rebind<std::int16_t, FloatTag> shortTag;
-    return hn::ConvertTo(FloatTag(), hn::PromoteTo(IntTag(), hn::LoadU(shortTag, steps.data() + lane)));
+template <class Integer>
+HWY_INLINE Floats loadSteps(const std::array<Integer, kTreeWidth>& steps, std::uint32_t lane) {
+    const hn::Rebind<Integer, FloatTag> narrowTag;
+    return hn::ConvertTo(FloatTag(), hn::PromoteTo(IntTag(), hn::LoadU(narrowTag, steps.data() + lane)));
+}
+
+template <class Integer>
+HWY_INLINE Points loadSteps(const std::array<std::array<Integer, kTreeWidth>, 3>& steps, std::uint32_t lane) {
+    return {loadSteps(steps[0], lane), loadSteps(steps[1], lane), loadSteps(steps[2], lane)};
 }
 
 /// The boxes of the children from `lane` on, each grown by `margin`.
 HWY_INLINE Boxes childBoxes(const WideNode& node, std::uint32_t lane, Floats margin) {
     const Floats step = all(node.step);
-    const Points centre{loadSteps(node.centre[0], lane), loadSteps(node.centre[1], lane), loadSteps(node.centre[2], lane)};
-    const Points half{loadSteps(node.half[0], lane), loadSteps(node.half[1], lane), loadSteps(node.half[2], lane)};
-    return {mulAdd(centre, step, all(node.origin)), mulAdd(half, step, {margin, margin, margin})};
+    return {mulAdd(loadSteps(node.centre, lane), step, all(node.origin)), mulAdd(loadSteps(node.half, lane), step, {margin, margin, margin})};
 }
 
 /// The box of one slot, in every lane.
@@ -234,20 +248,24 @@ struct MeshView {
         return {toUnit(all(vertices[face[0]])), toUnit(all(vertices[face[1]])), toUnit(all(vertices[face[2]]))};
     }
 
-    /// The triangles at kLanes places, in unit coordinates.
+    /// The triangles at kLanes places, in unit coordinates. Lanes from `Distinct` on are left undefined.
+    template <std::uint32_t Distinct = kTreeWidth>
     HWY_INLINE Triangles triangles(const std::uint32_t* places) const {
-        return {toUnit(corners(places, 0)), toUnit(corners(places, 1)), toUnit(corners(places, 2))};
+        return {toUnit(corners<Distinct>(places, 0)), toUnit(corners<Distinct>(places, 1)), toUnit(corners<Distinct>(places, 2))};
     }
 
 private:
 #if HWY_TARGET == HWY_SCALAR
+    template <std::uint32_t Distinct>
     HWY_INLINE Points corners(const std::uint32_t* places, int corner) const { return all(vertices[faces[*places][corner]]); }
 #else
     /// The vertex for one lane of each 4-lane block.
+    template <std::uint32_t Distinct>
     HWY_INLINE Floats row(const std::uint32_t* places, int corner) const {
         const hn::FixedTag<float, 4> block;
         const auto lower = hn::LoadU(block, vertices[faces[places[0]][corner]].data());
 #if HWY_MAX_BYTES > 16
+        if constexpr (Distinct <= 4) return hn::ZeroExtendVector(FloatTag(), lower);
         return hn::Combine(FloatTag(), hn::LoadU(block, vertices[faces[places[4]][corner]].data()), lower);
 #else
         return lower;
@@ -255,12 +273,13 @@ private:
     }
 
     /// Whole-vertex loads and a transposition, which beat gathers on every processor.
+    template <std::uint32_t Distinct>
     HWY_INLINE Points corners(const std::uint32_t* places, int corner) const {
         const FloatTag tag;
-        const Floats row0 = row(places, corner);
-        const Floats row1 = row(places + 1, corner);
-        const Floats row2 = row(places + 2, corner);
-        const Floats row3 = row(places + 3, corner);
+        const Floats row0 = row<Distinct>(places, corner);
+        const Floats row1 = row<Distinct>(places + 1, corner);
+        const Floats row2 = row<Distinct>(places + 2, corner);
+        const Floats row3 = row<Distinct>(places + 3, corner);
         const Floats xy02 = hn::InterleaveLower(tag, row0, row2);
         const Floats xy13 = hn::InterleaveLower(tag, row1, row3);
         const Floats z02 = hn::InterleaveUpper(tag, row0, row2);

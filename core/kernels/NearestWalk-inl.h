@@ -1,7 +1,7 @@
 // Tree against tree, nearest first. What "near" means is up to a Measure, which gives lower bounds in float:
 //
-//   void boxes(Role, const WideNode&, Slot other, float* bounds)            its children against the other's box
-//   void triangle(Role, const WideNode&, std::uint32_t place, float* bounds)  ... against the other's triangle
+//   void boxes(Role, std::uint32_t node, Slot other, float* bounds)            its children against the other's box
+//   void triangle(Role, std::uint32_t node, std::uint32_t place, float* bounds)  ... against the other's triangle
 //   Floats pairs(const std::uint32_t* hostPlaces, const std::uint32_t* guestPlaces)
 //   float limit()                  bounds above this are of no interest; it may only fall
 //   Walk visit(const PlacePair&)   works a pair out exactly
@@ -83,9 +83,9 @@ private:
         const std::uint32_t other = item.of[otherRole(role)];
         std::array<float, kTreeWidth> bounds;
         if ((other & kTriangleBit) != 0) {
-            _measure.triangle(role, node, other ^ kTriangleBit, bounds.data());
+            _measure.triangle(role, nodeIndex, other ^ kTriangleBit, bounds.data());
         } else {
-            _measure.boxes(role, node, other, bounds.data());
+            _measure.boxes(role, nodeIndex, other, bounds.data());
         }
         const ChildKinds kinds = kindsOf(node);
         const LaneMask near = (kinds.nodes | kinds.runs) & ~exceeding(bounds, _measure.limit());

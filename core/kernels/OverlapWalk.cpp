@@ -9,16 +9,47 @@
 #define HWY_TARGET_INCLUDE "core/kernels/OverlapWalk.cpp"
 #include <hwy/foreach_target.h>
 
+#include "core/kernels/Slabs-inl.h"
 #include "core/kernels/TriangleBox-inl.h"
 #include "core/kernels/TriangleFilter-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace osgcollide::core::HWY_NAMESPACE {
 
+struct AllNumbers {
+    static constexpr std::uint32_t kProbeSteps = 16;
+
+    HWY_INLINE static Floats rank(Role /*role*/, std::uint32_t /*node*/, std::uint32_t /*lane*/, Floats gap) { return gap; }
+    HWY_INLINE static LaneMask unwanted(Role /*role*/, std::uint32_t /*node*/) { return 0; }
+};
+
+/// Leaves out the children of one tree whose numbers are all above a limit, and has the lowest searched first.
+struct LowNumbers {
+    static constexpr std::uint32_t kProbeSteps = 32;
+
+    Role ofTree;
+    DetailView detail;
+    unsigned shift;
+    const std::uint32_t& limit;
+
+    HWY_INLINE Floats rank(Role role, std::uint32_t node, std::uint32_t lane, Floats gap) const {
+        return role == ofTree ? loadSteps(detail[node].lowestNumber, lane) - all(256) : gap;
+    }
+
+    HWY_INLINE LaneMask unwanted(Role role, std::uint32_t node) const {
+        LaneMask above = 0;
+        for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
+            above |= bitsOf(loadSteps(detail[node].lowestNumber, lane) > all(static_cast<float>(limit >> shift))) << lane;
+        }
+        return role == ofTree ? above : 0;
+    }
+};
+
+template <class Numbers>
 class OverlapWalker {
 public:
-    OverlapWalker(const MeshPair& pair, const UnitPoses& poses, FunctionRef<Walk(const PlacePair&)> visit)
-        : _pair(pair), _visit(visit),
+    OverlapWalker(const MeshPair& pair, const UnitPoses& poses, const Numbers& numbers, FunctionRef<Walk(const PlacePair&)> visit)
+        : _pair(pair), _numbers(numbers), _visit(visit),
           _sides{{{MeshView(pair.mesh(Host)), poses.mapInto(Host)}, {MeshView(pair.mesh(Guest)), poses.mapInto(Guest)}}} {
         const double guestUnit = poses.into[Host].linear.norm() / std::sqrt(3.0);
         _sides[Host].sizeOfOther = static_cast<float>(std::clamp(guestUnit, 1e-30, 1e30));
@@ -29,7 +60,7 @@ public:
         if (!start()) return Walk::Continue;
         const bool hurried = expect == Expect::FirstPair;
         for (std::uint32_t step = 0; _boxPairs.size != 0; ++step) {
-            const bool probing = hurried && step < kProbeSteps;
+            const bool probing = hurried && step < Numbers::kProbeSteps;
             if (probing) {
                 openDeepestFirst();
             } else {
@@ -42,7 +73,6 @@ public:
     }
 
 private:
-    static constexpr std::uint32_t kProbeSteps = 16;
     static constexpr std::uint32_t kBatch = 8;
     static constexpr std::uint32_t kFanOut = kBatch * kTreeWidth;
     static constexpr std::uint32_t kMostWaitingRuns = 32;
@@ -103,7 +133,7 @@ private:
         const Boxes otherHere = mapped(side.fromOther, other);
         const Floats otherSize = sum(other.half) * all(side.sizeOfOther);
 
-        LaneMask apart = 0;
+        LaneMask apart = _numbers.unwanted(role, nodeIndex);
         LaneMask larger = 0;
         [[maybe_unused]] std::array<float, kTreeWidth> gaps;
         for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
@@ -111,7 +141,7 @@ private:
             const Floats gap = separation(role, children, other, otherHere);
             apart |= bitsOf(gap > zero()) << lane;
             larger |= bitsOf(sum(children.half) >= otherSize) << lane;
-            if constexpr (Ranked) store(gap, &gaps[lane]);
+            if constexpr (Ranked) store(_numbers.rank(role, nodeIndex, lane, gap), &gaps[lane]);
         }
         const ChildKinds kinds = kindsOf(node);
         const Slot firstSlot = nodeIndex * kTreeWidth;
@@ -223,7 +253,7 @@ private:
                 const std::uint32_t candidate = batch.first[index];
                 const auto nodeIndex = static_cast<std::uint32_t>(other.mesh.child(batch.second[index]));
                 const WideNode& node = other.mesh.nodes[nodeIndex];
-                LaneMask apart = 0;
+                LaneMask apart = _numbers.unwanted(otherRole(role), nodeIndex);
                 for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
                     apart |= bitsOf(_shadows.apart<true>(candidate, childBoxes(node, lane, slack))) << lane;
                 }
@@ -268,6 +298,7 @@ private:
     }
 
     const MeshPair& _pair;
+    const Numbers& _numbers;
     FunctionRef<Walk(const PlacePair&)> _visit;
     std::array<Side, 2> _sides;
 
@@ -281,8 +312,12 @@ private:
 };
 
 Walk walkOverlapsKernel(const MeshPair& pair, Expect expect, FunctionRef<Walk(const PlacePair&)> visit) {
-    OverlapWalker walker(pair, UnitPoses(pair), visit);
-    return walker.run(expect);
+    return OverlapWalker(pair, UnitPoses(pair), AllNumbers(), visit).run(expect);
+}
+
+void walkLowOverlapsKernel(const MeshPair& pair, const std::uint32_t& limit, FunctionRef<Walk(const PlacePair&)> visit) {
+    const TreeDetail* detail = pair.mesh(pair.roleOfA()).detail();
+    OverlapWalker(pair, UnitPoses(pair), LowNumbers{pair.roleOfA(), DetailView(detail), detail ? detail->numberShift : 0, limit}, visit).run(Expect::FirstPair);
 }
 
 } // namespace osgcollide::core::HWY_NAMESPACE
@@ -292,6 +327,11 @@ HWY_AFTER_NAMESPACE();
 namespace osgcollide::core {
 
 HWY_EXPORT(walkOverlapsKernel);
+HWY_EXPORT(walkLowOverlapsKernel);
+
+void walkLowOverlaps(const MeshPair& pair, const std::uint32_t& limit, FunctionRef<Walk(const PlacePair&)> visit) {
+    HWY_DYNAMIC_DISPATCH(walkLowOverlapsKernel)(pair, limit, visit);
+}
 
 Walk walkOverlaps(const MeshPair& pair, Expect expect, FunctionRef<Walk(const PlacePair&)> visit) {
     return HWY_DYNAMIC_DISPATCH(walkOverlapsKernel)(pair, expect, visit);

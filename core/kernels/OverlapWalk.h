@@ -11,4 +11,7 @@ enum class Expect { FirstPair, AllPairs };
 /// Visits each pair of triangles that meet, once, in no fixed order.
 Walk walkOverlaps(const MeshPair& pair, Expect expect, FunctionRef<Walk(const PlacePair&)> visit);
 
+/// As walkOverlaps, but it may skip pairs whose triangle of A has a number above `limit`, which the visitor may lower.
+void walkLowOverlaps(const MeshPair& pair, const std::uint32_t& limit, FunctionRef<Walk(const PlacePair&)> visit);
+
 } // namespace osgcollide::core

@@ -73,12 +73,12 @@ public:
     HWY_INLINE float limit() const { return static_cast<float>(std::min(_limit, 1.0)) + Window::kTimeRounding; }
     HWY_INLINE Walk visit(const PlacePair& places) const { return _visit(places); }
 
-    HWY_INLINE void boxes(Role role, const WideNode& node, Slot otherSlot, float* bounds) const {
+    HWY_INLINE void boxes(Role role, std::uint32_t node, Slot otherSlot, float* bounds) const {
         const Boxes other = slotBox(_meshes[otherRole(role)].nodes, otherSlot);
         const Ends& here = _into[role];
         const Ends& there = _into[otherRole(role)];
         for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
-            const Boxes children = childBoxes(node, lane, zero());
+            const Boxes children = childBoxes(_meshes[role].nodes[node], lane, zero());
             Window window;
             window.narrow(children, mapped(here.start, other), mapped(here.end, other));
             window.narrow(other, mapped(there.start, children), mapped(there.end, children));
@@ -86,10 +86,10 @@ public:
         }
     }
 
-    HWY_INLINE void triangle(Role role, const WideNode& node, std::uint32_t place, float* bounds) const {
+    HWY_INLINE void triangle(Role role, std::uint32_t node, std::uint32_t place, float* bounds) const {
         const Moving other = moving(role, _meshes[otherRole(role)].triangle(place));
         for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
-            const Boxes children = childBoxes(node, lane, zero());
+            const Boxes children = childBoxes(_meshes[role].nodes[node], lane, zero());
             Window window;
             window.narrow(children, other.boundsOf(other.start), other.boundsOf(other.end));
             other.narrowOnOwnAxes(window, children);

@@ -12,14 +12,12 @@ namespace osgcollide::core::HWY_NAMESPACE {
 /// One tree, least key first. The Query supplies:
 ///   LaneMask missed(const WideNode&, float* keys)   the children to skip, and a key for each of the others
 ///   float limit()                                   keys above this are of no interest
+///   LaneMask missed(ChildRef run)                   the triangles to skip
 ///   Walk visit(std::uint32_t place)
 template <class Query>
 HWY_INLINE Walk walkTree(const TriangleMesh& mesh, Query& query) {
-    struct Item {
-        float key;
-        ChildRef child;
-    };
-    std::array<Item, std::size_t{kDeepestTree} * kTreeWidth> stack;
+    // An entry is a key above a ChildRef. A key is not negative, so entries sort as integers, without branches.
+    std::array<std::uint64_t, std::size_t{kDeepestTree} * kTreeWidth> stack;
     std::uint32_t size = 0;
     const WideNode* nodes = mesh.tree().nodes.data();
     ChildRef current = nodes[0].children[0];
@@ -30,66 +28,105 @@ HWY_INLINE Walk walkTree(const TriangleMesh& mesh, Query& query) {
             const ChildKinds kinds = kindsOf(node);
             LaneMask hits = (kinds.nodes | kinds.runs) & ~query.missed(node, keys.data());
             if (hits != 0) {
-                Item least{keys[lowestLane(hits)], node.children[lowestLane(hits)]};
-                const std::uint32_t base = size;
-                while ((hits &= hits - 1) != 0) {
-                    const Item next{keys[lowestLane(hits)], node.children[lowestLane(hits)]};
-                    const bool nearer = next.key < least.key;
-                    const Item pushed = nearer ? least : next;
-                    least = nearer ? next : least;
-                    std::uint32_t at = size++;
-                    for (; at > base && stack[at - 1].key < pushed.key; --at) stack[at] = stack[at - 1];
-                    stack[at] = pushed;
+                const auto next = [&] {
+                    const std::uint32_t lane = lowestLane(hits);
+                    hits &= hits - 1;
+                    return std::uint64_t{std::bit_cast<std::uint32_t>(keys[lane])} << 32U | static_cast<std::uint32_t>(node.children[lane]);
+                };
+                std::uint64_t least = next();
+                for (const std::uint32_t base = size; hits != 0; ++size) {
+                    std::uint64_t carried = next();
+                    const std::uint64_t nearer = std::min(least, carried);
+                    carried ^= least ^ nearer;
+                    least = nearer;
+                    for (std::uint32_t at = base; at < size; ++at) {
+                        const std::uint64_t farther = std::max(stack[at], carried);
+                        carried ^= stack[at] ^ farther;
+                        stack[at] = farther;
+                    }
+                    stack[size] = carried;
                 }
-                current = least.child;
+                current = static_cast<ChildRef>(least);
                 continue;
             }
         } else {
-            for (std::uint32_t offset = 0; offset < runLength(current); ++offset) {
-                if (query.visit(runFirst(current) + offset) == Walk::Stop) return Walk::Stop;
+            for (LaneMask left = firstLanes(runLength(current)) & ~query.missed(current); left != 0; left &= left - 1) {
+                if (query.visit(runFirst(current) + lowestLane(left)) == Walk::Stop) return Walk::Stop;
             }
         }
         do {
             if (size == 0) return Walk::Continue;
-        } while (stack[--size].key > query.limit());
-        current = stack[size].child;
+        } while (std::bit_cast<float>(static_cast<std::uint32_t>(stack[--size] >> 32U)) > query.limit());
+        current = static_cast<ChildRef>(stack[size]);
     }
 }
 
-/// The float ray starts where the true one enters the mesh's bounds, so a distant origin costs no precision.
+/// A distant ray is started where it comes level with the mesh, so that its origin costs the floats no precision.
 class RayQuery {
 public:
-    RayQuery(const TriangleMesh& mesh, const LocalRay& ray, double start, const double& limit,
-             FunctionRef<Walk(std::uint32_t, const RayCrossing&)> visit)
-        : _mesh(mesh), _ray(ray), _exactLimit(limit), _visit(visit), _start(start) {
-        const UnitFrame& frame = mesh.tree().frame;
-        const double scale = frame.scale;
-        const double speed = largestMagnitude(ray.direction());
-        const Vec3 origin = (ray.origin() + start * ray.direction() - frame.centre.cast<double>()) * scale;
-        _keysPerParameter = speed * scale;
-        for (int axis = 0; axis < 3; ++axis) {
-            const double component = ray.direction()[axis];
-            _origin[axis] = static_cast<float>(origin[axis]);
-            _inverse[axis] = static_cast<float>(std::abs(component) > 1e-12 * speed ? speed / component : 1e12);
+    HWY_INLINE RayQuery(const TriangleMesh& mesh, const LocalRay& ray, const double& limit, FunctionRef<Walk(std::uint32_t, const RayCrossing&)> visit)
+        : _mesh(mesh), _view(mesh), _ray(ray), _exactLimit(limit), _visit(visit) {
+        const double scale = _view.frame.scale;
+        const auto [x, y, z] = ray.axes();
+        const double speed = std::abs(ray.direction()[z]);
+        Vec3 origin = (ray.origin() - _view.frame.centre.cast<double>()) * scale;
+        double rounding = 0;
+        if (largestMagnitude(origin) > kFarthestOrigin) {
+            const Vec3 direction = ray.direction() / speed;
+            _skipped = std::max(-origin[z] * direction[z] - 1.01, 0.0);
+            rounding = std::min(0x1p-48 * (largestMagnitude(origin) + _skipped), 4 * kFarthestOrigin);
+            // An origin that is still far off misses the mesh, and so does a nearer one on the same side.
+            origin = (origin + _skipped * direction).cwiseMin(kFarthestOrigin).cwiseMax(-kFarthestOrigin);
         }
-        const double magnitude = (largestMagnitude(ray.origin()) + start * speed) * scale;
-        _slack = static_cast<float>(32 * kFloatRounding * (1 + largestMagnitude(origin)) + 0x1p-48 * magnitude);
+        _keysPerParameter = speed * scale;
+        _slack = static_cast<float>(32 * kFloatRounding * (1 + kFarthestOrigin) + rounding);
+        for (int axis = 0; axis < 3; ++axis) {
+            _origin[axis] = static_cast<float>(origin[axis]);
+            _inverse[axis] = static_cast<float>(std::max(std::min(speed / ray.direction()[axis], 1e12), -1e12));
+            _earlier[axis] = -_slack * std::abs(_inverse[axis]);
+        }
+        _across[0][x] = _across[1][y] = 1;
+        _across[0][z] = static_cast<float>(-ray.direction()[x] / ray.direction()[z]);
+        _across[1][z] = static_cast<float>(-ray.direction()[y] / ray.direction()[z]);
         updateLimit();
+    }
+
+    /// The sides of the edges on which the ray passes, as in LocalRay, with a margin.
+    HWY_INLINE LaneMask missed(ChildRef run) const {
+        std::array<std::uint32_t, kLongestRun> places{};
+        for (std::uint32_t offset = 0; offset < kLongestRun; ++offset) places[offset] = runFirst(run) + std::min(offset, runLength(run) - 1);
+        LaneMask missed = 0;
+        for (std::uint32_t lane = 0; lane < kLongestRun; lane += kLanes) {
+            const Triangles t = _view.triangles<kLongestRun>(&places[lane]);
+            const Triangles from{t.a - all(_origin), t.b - all(_origin), t.c - all(_origin)};
+            const Points x{dot(from.a, all(_across[0])), dot(from.b, all(_across[0])), dot(from.c, all(_across[0]))};
+            const Points y{dot(from.a, all(_across[1])), dot(from.b, all(_across[1])), dot(from.c, all(_across[1]))};
+            const Points sides = cross(x, y);
+            const Floats margin = (largest(max(abs(x), abs(y))) + all(_slack)) * all(4 * _slack);
+            missed |= bitsOf(hn::Min(largest(sides), hn::Neg(min3(sides.x, sides.y, sides.z))) > margin) << lane;
+        }
+        return missed;
     }
 
     HWY_INLINE float limit() const { return _limit; }
 
     HWY_INLINE LaneMask missed(const WideNode& node, float* keys) const {
+        // The node's grid is folded into the ray, which shortens the chain from loading a node to choosing a child.
         const Points inverse = all(_inverse);
+        const Points perStep = inverse * all(node.step);
+        const Points spread = abs(perStep);
+        const Points toOrigin = all(node.origin) - all(_origin);
+        const Points early = mulAdd(toOrigin, inverse, all(_earlier));
+        const Points late = mulAdd(toOrigin, inverse, abs(all(_earlier)));
         LaneMask missed = 0;
         for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
-            const Boxes boxes = childBoxes(node, lane, all(_slack));
-            const Points middle = (boxes.centre - all(_origin)) * inverse;
-            const Points radius = boxes.half * abs(inverse);
-            const Points leaves = middle + radius;
-            const Floats enters = largest(middle - radius);
+            const Points centre = loadSteps(node.centre, lane);
+            const Points half = loadSteps(node.half, lane);
+            const Points near = negMulAdd(half, spread, mulAdd(centre, perStep, early));
+            const Points leaves = mulAdd(half, spread, mulAdd(centre, perStep, late));
+            const Floats enters = hn::Max(hn::Max(near.x, near.y), hn::Max(near.z, zero()));
             store(enters, keys + lane);
-            missed |= bitsOf(hn::Max(enters, zero()) > hn::Min(hn::Min(leaves.x, leaves.y), hn::Min(leaves.z, all(_limit)))) << lane;
+            missed |= bitsOf(enters > hn::Min(hn::Min(leaves.x, leaves.y), hn::Min(leaves.z, all(_limit)))) << lane;
         }
         return missed;
     }
@@ -103,16 +140,21 @@ public:
     }
 
 private:
-    void updateLimit() { _limit = static_cast<float>(std::min((_exactLimit - _start) * _keysPerParameter, 1e30)) + _slack; }
+    static constexpr double kFarthestOrigin = 6;
+
+    void updateLimit() { _limit = static_cast<float>(std::min(_exactLimit * _keysPerParameter - _skipped, 1e30)) + _slack; }
 
     const TriangleMesh& _mesh;
+    MeshView _view;
     const LocalRay& _ray;
     const double& _exactLimit;
     FunctionRef<Walk(std::uint32_t, const RayCrossing&)> _visit;
-    double _start;
+    double _skipped = 0; ///< Keys count from this far along the ray.
     double _keysPerParameter = 1;
     std::array<float, 3> _origin{};
     std::array<float, 3> _inverse{};
+    std::array<float, 3> _earlier{}; ///< The slack, as a key along each axis.
+    std::array<std::array<float, 3>, 2> _across{}; ///< Two axes on which the whole ray is at one point.
     float _slack = 0;
     float _limit = 0;
 };
@@ -132,6 +174,7 @@ public:
     }
 
     HWY_INLINE static float limit() { return 0; }
+    HWY_INLINE static LaneMask missed(ChildRef /*run*/) { return 0; }
     HWY_INLINE Walk visit(std::uint32_t place) const { return _visit(place); }
 
     HWY_INLINE LaneMask missed(const WideNode& node, float* keys) const {
@@ -159,9 +202,9 @@ private:
     std::size_t _count = 0;
 };
 
-Walk walkRayKernel(const TriangleMesh& mesh, const LocalRay& ray, double start, const double& limit,
+Walk walkRayKernel(const TriangleMesh& mesh, const LocalRay& ray, const double& limit,
                    FunctionRef<Walk(std::uint32_t, const RayCrossing&)> visit) {
-    RayQuery query(mesh, ray, start, limit, visit);
+    RayQuery query(mesh, ray, limit, visit);
     return walkTree(mesh, query);
 }
 
@@ -181,10 +224,7 @@ HWY_EXPORT(walkRegionKernel);
 
 Walk walkRay(const TriangleMesh& mesh, const LocalRay& ray, const double& limit,
              FunctionRef<Walk(std::uint32_t, const RayCrossing&)> visit) {
-    if (mesh.empty()) return Walk::Continue;
-    const Interval inside = ray.clip(mesh.tree().bounds.cast<double>());
-    if (inside.min > std::min(inside.max, limit)) return Walk::Continue;
-    return HWY_DYNAMIC_DISPATCH(walkRayKernel)(mesh, ray, inside.min, limit, visit);
+    return mesh.empty() ? Walk::Continue : HWY_DYNAMIC_DISPATCH(walkRayKernel)(mesh, ray, limit, visit);
 }
 
 Walk walkRegion(const TriangleMesh& mesh, std::span<const HalfSpace> region, FunctionRef<Walk(std::uint32_t)> visit) {

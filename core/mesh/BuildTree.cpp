@@ -2,7 +2,7 @@
 // (Ylitie, Karras and Laine, "Efficient Incoherent Ray Traversal on GPUs Through Compressed Wide BVHs").
 
 #include "core/mesh/PackedBox.h"
-#include "core/mesh/WideTree.h"
+#include "core/mesh/TreeDetail.h"
 
 #include <bit>
 #include <cmath>
@@ -258,9 +258,9 @@ std::vector<std::uint32_t> buildTree(std::span<const Vec3f> vertices, std::span<
     std::vector<BinaryNode> binary(2 * faces.size() - 1);
     BinaryBuilder(boxes, binary).build(0, 0, count, 0);
 
-    const std::size_t mostNodes = std::max<std::size_t>(8, kBytesPerTriangle * count / sizeof(WideNode));
+    const std::size_t mostNodes = std::max<std::size_t>(8, kBytesPerTriangle * count / kBytesPerNode);
     const float areaPerFace = binary[0].area / static_cast<float>(count) + 1e-30F;
-    for (const float price : {0.01F, 3.0F, 30.0F, 1e4F}) {
+    for (const float price : {2.0F, 8.0F, 50.0F, 1e4F}) {
         tree.nodes = Collapser(binary, price * areaPerFace).run();
         if (tree.nodes.size() <= mostNodes) break;
     }

@@ -23,6 +23,7 @@ void TriangleMesh::rebuild() {
 
 void TriangleMesh::refit() {
     _topology.reset();
+    _detail.reset();
     const bool mostlyVacant = _faces.size() > 2 * std::size_t{_size} + 64;
     if (empty() || mostlyVacant || fitTree(_vertices.data(), _faces, _tree) > kSpoiledCostRatio * _builtCost + 1) rebuild();
 }

@@ -2,6 +2,7 @@
 
 #include "core/geometry/Affine.h"
 #include "core/mesh/Topology.h"
+#include "core/mesh/TreeDetail.h"
 #include "core/mesh/VertexSet.h"
 #include "core/mesh/WideTree.h"
 #include "core/support/Lazy.h"
@@ -48,7 +49,12 @@ public:
     void appendTriangles(const Affine& map, std::vector<Triangle>& triangles) const;
     const Topology& topology() const;
 
-    std::size_t treeBytes() const { return _tree.nodes.size() * sizeof(WideNode); }
+    /// Null until the mesh has been asked often enough, since its last edit, for the detail to be worth making. It
+    /// changes the speed of queries only.
+    const TreeDetail* detail() const;
+
+    /// With the detail, made or not.
+    std::size_t treeBytes() const { return _tree.nodes.size() * kBytesPerNode; }
     std::size_t totalBytes() const;
     /// How often the tree has been built from nothing.
     std::uint32_t buildCount() const { return _buildCount; }
@@ -81,6 +87,7 @@ private:
     double _builtCost = 0;
     Lazy<std::vector<std::uint32_t>> _places;
     Lazy<Topology> _topology;
+    Lazy<TreeDetail> _detail;
 };
 
 } // namespace osgcollide::core

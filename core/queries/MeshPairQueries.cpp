@@ -52,7 +52,7 @@ std::vector<PlacePair> meetingTriangles(const MeshPair& pair) {
 std::optional<PlacePair> firstMeetingTriangles(const MeshPair& pair) {
     std::optional<PlacePair> first;
     NumberPair lowest;
-    walkOverlaps(pair, Expect::AllPairs, [&](const PlacePair& places) {
+    walkLowOverlaps(pair, lowest.a, [&](const PlacePair& places) {
         if (const NumberPair numbers = pair.numbers(places); numbers < lowest) {
             lowest = numbers;
             first = places;

@@ -27,14 +27,13 @@ bool crossedAlongX(const Triangle& triangle, const Vec3& point) {
 } // namespace
 
 LocalRay RayQuery::before(const Affine& pose) const {
-    if (pose.isShift()) return {origin - pose.translation, direction};
     const Affine undo{pose.linear.inverse(), Vec3::Zero()};
     return {undo.direction(origin - pose.translation), undo.direction(direction)};
 }
 
 Walk visitRayCrossings(const TriangleMesh& mesh, const Affine& pose, const RayQuery& ray, const double& limit,
                        FunctionRef<Walk(std::uint32_t, const RayCrossing&)> visit) {
-    const LocalRay local = ray.before(mesh.vertexPose(pose));
+    const LocalRay local = pose.isShift() ? LocalRay(ray.origin - (pose.translation + mesh.origin()), ray.direction) : ray.before(mesh.vertexPose(pose));
     if (!ray.cullBackFaces) return walkRay(mesh, local, limit, visit);
     return walkRay(mesh, local, limit, [&](std::uint32_t place, const RayCrossing& crossing) {
         return crossing.facing < 0 ? Walk::Continue : visit(place, crossing);
@@ -43,6 +42,7 @@ Walk visitRayCrossings(const TriangleMesh& mesh, const Affine& pose, const RayQu
 
 Vec3 frontNormal(const TriangleMesh& mesh, const Affine& pose, std::uint32_t place) {
     const Triangle triangle = mesh.triangleAt(place);
+    if (pose.isShift()) return areaNormal(triangle).normalized();
     const Vec3 normal = pose.direction(triangle[1] - triangle[0]).cross(pose.direction(triangle[2] - triangle[0])).normalized();
     return pose.linear.determinant() < 0 ? -normal : normal;
 }

@@ -113,7 +113,9 @@ private:
     bool leavesOneInside(const BodyPair& moved) const {
         const auto holds = [](const Piece& outer, const Affine& outerPose, const Piece& inner, const Affine& innerPose) {
             const Affine toOuter = relativePose(innerPose * inner.local, outerPose * outer.local);
-            return outer.mesh->bounds().contains(toOuter(Vec3(inner.mesh->bounds().center()))) && outer.mesh->topology().closed &&
+            // One vertex is asked first, which spares nearly all contacts the cost of finding the meshes' topology.
+            const Vec3 vertex = toOuter(Vec3(inner.mesh->origin() + inner.mesh->triangleAt(0)[0])) - outer.mesh->origin();
+            return encloses(*outer.mesh, vertex) && outer.mesh->topology().closed &&
                    enclosedSheets(*outer.mesh, {}, *inner.mesh, toOuter) == inner.mesh->topology().sheetCorners.size();
         };
         return std::any_of(_metPieces.begin(), _metPieces.end(), [&](const PiecePair& pieces) {

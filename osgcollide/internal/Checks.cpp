@@ -52,6 +52,7 @@ core::Volume toVolume(const PlaneSet& set) {
 } // namespace
 
 core::Affine checkedPose(const osg::Matrixd& pose, std::string_view what) {
+    if (pose.isIdentity()) return {};
     core::Affine affine = graph::toCore(pose);
     graph::Omission fault = graph::omissionOf(affine);
     if (fault == graph::Omission::None && !graph::isAffine(pose)) fault = pose.isNaN() ? graph::Omission::MatrixNotFinite : graph::Omission::MatrixProjective;
@@ -65,6 +66,7 @@ double checkedFinite(double value, std::string_view what) {
 }
 
 core::Vec3 checkedPoint(const osg::Vec3d& point, std::string_view what) {
+    if (graph::toCore(point).cwiseAbs().sum() <= 1e100) return graph::toCore(point);
     for (int axis = 0; axis < 3; ++axis) {
         if (std::abs(checkedFinite(point[axis], what)) > 1e100) refuse(what, "is beyond 1e100", point[axis]);
     }

@@ -6,10 +6,6 @@
 namespace osgcollide {
 namespace {
 
-bool comesBefore(const FoundCrossing& a, const FoundCrossing& b) {
-    return std::tie(a.enters, a.object, a.feature) < std::tie(b.enters, b.object, b.feature);
-}
-
 /// Whether `next` is the same passage through the surface as `last`: a neighbour's, or a repeated triangle's.
 bool continues(const FoundCrossing& last, const FoundCrossing& next) {
     const double rounding = 0x1p-40 * next.enters;
@@ -21,31 +17,17 @@ bool continues(const FoundCrossing& last, const FoundCrossing& next) {
 
 } // namespace
 
-RayCast::RayCast(const Ray& ray)
-    : _query{checkedPoint(ray.origin, "the ray's origin"), checkedPoint(ray.direction, "the ray's direction"), ray.cullBackFaces},
-      _length(checkedLength(ray.length, "the ray's length")) {
-    // The direction is never normalised, which would round it and so turn the ray.
-    if (const double largest = core::largestMagnitude(_query.direction); largest < 1e-20 || largest > 1e20) {
-        if (largest == 0) throw Error("the ray's direction has zero length");
-        _query.direction = _query.direction.unaryExpr([&](double value) { return std::ldexp(value, -std::ilogb(largest)); });
-    }
+void RayCast::refuseOrRescale(const Ray& ray) {
+    checkedPoint(ray.origin, "the ray's origin");
+    checkedLength(ray.length, "the ray's length");
+    const double largest = core::largestMagnitude(checkedPoint(ray.direction, "the ray's direction"));
+    if (largest == 0) throw Error("the ray's direction has zero length");
+    _query.direction = _query.direction.unaryExpr([&](double value) { return std::ldexp(value, -std::ilogb(largest)); });
     _speed = _query.direction.norm();
-    _limit = _length / _speed * (1 + 0x1p-50);
 }
 
 bool RayCast::any(Source source) const {
     return source(_limit, [](const FoundCrossing& /*found*/) { return core::Walk::Stop; }) == core::Walk::Stop;
-}
-
-std::optional<FoundCrossing> RayCast::nearest(Source source) const {
-    std::optional<FoundCrossing> best;
-    double limit = _limit;
-    source(limit, [&](const FoundCrossing& found) {
-        if (!best || comesBefore(found, *best)) best = found;
-        limit = best->enters;
-        return core::Walk::Continue;
-    });
-    return best;
 }
 
 std::vector<FoundCrossing> RayCast::all(Source source) const {

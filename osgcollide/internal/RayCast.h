@@ -2,6 +2,7 @@
 
 #include "core/body/Body.h"
 #include "core/queries/MeshQueries.h"
+#include "nodevisitors/Convert.h"
 #include "osgcollide/Ray.h"
 
 namespace osgcollide {
@@ -13,6 +14,10 @@ struct FoundCrossing : core::RayCrossing {
     std::uint32_t place;
 };
 
+inline bool comesBefore(const FoundCrossing& a, const FoundCrossing& b) {
+    return std::tie(a.enters, a.object, a.feature) < std::tie(b.enters, b.object, b.feature);
+}
+
 /// A checked ray, and the ways of collecting its crossings from any source of them.
 class RayCast {
 public:
@@ -20,22 +25,40 @@ public:
     /// Visits the crossings up to the parameter `limit`, which the visitor may lower.
     using Source = core::FunctionRef<core::Walk(const double& limit, Visitor visit)>;
 
-    explicit RayCast(const Ray& ray);
+    /// The direction is never normalised, which would round it and so turn the ray.
+    explicit RayCast(const Ray& ray)
+        : _query{graph::toCore(ray.origin), graph::toCore(ray.direction), ray.cullBackFaces}, _length(ray.length), _speed(ray.direction.length()) {
+        if (!(_speed > 1e-20 && _speed < 1e20 && ray.origin.length2() < 1e200 && _length >= 0)) refuseOrRescale(ray);
+        _limit = _length / _speed * (1 + 0x1p-50);
+    }
 
     const core::RayQuery& query() const { return _query; }
 
     bool any(Source source) const;
-    std::optional<FoundCrossing> nearest(Source source) const;
     std::vector<FoundCrossing> all(Source source) const;
+
+    template <class AnySource>
+    std::optional<FoundCrossing> nearest(const AnySource& source) const {
+        std::optional<FoundCrossing> best;
+        double limit = _limit;
+        source(limit, [&](const FoundCrossing& found) {
+            if (!best || comesBefore(found, *best)) best = found;
+            limit = best->enters;
+            return core::Walk::Continue;
+        });
+        return best;
+    }
 
     /// `pose` is that of the crossing's mesh.
     RayHit hit(const FoundCrossing& found, const core::Affine& pose) const;
 
 private:
+    void refuseOrRescale(const Ray& ray);
+
     core::RayQuery _query;
     double _length;
     double _speed; ///< Length for each unit of the parameter.
-    double _limit;
+    double _limit = 0;
 };
 
 /// Checks all the rays first, so that an error names the ray and comes from the caller's thread.

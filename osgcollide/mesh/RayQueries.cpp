@@ -13,9 +13,10 @@ struct MeshCrossings {
     const core::Affine& pose;
     const RayCast& cast;
 
-    core::Walk operator()(const double& limit, RayCast::Visitor visit) const {
+    template <class Visitor>
+    core::Walk operator()(const double& limit, const Visitor& visit) const {
         return core::visitRayCrossings(mesh, pose, cast.query(), limit, [&](std::uint32_t place, const core::RayCrossing& crossing) {
-            return visit({crossing, 0, {0, 0, mesh.numberAt(place)}, &mesh, place});
+            return visit(FoundCrossing{crossing, 0, {0, 0, mesh.numberAt(place)}, &mesh, place});
         });
     }
 };

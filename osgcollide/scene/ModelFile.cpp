@@ -98,6 +98,15 @@ private:
     std::string _refusal;
 };
 
+/// Some loaders look for a texture before they read it, and complain of each that they miss.
+class TexturesAlwaysFound : public osgDB::FindFileCallback {
+public:
+    std::string findDataFile(const std::string& file, const osgDB::Options* options, osgDB::CaseSensitivity sensitivity) override {
+        static const std::set<std::string> images{"bmp", "dds", "gif", "jpeg", "jpg", "png", "rgb", "rgba", "sgi", "tga", "tif", "tiff"};
+        return images.contains(osgDB::getLowerCaseFileExtension(file)) ? file : FindFileCallback::findDataFile(file, options, sensitivity);
+    }
+};
+
 std::string whyUnread(const std::string& extension, const ReadResult& result) {
     if (!osgDB::Registry::instance()->getReaderWriterForExtension(extension)) {
         return "OpenSceneGraph has no reader for '." + extension + "' files; convert the model to OBJ, STL, PLY, DAE, AC, 3DS, OpenFlight or OSG's own formats";
@@ -117,6 +126,7 @@ LoadedModel loadModel(const std::string& file, UpAxis up, const LoadOptions& opt
     reading->setOptionString(words);
     const osg::ref_ptr<ReadGuard> guard = new ReadGuard(options.textures);
     reading->setReadFileCallback(guard);
+    if (!options.textures) reading->setFindFileCallback(new TexturesAlwaysFound);
 
     ReadResult result;
     try {

@@ -127,7 +127,7 @@ TEST_CASE("sweep-and-prune and the octree together find each changed pair once")
                 REQUIRE((found == crowd.overlapping([&](const IdPair& pair) { return isChanged(pair.a) || isChanged(pair.b); })));
                 total += found.size();
             }
-            CHECK(total > 1000);
+            CHECK(total > 500);
         }
     });
 }

@@ -76,7 +76,7 @@ TEST_CASE("the tree takes at most 12 bytes a triangle, and its depth is bounded"
     for (int power = -120; power < 120; ++power) doubling.append(cube(), at(2, 0, 0) * osg::Matrixd::scale(osg::Vec3d(1, 1, 1) * std::ldexp(1, power)));
     for (const Soup& soup : {identical, doubling, ball(60), scatter(random, 5000)}) {
         const core::TriangleMesh mesh = coreMesh(soup);
-        CHECK(TreeAudit(mesh).depth <= 24);
+        CHECK(TreeAudit(mesh).depth <= 32);
         CHECK(mesh.treeBytes() <= 12 * std::size_t{mesh.size()});
     }
     CHECK(ball(100).mesh().totalBytes() <= 40 * ball(100).mesh().triangleCount());

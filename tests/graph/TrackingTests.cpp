@@ -246,11 +246,11 @@ TEST_CASE("an OpenFlight turret collides as its DOF node is turned") {
     REQUIRE(finder.dof);
     Referee world;
     const ObjectId id = world->add(*tank);
-    world->add(cube(0.6F).mesh(), at(-4.5, 0, 3.5));
+    world->add(cube(0.6F).mesh(), at(-4.5, 1, 2.5));
     CHECK(world.step().empty());
     finder.dof->setCurrentHPR({osg::PI_2f, 0, 0});
-    CHECK(world.step().starts_with('+'));
-    CHECK(near(world->bounds(id).xMin(), -5, 1e-5));
+    CHECK(world.step().ends_with(":turret/gun/:"));
+    CHECK(near(world->bounds(id).xMin(), -4, 1e-5));
 }
 
 TEST_CASE("instances of a shared node are added by path, and flush ones stay flush as their parent turns") {

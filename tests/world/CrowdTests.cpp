@@ -40,7 +40,7 @@ public:
         }
     }
 
-    osg::Vec3d anyPoint() { return _centre + random.point(4.5); }
+    osg::Vec3d anyPoint() { return _centre + random.point(3.5); }
 
     Random random{1};
     Referee world;

@@ -1,0 +1,89 @@
+#include "core/mesh/TreeDetail.h"
+
+#include <bit>
+
+namespace osgcollide::core {
+namespace {
+
+class DetailBuilder {
+public:
+    DetailBuilder(const WideTree& tree, std::span<const Vec3f> vertices, std::span<const Face> faces, std::span<const std::uint32_t> numbers, TreeDetail& detail)
+        : _tree(tree), _vertices(vertices), _faces(faces), _numbers(numbers), _detail(detail) {
+        _corners.reserve(3 * faces.size());
+    }
+
+    struct Summary {
+        Mat3 normalSpread = Mat3::Zero(); ///< Of the triangles' normals, by area and whatever their winding.
+        std::uint32_t lowestNumber = kNoIndex;
+    };
+
+    Summary describe(Slot slot) {
+        const std::size_t firstCorner = _corners.size();
+        const ChildRef child = _tree.child(slot);
+        Summary summary;
+        if (child == 0) return summary;
+        for (std::uint32_t index = 0; index < (child > 0 ? kTreeWidth : runLength(child)); ++index) {
+            const Summary below = child > 0 ? describe(child * kTreeWidth + index) : addTriangle(runFirst(child) + index);
+            summary.normalSpread += below.normalSpread;
+            summary.lowestNumber = std::min(summary.lowestNumber, below.lowestNumber);
+        }
+        _detail.nodes[slot / kTreeWidth].lowestNumber[slot % kTreeWidth] = static_cast<std::uint8_t>(summary.lowestNumber >> _detail.numberShift);
+        setSlab(slot, summary.normalSpread, std::span(_corners).subspan(firstCorner));
+        return summary;
+    }
+
+private:
+    Summary addTriangle(std::uint32_t place) {
+        Triangle unit;
+        for (int corner = 0; corner < 3; ++corner) {
+            unit[corner] = _corners.emplace_back((_vertices[_faces[place][corner]].cast<double>() - _tree.frame.centre.cast<double>()) * _tree.frame.scale);
+        }
+        const Vec3 normal = areaNormal(unit);
+        return {normal.normalized() * normal.transpose(), _numbers[place]};
+    }
+
+    void setSlab(Slot slot, const Mat3& spread, std::span<const Vec3> corners) {
+        constexpr double kLargestComponent = 126;
+        int largest = 0;
+        if (!(spread.diagonal().maxCoeff(&largest) > 1e-60)) return;
+        Vec3 normal = spread * (spread * spread.col(largest)); // toward the principal axis, by power iteration
+        normal = (normal * (kLargestComponent / largestMagnitude(normal))).array().round();
+
+        const WideNode& node = _tree.nodes[slot / kTreeWidth];
+        const std::uint32_t child = slot % kTreeWidth;
+        Vec3 centre;
+        double size = 0;
+        for (int axis = 0; axis < 3; ++axis) {
+            centre[axis] = node.origin[axis] + double{node.step} * node.centre[axis][child];
+            size += double{node.step} * node.half[axis][child];
+        }
+        Interval heights{kInfinity, -kInfinity};
+        for (const Vec3& corner : corners) heights = {std::min(heights.min, normal.dot(corner)), std::max(heights.max, normal.dot(corner))};
+        const double low = (heights.min - normal.dot(centre)) / size;
+        const double high = (heights.max - normal.dot(centre)) / size;
+        if (std::max(-low, high) > kLargestComponent) return; // a box so small that it is mostly rounding
+
+        NodeDetail& detail = _detail.nodes[slot / kTreeWidth];
+        const double middle = std::round((low + high) / 2);
+        for (int axis = 0; axis < 3; ++axis) detail.normal[axis][child] = static_cast<std::int8_t>(normal[axis]);
+        detail.middle[child] = static_cast<std::int8_t>(middle);
+        detail.half[child] = static_cast<std::uint8_t>(std::ceil(std::max(high - middle, middle - low)));
+    }
+
+    const WideTree& _tree;
+    std::span<const Vec3f> _vertices;
+    std::span<const Face> _faces;
+    std::span<const std::uint32_t> _numbers;
+    TreeDetail& _detail;
+    std::vector<Vec3> _corners; ///< In unit coordinates. Those below any one slot are in one stretch.
+};
+
+} // namespace
+
+TreeDetail TreeDetail::of(const WideTree& tree, std::span<const Vec3f> vertices, std::span<const Face> faces, std::span<const std::uint32_t> numbers, std::uint32_t numberLimit) {
+    TreeDetail detail{std::vector<NodeDetail>(tree.nodes.size()), static_cast<unsigned>(std::bit_width(numberLimit >> 8U))};
+    DetailBuilder(tree, vertices, faces, numbers, detail).describe(kRootSlot);
+    return detail;
+}
+
+} // namespace osgcollide::core
