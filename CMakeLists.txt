@@ -25,7 +25,7 @@ add_subdirectory(nodevisitors)
 add_subdirectory(osgcollide)
 include(cmake/Package.cmake)
 
-if(OSGCOLLIDE_EXAMPLES OR OSGCOLLIDE_TESTS)
+if(OSGCOLLIDE_EXAMPLES OR OSGCOLLIDE_TESTS OR OSGCOLLIDE_BENCHMARKS)
     add_subdirectory(data)
     add_subdirectory(examples)
 endif()

@@ -3,3 +3,16 @@ foreach(name minimal clamp)
     osgcollide_configure(${name})
     target_link_libraries(${name} PRIVATE osgcollide::osgcollide)
 endforeach()
+
+find_package(CLI11 CONFIG REQUIRED)
+
+# The tests and the benchmark use the simulation too.
+add_library(vehicle_simulation STATIC
+    vehicles/Bodywork.cpp vehicles/RigidBody.cpp vehicles/Scenarios.cpp vehicles/Simulation.cpp vehicles/Terrain.cpp
+    vehicles/Tyres.cpp)
+osgcollide_configure(vehicle_simulation)
+target_link_libraries(vehicle_simulation PUBLIC osgcollide::osgcollide)
+
+add_executable(vehicles vehicles/ImpactLog.cpp vehicles/Main.cpp vehicles/Window.cpp)
+osgcollide_configure(vehicles)
+target_link_libraries(vehicles PRIVATE vehicle_simulation osgcollide_report CLI11::CLI11)

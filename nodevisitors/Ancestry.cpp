@@ -73,6 +73,13 @@ bool Ancestry::linksHold() {
     return true;
 }
 
+osg::NodePath Ancestry::path() {
+    osg::NodePath nodes;
+    if (!_node.valid() || !linksHold()) return nodes;
+    for (const Link& link : _links) nodes.push_back(link.node);
+    return nodes;
+}
+
 void Ancestry::findAgain(const osg::Node* root) {
     std::vector<osg::NodePath> found;
     if (root) found = pathsThrough(*_node, root);

@@ -26,6 +26,11 @@ public:
     /// Reads the path again. `root` is the node that the world is attached to, or null.
     void refresh(osg::Node::NodeMask mask, const osg::Node* root);
 
+    /// Empty if the node is no longer where it was.
+    osg::NodePath path();
+    /// To the same node.
+    void setPath(const osg::NodePath& path);
+
     /// Null once it has been deleted.
     osg::Node* node() const { return _node.get(); }
 
@@ -45,7 +50,6 @@ private:
         unsigned indexInParent = 0;
     };
 
-    void setPath(const osg::NodePath& path);
     bool linksHold();
     void findAgain(const osg::Node* root);
 

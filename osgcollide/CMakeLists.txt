@@ -1,5 +1,5 @@
 file(GLOB headers CONFIGURE_DEPENDS *.h)
-file(GLOB sources CONFIGURE_DEPENDS internal/*.cpp mesh/*.cpp scene/*.cpp world/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS internal/*.cpp mesh/*.cpp overlay/*.cpp scene/*.cpp world/*.cpp)
 
 add_library(osgcollide SHARED ${sources})
 add_library(osgcollide::osgcollide ALIAS osgcollide)
@@ -15,4 +15,6 @@ target_link_options(osgcollide PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbol
 install(TARGETS osgcollide EXPORT osgcollideTargets)
 install(FILES ${headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/osgcollide)
 
+add_subdirectory(plugin)
+add_subdirectory(report)
 add_subdirectory(tool)

@@ -4,6 +4,7 @@
 #include <osgcollide/Isector.h>
 #include <osgcollide/Mesh.h>
 #include <osgcollide/ModelInfo.h>
+#include <osgcollide/Overlay.h>
 #include <osgcollide/PairQueries.h>
 #include <osgcollide/Part.h>
 #include <osgcollide/Ray.h>

@@ -49,14 +49,11 @@ private:
         Vec3 normal = spread * (spread * spread.col(largest)); // toward the principal axis, by power iteration
         normal = (normal * (kLargestComponent / largestMagnitude(normal))).array().round();
 
-        const WideNode& node = _tree.nodes[slot / kTreeWidth];
         const std::uint32_t child = slot % kTreeWidth;
-        Vec3 centre;
-        double size = 0;
-        for (int axis = 0; axis < 3; ++axis) {
-            centre[axis] = node.origin[axis] + double{node.step} * node.centre[axis][child];
-            size += double{node.step} * node.half[axis][child];
-        }
+        const Box box = _tree.unitBox(slot);
+        const Vec3 centre = box.center();
+        const double size = 0.5 * box.sizes().sum();
+        if (!(size > kBoxRounding)) return;
         Interval heights{kInfinity, -kInfinity};
         for (const Vec3& corner : corners) heights = {std::min(heights.min, normal.dot(corner)), std::max(heights.max, normal.dot(corner))};
         const double low = (heights.min - normal.dot(centre)) / size;

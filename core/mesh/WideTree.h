@@ -63,6 +63,18 @@ struct WideTree {
     Eigen::AlignedBox3f bounds;
 
     ChildRef child(Slot slot) const { return nodes[slot / kTreeWidth].children[slot % kTreeWidth]; }
+
+    Box unitBox(Slot slot) const {
+        const WideNode& node = nodes[slot / kTreeWidth];
+        Box box;
+        for (int axis = 0; axis < 3; ++axis) {
+            const int centre = node.centre[axis][slot % kTreeWidth];
+            const int half = node.half[axis][slot % kTreeWidth];
+            box.min()[axis] = node.origin[axis] + double{node.step} * (centre - half);
+            box.max()[axis] = node.origin[axis] + double{node.step} * (centre + half);
+        }
+        return box;
+    }
 };
 
 /// Chooses the tree's shape and returns the order into which the faces must be put. Boxes are left unset.

@@ -17,6 +17,7 @@ struct Access {
 
     static const MeshData& data(const Mesh& mesh);
     static const WorldState& state(const World& world) { return *world._state; }
+    static WorldState& state(World& world) { return *world._state; }
 
     static Part part(std::shared_ptr<const graph::PartInfo> info) {
         Part part;

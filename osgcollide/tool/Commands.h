@@ -33,10 +33,18 @@ struct RunRequest {
     bool parts = false;
     bool timings = false;
     bool json = false;
+    std::optional<std::string> csv; ///< A file, or empty for standard output.
+    std::optional<std::string> report;
+};
+
+struct ViewRequest {
+    std::string scene;
+    bool continuous = false;
 };
 
 Outcome info(const InfoRequest& request);
 Outcome check(const CheckRequest& request);
 Outcome run(const RunRequest& request);
+Outcome view(const ViewRequest& request);
 
 } // namespace osgcollide::tool

@@ -49,14 +49,28 @@ void addCheck(CLI::App& app, Invocation& invocation) {
 
 void addRun(CLI::App& app, Invocation& invocation) {
     const auto [options, request] = addCommand(app, invocation, "run", "Play a scene and list its contacts", "crash.xml --continuous", run);
-    options.add_option("SCENE", request.scene, "Scene XML, or a model whose top-level children are the objects")->required();
+    options.add_option("SCENE", request.scene, "Scene XML, or a model whose top-level children are the objects");
     options.add_option("--rate", request.rate, "Frames a second (default: 60)")->type_name("HZ");
     options.add_option("--duration", request.duration, "Seconds to play (default: the longest path)")->type_name("S");
     options.add_flag("--continuous", request.continuous, "Sweep between frames: miss nothing, and time each impact");
     options.add_flag("--parts", request.parts, "Report each pair of parts, not only the first of each pair of objects");
     options.add_option("--threads", request.threads, "Use at most this many (default: all cores)")->type_name("N")->check(CLI::Range(0, 65536).description(""));
+    options.add_option("--report", request.report, "Write a page with the impacts, the clearances and pictures")->type_name("FILE.html");
+    options.add_option_function<std::vector<std::string>>("--csv", [csv = &request.csv](const std::vector<std::string>& files) { *csv = files.empty() ? "" : files.front(); },
+                                             "Write the events as CSV, to FILE or else in place of the table")->expected(0, 1)->allow_extra_args(false)->type_name("[FILE]");
+    options.parse_complete_callback([parsed = &request] {
+        // In `run --csv crash.xml`, the word after the flag is the scene.
+        if (parsed->scene.empty() && parsed->csv) std::swap(parsed->scene, *parsed->csv);
+        if (parsed->scene.empty()) throw CLI::RequiredError("SCENE");
+    });
     options.add_flag("--timings", request.timings, "Also report how long collision took");
     addResultFlags(options, request.json, &invocation.failOnContact);
+}
+
+void addView(CLI::App& app, Invocation& invocation) {
+    const auto [options, request] = addCommand(app, invocation, "view", "Play a scene in a window, with its contacts marked", "crash.xml", view);
+    options.add_option("SCENE", request.scene, "As for run")->required();
+    options.add_flag("--continuous", request.continuous, "Sweep between frames");
 }
 
 int runTool(int argc, char** argv) {
@@ -67,6 +81,7 @@ int runTool(int argc, char** argv) {
     addInfo(app, invocation);
     addCheck(app, invocation);
     addRun(app, invocation);
+    addView(app, invocation);
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

@@ -27,13 +27,14 @@ Playback::Playback(const RunRequest& request) : _rate(request.rate), _world(Worl
     _update.setFrameStamp(_stamp);
 }
 
-void Playback::play(unsigned frame) {
+void Playback::playTo(double time) {
+    const unsigned frame = _stamp->getFrameNumber() + 1;
     _stamp->setFrameNumber(frame);
-    _stamp->setSimulationTime(timeOf(frame));
-    _stamp->setReferenceTime(timeOf(frame));
+    _stamp->setSimulationTime(time);
+    _stamp->setReferenceTime(time);
     _update.setTraversalNumber(frame);
     _scene.root->accept(_update);
-    _world->step(timeOf(frame));
+    _world->step(time);
     warnOfNewOmissions();
 }
 

@@ -22,8 +22,8 @@ public:
     double timeOf(unsigned frame) const { return frame / _rate; }
     const World& world() const { return *_world; }
 
-    /// Moves the scene to the frame and steps the world. What is newly left out of an object is warned of.
-    void play(unsigned frame);
+    /// Moves the scene to the time and steps the world. What is newly left out of an object is warned of.
+    void playTo(double time);
 
 private:
     void warnOfNewOmissions();

@@ -1,5 +1,11 @@
+#include "osgcollide/report/Csv.h"
+#include "osgcollide/report/OutputFile.h"
+#include "osgcollide/report/RunReport.h"
 #include "osgcollide/tool/Format.h"
 #include "osgcollide/tool/Playback.h"
+#include "osgcollide/tool/Progress.h"
+
+#include <filesystem>
 
 namespace osgcollide::tool {
 namespace {
@@ -15,6 +21,19 @@ const char* typeOf(const ContactEvent& event) {
     return event.type == ContactEvent::Type::Begin ? "begin" : "end";
 }
 
+std::string summaryOf(const RunLog& log) {
+    const auto begins = std::count_if(log.events.begin(), log.events.end(), [](const FrameEvent& entry) { return entry.event.type == ContactEvent::Type::Begin; });
+    return counted(static_cast<std::size_t>(begins), "contact") + " in " + counted(log.frames, "frame");
+}
+
+Csv asCsv(const RunLog& log) {
+    Csv csv("type,frame,time,a_object,a_part,a_path,b_object,b_part,b_path,point_x,point_y,point_z,normal_x,normal_y,normal_z,closing_speed,depth");
+    for (const auto& [frame, event] : log.events) {
+        csv << typeOf(event) << frame << event.time << event.a << event.b << event.point << event.normal << event.closingSpeed << event.depth;
+    }
+    return csv;
+}
+
 std::string asJson(const RunLog& log, bool timings) {
     const auto sideOf = [](const EventSide& side) { return Json{{"object", side.name}, {"part", side.part.name()}, {"path", side.part.path()}}; };
     Json json{{"frames", log.frames}, {"events", Json::array()}};
@@ -28,33 +47,71 @@ std::string asJson(const RunLog& log, bool timings) {
 }
 
 std::string asText(const RunLog& log, bool timings) {
-    const auto sideOf = [](const EventSide& side) { return side.part.path().empty() ? side.name : side.name + ": " + side.part.path(); };
     std::vector<Row> rows{{"frame", "time", "event", "a", "b", "point", "normal", "closing speed"}};
-    std::size_t contacts = 0;
     for (const auto& [frame, event] : log.events) {
-        Row& row = rows.emplace_back(Row{std::to_string(frame), fixed(event.time, 4), typeOf(event), sideOf(event.a), sideOf(event.b)});
+        Row& row = rows.emplace_back(Row{std::to_string(frame), fixed(event.time, 4), typeOf(event), labelOf(event.a), labelOf(event.b)});
         if (event.type != ContactEvent::Type::Begin) continue;
-        ++contacts;
         row.insert(row.end(), {fixed(event.point, 3), event.inside ? "(inside)" : fixed(event.normal, 2), fixed(event.closingSpeed, 2)});
     }
-    std::string text = (log.events.empty() ? "" : table(rows) + '\n') + counted(contacts, "contact") + " in " + counted(log.frames, "frame") + '\n';
+    std::string text = (log.events.empty() ? "" : table(rows) + '\n') + summaryOf(log) + '\n';
     if (timings) text += "collision took " + fixed(1e3 * log.totalSeconds / log.frames, 3) + " ms a frame, and " + fixed(1e3 * log.worstSeconds, 3) + " ms at worst\n";
     return text;
+}
+
+RunLog play(Playback& playback, RunReport* report) {
+    constexpr unsigned kMostSamples = 1000;
+    RunLog log;
+    log.frames = playback.frameCount();
+    Progress progress("frame", log.frames);
+    for (unsigned frame = 0; frame < log.frames; ++frame) {
+        progress.reach(frame);
+        playback.playTo(playback.timeOf(frame));
+        const World& world = playback.world();
+        for (const ContactEvent& event : world.events()) log.events.push_back({frame, event});
+        log.totalSeconds += world.statistics().totalSeconds;
+        log.worstSeconds = std::max(log.worstSeconds, world.statistics().totalSeconds);
+        if (report && (frame % (1 + log.frames / kMostSamples) == 0 || frame + 1 == log.frames)) report->sampleClearances(world, playback.timeOf(frame));
+    }
+    return log;
+}
+
+/// The pictures are taken afterwards, because the moment of an impact may lie between two frames.
+void pictureImpacts(Playback& playback, const RunLog& log, RunReport& report) {
+    Progress progress("picturing event", log.events.size());
+    for (std::size_t index = 0, impacts = 0; index < log.events.size(); ++index) {
+        const ContactEvent& event = log.events[index].event;
+        if (event.type != ContactEvent::Type::Begin) continue;
+        progress.reach(index);
+        if (impacts++ < RunReport::kMostPictures) playback.playTo(event.time);
+        report.addImpact(playback.world(), event);
+    }
+}
+
+std::optional<OutputFile> outputFile(const std::optional<std::string>& name, const std::string& scene) {
+    if (!name) return std::nullopt;
+    if (std::error_code absent; std::filesystem::equivalent(*name, scene, absent)) throw Error(*name + ": is the scene itself, and will not be overwritten");
+    return OutputFile(*name);
 }
 
 } // namespace
 
 Outcome run(const RunRequest& request) {
+    const bool csvToOutput = request.csv == "";
+    if (csvToOutput && request.json) throw Error("--csv and --json cannot both go to standard output: give --csv a file");
+    if (request.report && request.report == request.csv) throw Error("--csv and --report name the same file");
+    const std::optional<OutputFile> csvFile = outputFile(csvToOutput ? std::nullopt : request.csv, request.scene);
+    const std::optional<OutputFile> reportFile = outputFile(request.report, request.scene);
+
     Playback playback(request);
-    RunLog log;
-    log.frames = playback.frameCount();
-    for (unsigned frame = 0; frame < log.frames; ++frame) {
-        playback.play(frame);
-        for (const ContactEvent& event : playback.world().events()) log.events.push_back({frame, event});
-        log.totalSeconds += playback.world().statistics().totalSeconds;
-        log.worstSeconds = std::max(log.worstSeconds, playback.world().statistics().totalSeconds);
+    RunReport report;
+    const RunLog log = play(playback, reportFile ? &report : nullptr);
+    if (reportFile) pictureImpacts(playback, log, report);
+    if (csvFile) csvFile->write(asCsv(log).fileBytes());
+    if (reportFile) {
+        reportFile->write(report.page("Collisions in " + std::filesystem::path(request.scene).filename().string(),
+                                      summaryOf(log) + " at " + brief(request.rate) + " Hz" + (request.continuous ? ", swept between frames." : ".")));
     }
-    return {request.json ? asJson(log, request.timings) : asText(log, request.timings), !log.events.empty()};
+    return {csvToOutput ? asCsv(log).text() : (request.json ? asJson(log, request.timings) : asText(log, request.timings)), !log.events.empty()};
 }
 
 } // namespace osgcollide::tool

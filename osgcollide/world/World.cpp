@@ -32,7 +32,10 @@ osg::ref_ptr<World> World::create(const WorldOptions& options) {
 void World::attach(osg::Node& root) {
     detach();
     _state->callback = new graph::AfterUpdateCallback([weak = osg::observer_ptr<World>(this)](double time) {
-        if (osg::ref_ptr<World> world; weak.lock(world)) world->step(time);
+        osg::ref_ptr<World> world;
+        if (!weak.lock(world)) return;
+        world->step(time);
+        for (StepListener* listener : world->_state->listeners) listener->frameEnded();
     });
     _state->objects.setRoot(&root);
     root.addUpdateCallback(_state->callback);
@@ -46,6 +49,7 @@ void World::detach() {
 
 void World::step(double simulationTime) {
     _state->stepper.step(_state->objects, checkedFinite(simulationTime, "the simulation time"), _state->options.sweep.tolerance, _state->workers);
+    for (StepListener* listener : _state->listeners) listener->stepped(simulationTime);
 }
 
 const std::vector<ContactEvent>& World::events() const {

@@ -5,6 +5,15 @@
 
 namespace osgcollide {
 
+/// For the overlay, which must not lag a frame behind.
+class StepListener {
+public:
+    virtual ~StepListener() = default;
+    virtual void stepped(double time) = 0;
+    /// After the step that the update callback makes.
+    virtual void frameEnded() = 0;
+};
+
 struct World::State {
     explicit State(const WorldOptions& chosen) : options(chosen), workers(chosen.threads) {}
 
@@ -23,6 +32,7 @@ struct World::State {
     core::Workers workers;
     ObjectTable objects;
     Stepper stepper;
+    std::vector<StepListener*> listeners;
     osg::ref_ptr<graph::AfterUpdateCallback> callback;
 };
 

@@ -32,13 +32,7 @@ private:
         const core::ChildRef child = _mesh.tree().child(slot);
         if (child == 0) return;
         depth = std::max(depth, level);
-        const core::WideNode& node = _mesh.tree().nodes[slot / core::kTreeWidth];
-        for (int axis = 0; axis < 3; ++axis) {
-            const double centre = node.origin[axis] + double{node.step} * node.centre[axis][slot % core::kTreeWidth];
-            const double half = double{node.step} * node.half[axis][slot % core::kTreeWidth] + core::kBoxRounding;
-            allowed.min()[axis] = std::max(allowed.min()[axis], centre - half);
-            allowed.max()[axis] = std::min(allowed.max()[axis], centre + half);
-        }
+        allowed.clamp(core::grown(_mesh.tree().unitBox(slot), core::kBoxRounding));
         for (std::uint32_t lane = 0; child > 0 && lane < core::kTreeWidth; ++lane) descend(child * core::kTreeWidth + lane, allowed, level + 1, numbers);
         for (std::uint32_t offset = 0; child < 0 && offset < core::runLength(child); ++offset) {
             numbers.push_back(_mesh.numberAt(core::runFirst(child) + offset));

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "examples/vehicles/Simulation.h"
+
+namespace vehicles {
+
+/// Plays scenarios until the window is closed. `scenario` is an index into scenarios(), and follows the Tab key.
+void showWindow(Simulation& simulation, std::size_t& scenario);
+
+} // namespace vehicles

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <osgcollide/Scene.h>
+#include <osgcollide/World.h>
+
+#include <osg/Node>
+
+namespace osgcollide {
+
+struct OverlayOptions {
+    /// The panel of contacts, impacts and timings.
+    bool hud = true;
+    /// The keys, picking and dragging. Pause, step and restart work by setting the simulation time of the viewer's
+    /// frame stamp.
+    bool controls = true;
+};
+
+/// Shows what a world knows: `root->addChild(Overlay::create(*world));`
+///
+/// Touching parts light up, with their curves of intersection, points and normals. It is safe under all of the
+/// viewer's threading models. Only the update, event and cull traversals see what it draws, so it is never collided,
+/// optimised or saved. It keeps the world alive.
+class OSGCOLLIDE_API Overlay : public osg::Node {
+public:
+    static osg::ref_ptr<Overlay> create(World& world, const OverlayOptions& options = {});
+
+    void traverse(osg::NodeVisitor& visitor) override;
+    void resizeGLObjectBuffers(unsigned size) override;
+    void releaseGLObjects(osg::State* state = nullptr) const override;
+
+    Overlay(const Overlay&) = delete;
+    Overlay& operator=(const Overlay&) = delete;
+
+private:
+    class Display;
+
+    Overlay(World& world, const OverlayOptions& options);
+    ~Overlay() override;
+
+    std::unique_ptr<Display> _display;
+};
+
+/// The scene with a world and an overlay of its own, ready to be any viewer's scene data. osgUtil::Optimizer leaves
+/// it alone. Throws if a drawable has indices out of range, which would crash the viewer that drew it.
+OSGCOLLIDE_API osg::ref_ptr<osg::Node> viewableScene(const Scene& scene);
+
+} // namespace osgcollide

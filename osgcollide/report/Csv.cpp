@@ -1,0 +1,46 @@
+#include "osgcollide/report/Csv.h"
+
+#include <csv.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace osgcollide::report {
+
+Csv::Csv(const std::string& header) : _columns(1 + static_cast<std::size_t>(std::count(header.begin(), header.end(), ','))), _text(header + '\n') {}
+
+void Csv::cell(const std::string& encoded) {
+    _text += encoded;
+    _text += ++_cells % _columns == 0 ? '\n' : ',';
+}
+
+Csv& Csv::operator<<(const std::string& text) {
+    const std::size_t start = text.find_first_not_of(' ');
+    const bool formula = start != std::string::npos && text.find_first_of("=+-@\t\r") == start;
+    const std::string safe = formula ? '\'' + text : text;
+    std::string quoted(csv_write(nullptr, 0, safe.data(), safe.size()), '\0');
+    csv_write(quoted.data(), quoted.size(), safe.data(), safe.size());
+    cell(quoted);
+    return *this;
+}
+
+Csv& Csv::operator<<(double number) {
+    std::array<char, 32> digits{};
+    cell({digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number + 0.0, std::chars_format::general, 15).ptr});
+    return *this;
+}
+
+Csv& Csv::operator<<(const osg::Vec3d& vector) {
+    return *this << vector.x() << vector.y() << vector.z();
+}
+
+Csv& Csv::operator<<(const EventSide& side) {
+    return *this << side.name << side.part.name() << side.part.path();
+}
+
+std::string Csv::fileBytes() const {
+    const bool ascii = std::all_of(_text.begin(), _text.end(), [](char byte) { return static_cast<unsigned char>(byte) < 0x80; });
+    return ascii ? _text : "\xEF\xBB\xBF" + _text;
+}
+
+} // namespace osgcollide::report

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <osg/Vec2d>
+
+#include <string>
+#include <vector>
+
+namespace osgcollide::report {
+
+struct Series {
+    std::string name;
+    std::vector<osg::Vec2d> points; ///< By rising x. Neither coordinate is negative.
+};
+
+/// A line chart with its key, as HTML. `marks` are values of x, which are numbered from 1.
+std::string htmlPlot(const std::vector<Series>& series, const std::vector<double>& marks, const std::string& xLabel, const std::string& yLabel);
+
+} // namespace osgcollide::report

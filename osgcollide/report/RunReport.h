@@ -1,0 +1,31 @@
+#pragma once
+
+#include "osgcollide/report/Picture.h"
+#include "osgcollide/report/Plot.h"
+
+#include <map>
+
+namespace osgcollide::report {
+
+/// Gathers a run into one page: its impacts, its clearances over time, and a picture of each impact.
+class RunReport {
+public:
+    static constexpr std::size_t kMostPictures = 100;
+
+    /// Notes how far each moving object is from its nearest other.
+    void sampleClearances(const World& world, double time);
+
+    /// With the world posed as at the impact.
+    void addImpact(const World& world, const ContactEvent& impact);
+
+    std::string page(const std::string& title, const std::string& summary) const;
+
+private:
+    std::vector<Series> plotted() const;
+
+    std::map<ObjectId, Series> _clearances;
+    std::vector<ContactEvent> _impacts;
+    std::map<std::size_t, Picture> _pictures; ///< By the impact's index.
+};
+
+} // namespace osgcollide::report
