@@ -40,14 +40,16 @@ int main(int argc, char** argv) try {
 
     std::puts("    y  height  pitch   roll");
     for (int y = 5;; y += 5) {
-        const std::optional<osgcollide::Stance> stance = isector.tripod(20, y, /*heading=*/0, /*width=*/1.6, /*length=*/2.7);
+        const std::optional<osgcollide::Stance> stance =
+            isector.tripod(20, y, /*heading=*/0, /*width=*/1.6, /*length=*/2.7);
         if (!stance) {
             std::printf("%5d  off the terrain\n", y);
             break;
         }
         car->setMatrix(stance->pose);
         world->step(y / 10.0);
-        std::printf("%5d  %6.2f  %5.1f  %5.1f\n", y, stance->position.z(), stance->attitude.pitch, stance->attitude.roll);
+        std::printf("%5d  %6.2f  %5.1f  %5.1f\n", y, stance->position.z(), stance->attitude.pitch,
+                    stance->attitude.roll);
     }
 } catch (const osgcollide::Error& error) {
     std::cerr << error.what() << '\n';

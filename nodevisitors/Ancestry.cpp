@@ -15,7 +15,8 @@ bool hasParentInScene(const osg::Node& node) {
 /// `upward` runs from the object's node to the one reached so far.
 void climb(osg::NodePath& upward, const osg::Node* required, std::vector<osg::NodePath>& found) {
     if (!hasParentInScene(*upward.back())) {
-        if (!required || std::find(upward.begin(), upward.end(), required) != upward.end()) found.emplace_back(upward.rbegin(), upward.rend());
+        if (!required || std::find(upward.begin(), upward.end(), required) != upward.end())
+            found.emplace_back(upward.rbegin(), upward.rend());
         return;
     }
     for (osg::Group* parent : upward.back()->getParents()) {
@@ -60,13 +61,16 @@ bool Ancestry::linksHold() {
         const osg::Group* parent = _links[index - 1].node->asGroup();
         Link& link = _links[index];
         if (!parent) return false;
-        const auto isAt = [&](unsigned place) { return place < parent->getNumChildren() && parent->getChild(place) == link.node; };
+        const auto isAt = [&](unsigned place) {
+            return place < parent->getNumChildren() && parent->getChild(place) == link.node;
+        };
         if (isAt(link.indexInParent)) continue;
         // Removing an earlier sibling moves it down by one, and appending puts it last. Both spare a search.
         if (isAt(link.indexInParent - 1)) {
             --link.indexInParent;
         } else {
-            link.indexInParent = isAt(parent->getNumChildren() - 1) ? parent->getNumChildren() - 1 : parent->getChildIndex(link.node);
+            link.indexInParent =
+                isAt(parent->getNumChildren() - 1) ? parent->getNumChildren() - 1 : parent->getChildIndex(link.node);
             if (!isAt(link.indexInParent)) return false;
         }
     }
@@ -102,7 +106,9 @@ void Ancestry::refresh(osg::Node::NodeMask mask, const osg::Node* root) {
     core::Affine pose;
     for (std::size_t index = 0; index < _links.size(); ++index) {
         const osg::Node& node = *_links[index].node;
-        if ((node.getNodeMask() & mask) == 0 || (index > 0 && !shows(*_links[index - 1].node->asGroup(), _links[index].indexInParent))) return;
+        if ((node.getNodeMask() & mask) == 0 ||
+            (index > 0 && !shows(*_links[index - 1].node->asGroup(), _links[index].indexInParent)))
+            return;
         if (!node.asTransform() || (index == 0 && node.asCamera())) continue;
         _omission = readTransform(*node.asTransform(), _chain.emplace_back());
         if (_omission != Omission::None) return;
@@ -115,7 +121,8 @@ void Ancestry::refresh(osg::Node::NodeMask mask, const osg::Node* root) {
 
 PrimitiveRestart Ancestry::restartAbove() const {
     PrimitiveRestart restart;
-    for (std::size_t index = 0; _present && index + 1 < _links.size(); ++index) restart = restart.below(_links[index].node->getStateSet());
+    for (std::size_t index = 0; _present && index + 1 < _links.size(); ++index)
+        restart = restart.below(_links[index].node->getStateSet());
     return restart;
 }
 

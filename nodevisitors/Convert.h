@@ -43,7 +43,8 @@ inline osg::BoundingBoxd toOsg(const core::Box& box) {
 
 /// Inverting or multiplying affine matrices in OSG leaves rounding in the last column.
 inline bool isAffine(const osg::Matrixd& matrix) {
-    return std::abs(matrix(0, 3)) + std::abs(matrix(1, 3)) + std::abs(matrix(2, 3)) + std::abs(matrix(3, 3) - 1) <= 1e-6;
+    return std::abs(matrix(0, 3)) + std::abs(matrix(1, 3)) + std::abs(matrix(2, 3)) + std::abs(matrix(3, 3) - 1) <=
+           1e-6;
 }
 
 } // namespace osgcollide::graph

@@ -16,12 +16,24 @@ class GeometryRecorder : public osg::PrimitiveFunctor {
 public:
     osg::Geometry& geometry() const { return *_geometry; }
 
-    void setVertexArray(unsigned count, const osg::Vec2* v) override { append(osg::ref_ptr(new osg::Vec2Array(count, v))); }
-    void setVertexArray(unsigned count, const osg::Vec3* v) override { append(osg::ref_ptr(new osg::Vec3Array(count, v))); }
-    void setVertexArray(unsigned count, const osg::Vec4* v) override { append(osg::ref_ptr(new osg::Vec4Array(count, v))); }
-    void setVertexArray(unsigned count, const osg::Vec2d* v) override { append(osg::ref_ptr(new osg::Vec2dArray(count, v))); }
-    void setVertexArray(unsigned count, const osg::Vec3d* v) override { append(osg::ref_ptr(new osg::Vec3dArray(count, v))); }
-    void setVertexArray(unsigned count, const osg::Vec4d* v) override { append(osg::ref_ptr(new osg::Vec4dArray(count, v))); }
+    void setVertexArray(unsigned count, const osg::Vec2* v) override {
+        append(osg::ref_ptr(new osg::Vec2Array(count, v)));
+    }
+    void setVertexArray(unsigned count, const osg::Vec3* v) override {
+        append(osg::ref_ptr(new osg::Vec3Array(count, v)));
+    }
+    void setVertexArray(unsigned count, const osg::Vec4* v) override {
+        append(osg::ref_ptr(new osg::Vec4Array(count, v)));
+    }
+    void setVertexArray(unsigned count, const osg::Vec2d* v) override {
+        append(osg::ref_ptr(new osg::Vec2dArray(count, v)));
+    }
+    void setVertexArray(unsigned count, const osg::Vec3d* v) override {
+        append(osg::ref_ptr(new osg::Vec3dArray(count, v)));
+    }
+    void setVertexArray(unsigned count, const osg::Vec4d* v) override {
+        append(osg::ref_ptr(new osg::Vec4dArray(count, v)));
+    }
 
     void drawArrays(GLenum mode, GLint first, GLsizei count) override {
         _geometry->addPrimitiveSet(new osg::DrawArrays(mode, static_cast<GLint>(_first) + first, count));
@@ -57,7 +69,8 @@ bool isDeformedByShader(osg::Drawable& drawable) {
         return dynamic_cast<osgAnimation::RigTransformHardware*>(rig->getRigTransformImplementation()) != nullptr;
     }
     auto* morph = dynamic_cast<osgAnimation::MorphGeometry*>(&drawable);
-    return morph && dynamic_cast<osgAnimation::MorphTransformHardware*>(morph->getMorphTransformImplementation()) != nullptr;
+    return morph &&
+           dynamic_cast<osgAnimation::MorphTransformHardware*>(morph->getMorphTransformImplementation()) != nullptr;
 }
 
 void readGeometry(osg::Geometry& geometry, const PrimitiveRestart& restart, DrawableTriangles& result) {
@@ -73,7 +86,8 @@ void readGeometry(osg::Geometry& geometry, const PrimitiveRestart& restart, Draw
             result.omit(Omission::IndirectDraw, 1);
             continue;
         }
-        if (set->getNumInstances() > 1) result.omit(Omission::Instances, static_cast<std::size_t>(set->getNumInstances()) - 1);
+        if (set->getNumInstances() > 1)
+            result.omit(Omission::Instances, static_cast<std::size_t>(set->getNumInstances()) - 1);
         set->accept(decoder);
     }
 }
@@ -95,7 +109,8 @@ DrawableTriangles DrawableTriangles::of(osg::Drawable& drawable, const Primitive
 
 void DrawableTriangles::omit(Omission reason, std::size_t count) {
     if (count == 0) return;
-    const auto known = std::find_if(omitted.begin(), omitted.end(), [&](const Omitted& entry) { return entry.reason == reason; });
+    const auto known =
+        std::find_if(omitted.begin(), omitted.end(), [&](const Omitted& entry) { return entry.reason == reason; });
     if (known == omitted.end()) {
         omitted.push_back({reason, count});
     } else {

@@ -52,7 +52,8 @@ Inventory Inventory::of(const Outline& outline, const PrimitiveRestart& restart)
         } else if (drawable) {
             if (owner.part == core::kNoIndex) {
                 owner.part = static_cast<std::uint32_t>(inventory.parts.size());
-                inventory.parts.push_back(std::make_shared<const PartInfo>(PartInfo{owner.node->getName(), owner.path, owner.node}));
+                inventory.parts.push_back(
+                    std::make_shared<const PartInfo>(PartInfo{owner.node->getName(), owner.path, owner.node}));
             }
             inventory.instances.push_back({drawable, owner.part, visit.frame, restarts[index]});
         }

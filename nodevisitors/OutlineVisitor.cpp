@@ -21,7 +21,8 @@ public:
         const bool hidden = _outer.hidden || (node.getNodeMask() & selection.mask) == 0;
         if (hidden && !visitor._withHidden) return;
         const auto& excluded = selection.excludedNames;
-        if (std::find(excluded.begin(), excluded.end(), node.getName()) != excluded.end()) omission = Omission::ExcludedName;
+        if (std::find(excluded.begin(), excluded.end(), node.getName()) != excluded.end())
+            omission = Omission::ExcludedName;
         visitor._current = {&node, _outerIndex, _outer.frame, omission, hidden};
         visitor._index = static_cast<std::uint32_t>(visitor._result->visits.size());
         visitor._result->visits.push_back(visitor._current);

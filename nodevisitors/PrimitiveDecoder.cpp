@@ -15,20 +15,29 @@ struct Stride {
     std::size_t step = 0;
     std::size_t triangles = 0;
 
-    std::size_t primitivesIn(std::size_t count) const { return step == 0 || count < first ? 0 : 1 + (count - first) / step; }
+    std::size_t primitivesIn(std::size_t count) const {
+        return step == 0 || count < first ? 0 : 1 + (count - first) / step;
+    }
 };
 
 Stride strideOf(GLenum mode) {
     switch (mode) {
-    case Mode::TRIANGLES: return {3, 3, 1};
+    case Mode::TRIANGLES:
+        return {3, 3, 1};
     case Mode::TRIANGLE_STRIP:
     case Mode::TRIANGLE_FAN:
-    case Mode::POLYGON: return {3, 1, 1};
-    case Mode::QUADS: return {4, 4, 2};
-    case Mode::QUAD_STRIP: return {4, 2, 2};
-    case Mode::TRIANGLES_ADJACENCY: return {6, 6, 1};
-    case Mode::TRIANGLE_STRIP_ADJACENCY: return {6, 2, 1};
-    default: return {};
+    case Mode::POLYGON:
+        return {3, 1, 1};
+    case Mode::QUADS:
+        return {4, 4, 2};
+    case Mode::QUAD_STRIP:
+        return {4, 2, 2};
+    case Mode::TRIANGLES_ADJACENCY:
+        return {6, 6, 1};
+    case Mode::TRIANGLE_STRIP_ADJACENCY:
+        return {6, 2, 1};
+    default:
+        return {};
     }
 }
 
@@ -84,7 +93,8 @@ void PrimitiveDecoder::decode(GLenum mode, std::span<const Index> run) {
     const Stride stride = strideOf(mode);
     if (mode == Mode::PATCHES) _result.omit(Omission::Patches, 1);
     if (stride.step == 0 || run.empty()) return;
-    if (run.size() < stride.first || (run.size() - stride.first) % stride.step != 0) _result.omit(Omission::PartialPrimitive, 1);
+    if (run.size() < stride.first || (run.size() - stride.first) % stride.step != 0)
+        _result.omit(Omission::PartialPrimitive, 1);
     if (mode == Mode::POLYGON && run.size() > 3) return addPolygon({run.begin(), run.end()});
 
     const std::size_t count = stride.primitivesIn(run.size());
@@ -92,10 +102,18 @@ void PrimitiveDecoder::decode(GLenum mode, std::span<const Index> run) {
         const Index* v = &run[primitive * stride.step];
         const std::size_t odd = primitive % 2;
         switch (mode) {
-        case Mode::TRIANGLE_STRIP: add(v[0], v[1 + odd], v[2 - odd]); break;
-        case Mode::TRIANGLE_FAN: add(run[0], v[1], v[2]); break;
-        case Mode::TRIANGLES_ADJACENCY: add(v[0], v[2], v[4]); break;
-        case Mode::TRIANGLE_STRIP_ADJACENCY: add(v[0], v[2 + 2 * odd], v[4 - 2 * odd]); break;
+        case Mode::TRIANGLE_STRIP:
+            add(v[0], v[1 + odd], v[2 - odd]);
+            break;
+        case Mode::TRIANGLE_FAN:
+            add(run[0], v[1], v[2]);
+            break;
+        case Mode::TRIANGLES_ADJACENCY:
+            add(v[0], v[2], v[4]);
+            break;
+        case Mode::TRIANGLE_STRIP_ADJACENCY:
+            add(v[0], v[2 + 2 * odd], v[4 - 2 * odd]);
+            break;
         case Mode::QUADS:
             add(v[0], v[1], v[2]);
             add(v[0], v[2], v[3]);
@@ -104,7 +122,8 @@ void PrimitiveDecoder::decode(GLenum mode, std::span<const Index> run) {
             add(v[0], v[1], v[2]);
             add(v[1], v[3], v[2]);
             break;
-        default: add(v[0], v[1], v[2]);
+        default:
+            add(v[0], v[1], v[2]);
         }
     }
 }

@@ -11,7 +11,8 @@ constexpr GLenum kFixedIndexRestartMode = 0x8D69;
 } // namespace
 
 void PrimitiveRestart::Setting::inherit(std::uint32_t newValue, unsigned flags) {
-    if ((flags & osg::StateAttribute::INHERIT) != 0 || (overrides && (flags & osg::StateAttribute::PROTECTED) == 0)) return;
+    if ((flags & osg::StateAttribute::INHERIT) != 0 || (overrides && (flags & osg::StateAttribute::PROTECTED) == 0))
+        return;
     value = newValue;
     overrides = (flags & osg::StateAttribute::OVERRIDE) != 0;
 }

@@ -27,9 +27,14 @@ Snapshot Snapshot::of(osg::Node& root, const Selection& selection) {
     std::map<std::pair<osg::Drawable*, PrimitiveRestart>, std::shared_ptr<const DrawableTriangles>> known;
     for (const Instance& instance : inventory.instances) {
         auto& triangles = known[{instance.drawable, instance.restart}];
-        if (!triangles) triangles = std::make_shared<const DrawableTriangles>(DrawableTriangles::of(*instance.drawable, instance.restart));
-        for (const Omitted& omitted : triangles->omitted) note(snapshot.skipped, snapshot.parts[instance.part]->path, omitted);
-        if (!triangles->faces.empty()) snapshot.drawables.push_back({instance.drawable, instance.part, rootPose * outline.frames[instance.frame], triangles});
+        if (!triangles)
+            triangles =
+                std::make_shared<const DrawableTriangles>(DrawableTriangles::of(*instance.drawable, instance.restart));
+        for (const Omitted& omitted : triangles->omitted)
+            note(snapshot.skipped, snapshot.parts[instance.part]->path, omitted);
+        if (!triangles->faces.empty())
+            snapshot.drawables.push_back(
+                {instance.drawable, instance.part, rootPose * outline.frames[instance.frame], triangles});
     }
     return snapshot;
 }

@@ -8,7 +8,8 @@ Subgraph::LocalsByIdentity Subgraph::settledLocalsByIdentity() const {
     LocalsByIdentity locals;
     for (std::size_t index = 0; index < _body.pieces().size(); ++index) {
         const core::Piece& piece = _body.pieces()[index];
-        locals.emplace(std::pair(piece.mesh.get(), _parts[piece.part].get()), _settledLocals.empty() ? piece.local : _settledLocals[index]);
+        locals.emplace(std::pair(piece.mesh.get(), _parts[piece.part].get()),
+                       _settledLocals.empty() ? piece.local : _settledLocals[index]);
     }
     return locals;
 }
@@ -38,8 +39,10 @@ void Subgraph::takeInventory(osg::Node& root, Tracking& tracking, const Primitiv
 
     for (Use& use : _uses) _resting.push_back(std::move(use.surface));
     _uses.clear();
-    for (const Instance& instance : inventory.instances) _uses.push_back({tracking.surfaces.get(*instance.drawable, instance.restart), instance.part, instance.frame});
-    std::erase_if(_resting, [](const auto& surface) { return surface.use_count() > 1 || !surface->drawable().valid(); });
+    for (const Instance& instance : inventory.instances)
+        _uses.push_back({tracking.surfaces.get(*instance.drawable, instance.restart), instance.part, instance.frame});
+    std::erase_if(_resting,
+                  [](const auto& surface) { return surface.use_count() > 1 || !surface->drawable().valid(); });
 }
 
 void Subgraph::refreshSurfaces(Tracking& tracking, bool thoroughly) {
@@ -76,7 +79,8 @@ void Subgraph::movePieces(const std::vector<core::Affine>& frames) {
         for (const core::Piece& piece : _body.pieces()) _settledLocals.push_back(piece.local);
     }
     _outline.frames = frames;
-    for (std::uint32_t piece = 0; piece < _useOfPiece.size(); ++piece) _body.setLocal(piece, frames[_uses[_useOfPiece[piece]].frame]);
+    for (std::uint32_t piece = 0; piece < _useOfPiece.size(); ++piece)
+        _body.setLocal(piece, frames[_uses[_useOfPiece[piece]].frame]);
 }
 
 bool Subgraph::refreshBounds() {
@@ -92,7 +96,8 @@ bool Subgraph::refreshBounds() {
     return changed;
 }
 
-bool Subgraph::refresh(osg::Node& root, Tracking& tracking, bool thoroughly, core::FunctionRef<PrimitiveRestart()> restartAbove) {
+bool Subgraph::refresh(osg::Node& root, Tracking& tracking, bool thoroughly,
+                       core::FunctionRef<PrimitiveRestart()> restartAbove) {
     tracking.visitor.outline(root, _selection, false, tracking.outline);
     if (thoroughly || !hasSameNodes(tracking.outline)) {
         LocalsByIdentity settled = settledLocalsByIdentity();

@@ -11,7 +11,7 @@ struct Tracking {
     SurfaceCache surfaces;
     OutlineVisitor visitor;
     Outline outline;
-    std::size_t refits = 0;       ///< Surfaces that have changed.
+    std::size_t refits = 0;            ///< Surfaces that have changed.
     bool sharedSurfaceChanged = false; ///< Whether one of them has other instances, which may not know yet.
 };
 
@@ -22,7 +22,8 @@ public:
 
     /// Catches up with the graph. If `thoroughly`, names, state and arrays that were not dirtied are read again too.
     /// `restartAbove` is asked only when the nodes have changed. Returns whether the body changed.
-    bool refresh(osg::Node& root, Tracking& tracking, bool thoroughly, core::FunctionRef<PrimitiveRestart()> restartAbove);
+    bool refresh(osg::Node& root, Tracking& tracking, bool thoroughly,
+                 core::FunctionRef<PrimitiveRestart()> restartAbove);
 
     /// Catches up with its surfaces only, which another subgraph may have refreshed.
     bool refreshBounds();

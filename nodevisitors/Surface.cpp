@@ -11,10 +11,13 @@ namespace {
 std::array<unsigned, 5> stateOf(const osg::PrimitiveSet* set) {
     if (!set) return {};
     int first = 0;
-    if (set->getType() == osg::PrimitiveSet::DrawArraysPrimitiveType) first = static_cast<const osg::DrawArrays*>(set)->getFirst();
-    if (set->getType() == osg::PrimitiveSet::DrawArrayLengthsPrimitiveType) first = static_cast<const osg::DrawArrayLengths*>(set)->getFirst();
+    if (set->getType() == osg::PrimitiveSet::DrawArraysPrimitiveType)
+        first = static_cast<const osg::DrawArrays*>(set)->getFirst();
+    if (set->getType() == osg::PrimitiveSet::DrawArrayLengthsPrimitiveType)
+        first = static_cast<const osg::DrawArrayLengths*>(set)->getFirst();
     const bool indirect = set->getType() >= osg::PrimitiveSet::DrawArraysIndirectPrimitiveType;
-    return {set->getModifiedCount(), set->getMode(), indirect ? 0 : set->getNumIndices(), static_cast<unsigned>(first), static_cast<unsigned>(set->getNumInstances())};
+    return {set->getModifiedCount(), set->getMode(), indirect ? 0 : set->getNumIndices(), static_cast<unsigned>(first),
+            static_cast<unsigned>(set->getNumInstances())};
 }
 
 } // namespace
@@ -47,13 +50,16 @@ bool Surface::restampPrimitives(const osg::Geometry& geometry) {
 /// A skin dirties its array in every frame, moving or not.
 bool Surface::setVertices(const core::VertexSet& vertices) {
     const std::span<const core::Vec3f> known = _mesh->vertices();
-    if (known.empty() || (vertices.origin == _mesh->origin() && std::memcmp(known.data(), vertices.offsets.data(), known.size_bytes()) == 0)) return false;
+    if (known.empty() || (vertices.origin == _mesh->origin() &&
+                          std::memcmp(known.data(), vertices.offsets.data(), known.size_bytes()) == 0))
+        return false;
     _mesh->setVertices(vertices.offsets, vertices.origin);
     return true;
 }
 
 bool Surface::hasFacesOf(const DrawableTriangles& triangles) const {
-    if (triangles.faces.size() != _mesh->size() || triangles.vertices.offsets.size() != _mesh->vertices().size()) return false;
+    if (triangles.faces.size() != _mesh->size() || triangles.vertices.offsets.size() != _mesh->vertices().size())
+        return false;
     for (std::size_t index = 0; index < triangles.faces.size(); ++index) {
         const std::uint32_t place = _mesh->placeOf(triangles.numbers[index]);
         if (place == core::kNoIndex || _mesh->faces()[place] != triangles.faces[index]) return false;
@@ -80,7 +86,8 @@ bool Surface::refresh(bool evenIfClean) {
     if (!evenIfClean && !positionsChanged && !primitivesChanged) return false;
 
     std::optional<core::VertexSet> moved;
-    if (!evenIfClean && !primitivesChanged && !_facesDependOnPositions && positionsOf(*geometry)) moved = readPositions(*positionsOf(*geometry));
+    if (!evenIfClean && !primitivesChanged && !_facesDependOnPositions && positionsOf(*geometry))
+        moved = readPositions(*positionsOf(*geometry));
     const bool onlyMoved = moved && moved->offsets.size() == _mesh->vertices().size() && moved->allFinite();
     const bool changed = onlyMoved ? setVertices(*moved) : reread(*drawable);
     _revision += changed ? 1 : 0;
@@ -94,7 +101,8 @@ std::shared_ptr<Surface> SurfaceCache::get(osg::Drawable& drawable, const Primit
     }
     std::weak_ptr<Surface>& entry = _surfaces[{&drawable, restart}];
     std::shared_ptr<Surface> surface = entry.lock();
-    if (!surface || surface->drawable().get() != &drawable) entry = surface = std::make_shared<Surface>(drawable, restart);
+    if (!surface || surface->drawable().get() != &drawable)
+        entry = surface = std::make_shared<Surface>(drawable, restart);
     return surface;
 }
 

@@ -37,7 +37,9 @@ private:
         osg::ref_ptr<const osg::BufferData> data;
         std::array<unsigned, 5> state{};
 
-        bool matches(const osg::BufferData* other, const std::array<unsigned, 5>& otherState) const { return data.get() == other && state == otherState; }
+        bool matches(const osg::BufferData* other, const std::array<unsigned, 5>& otherState) const {
+            return data.get() == other && state == otherState;
+        }
     };
 
     bool restampPositions(osg::Geometry& geometry);

@@ -19,15 +19,24 @@ core::Vec3 readPoint(const void* data, std::size_t size, std::size_t index) {
 PointReader readerFor(const osg::Array& array) {
     if (array.getDataSize() < 2 || array.getDataSize() > 4) return nullptr;
     switch (array.getDataType()) {
-    case GL_FLOAT: return readPoint<GLfloat>;
-    case GL_DOUBLE: return readPoint<GLdouble>;
-    case GL_BYTE: return readPoint<GLbyte>;
-    case GL_UNSIGNED_BYTE: return readPoint<GLubyte>;
-    case GL_SHORT: return readPoint<GLshort>;
-    case GL_UNSIGNED_SHORT: return readPoint<GLushort>;
-    case GL_INT: return readPoint<GLint>;
-    case GL_UNSIGNED_INT: return readPoint<GLuint>;
-    default: return nullptr;
+    case GL_FLOAT:
+        return readPoint<GLfloat>;
+    case GL_DOUBLE:
+        return readPoint<GLdouble>;
+    case GL_BYTE:
+        return readPoint<GLbyte>;
+    case GL_UNSIGNED_BYTE:
+        return readPoint<GLubyte>;
+    case GL_SHORT:
+        return readPoint<GLshort>;
+    case GL_UNSIGNED_SHORT:
+        return readPoint<GLushort>;
+    case GL_INT:
+        return readPoint<GLint>;
+    case GL_UNSIGNED_INT:
+        return readPoint<GLuint>;
+    default:
+        return nullptr;
     }
 }
 
@@ -37,7 +46,8 @@ bool writeAs(osg::Array& array, std::size_t index, const core::Vec3& position) {
     if (!typed) return false;
     auto& vertex = (*typed)[index];
     using Vertex = std::remove_reference_t<decltype(vertex)>;
-    for (int axis = 0; axis < Vertex::num_components; ++axis) vertex[axis] = static_cast<typename Vertex::value_type>(axis < 3 ? position[axis] : 1);
+    for (int axis = 0; axis < Vertex::num_components; ++axis)
+        vertex[axis] = static_cast<typename Vertex::value_type>(axis < 3 ? position[axis] : 1);
     return true;
 }
 
@@ -66,13 +76,15 @@ std::optional<core::VertexSet> readPositions(const osg::Array& array) {
     const PointReader read = readerFor(array);
     if (!read) return std::nullopt;
     std::vector<core::Vec3> points(count);
-    for (std::size_t index = 0; index < count; ++index) points[index] = read(array.getDataPointer(), array.getDataSize(), index);
+    for (std::size_t index = 0; index < count; ++index)
+        points[index] = read(array.getDataPointer(), array.getDataSize(), index);
     return core::VertexSet::fromDoubles(points);
 }
 
 bool isWritable(const osg::Array& array) {
     const osg::Array::Type type = array.getType();
-    return type == osg::Array::Vec3ArrayType || type == osg::Array::Vec3dArrayType || type == osg::Array::Vec4ArrayType || type == osg::Array::Vec4dArrayType;
+    return type == osg::Array::Vec3ArrayType || type == osg::Array::Vec3dArrayType ||
+           type == osg::Array::Vec4ArrayType || type == osg::Array::Vec4dArrayType;
 }
 
 core::Vec3 readPosition(const osg::Array& array, std::size_t index) {
@@ -80,8 +92,9 @@ core::Vec3 readPosition(const osg::Array& array, std::size_t index) {
 }
 
 void writePosition(osg::Array& array, std::size_t index, const core::Vec3& position) {
-    static_cast<void>(writeAs<osg::Vec3Array>(array, index, position) || writeAs<osg::Vec3dArray>(array, index, position) ||
-                      writeAs<osg::Vec4Array>(array, index, position) || writeAs<osg::Vec4dArray>(array, index, position));
+    static_cast<void>(
+        writeAs<osg::Vec3Array>(array, index, position) || writeAs<osg::Vec3dArray>(array, index, position) ||
+        writeAs<osg::Vec4Array>(array, index, position) || writeAs<osg::Vec4dArray>(array, index, position));
 }
 
 } // namespace osgcollide::graph

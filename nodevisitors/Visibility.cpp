@@ -24,7 +24,8 @@ bool isOn(const std::vector<bool>& values, unsigned child) {
 } // namespace
 
 bool isSelector(const osg::Group& group) {
-    return !isPlain(group) && (group.asSwitch() || dynamic_cast<const osgSim::MultiSwitch*>(&group) || dynamic_cast<const osg::Sequence*>(&group));
+    return !isPlain(group) && (group.asSwitch() || dynamic_cast<const osgSim::MultiSwitch*>(&group) ||
+                               dynamic_cast<const osg::Sequence*>(&group));
 }
 
 bool shows(const osg::Group& group, unsigned child) {
@@ -41,7 +42,8 @@ bool shows(const osg::Group& group, unsigned child) {
     return true;
 }
 
-FinestLevel::FinestLevel(const osg::LOD& lod, unsigned childCount) : _lod(lod), _value(std::numeric_limits<float>::quiet_NaN()) {
+FinestLevel::FinestLevel(const osg::LOD& lod, unsigned childCount)
+    : _lod(lod), _value(std::numeric_limits<float>::quiet_NaN()) {
     const bool byDistance = lod.getRangeMode() == osg::LOD::DISTANCE_FROM_EYE_POINT;
     for (unsigned child = 0; child < std::min(childCount, lod.getNumRanges()); ++child) {
         const float start = lod.getMinRange(child);
@@ -55,7 +57,9 @@ bool FinestLevel::includes(unsigned child) const {
 }
 
 bool hasFinerSibling(const osg::LOD& lod, const osg::Group& parent) {
-    const auto byDistance = [](const osg::LOD& node) { return node.getRangeMode() == osg::LOD::DISTANCE_FROM_EYE_POINT; };
+    const auto byDistance = [](const osg::LOD& node) {
+        return node.getRangeMode() == osg::LOD::DISTANCE_FROM_EYE_POINT;
+    };
     if (!byDistance(lod) || lod.getNumRanges() == 0) return false;
     const float start = std::min_element(lod.getRangeList().begin(), lod.getRangeList().end())->first;
     for (unsigned index = 0; start > 0 && index < parent.getNumChildren(); ++index) {
@@ -71,10 +75,14 @@ bool hasFinerSibling(const osg::LOD& lod, const osg::Group& parent) {
 
 Omission omissionOf(const core::Affine& pose) {
     switch (core::faultOf(pose)) {
-    case core::PoseFault::None: break;
-    case core::PoseFault::NotFinite: return Omission::MatrixNotFinite;
-    case core::PoseFault::TooLarge: return Omission::MatrixTooLarge;
-    case core::PoseFault::Singular: return Omission::MatrixSingular;
+    case core::PoseFault::None:
+        break;
+    case core::PoseFault::NotFinite:
+        return Omission::MatrixNotFinite;
+    case core::PoseFault::TooLarge:
+        return Omission::MatrixTooLarge;
+    case core::PoseFault::Singular:
+        return Omission::MatrixSingular;
     }
     return Omission::None;
 }

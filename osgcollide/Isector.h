@@ -58,14 +58,16 @@ public:
 
     /// TRIPOD: on the plane through three probes: one `length` / 2 ahead of (x, y), and two as far behind it and
     /// `width` apart. All three must hit.
-    std::optional<Stance> tripod(double x, double y, double heading, double width, double length, double ceiling = kNoCeiling) const;
+    std::optional<Stance> tripod(double x, double y, double heading, double width, double length,
+                                 double ceiling = kNoCeiling) const;
 
     /// XYZHPR: as ZPR on a round earth, along the vertical through a geocentric point, and with the surface chosen as
     /// in HAT. The attitude is against the local east, north and up.
     std::optional<Stance> xyzhpr(const osg::Vec3d& point, double heading, const osg::EllipsoidModel& earth) const;
 
     /// LOS: the first point ahead of an eye. Its range is the hit's distance.
-    std::optional<WorldRayHit> los(const osg::Vec3d& eye, const Attitude& attitude, double range = std::numeric_limits<double>::infinity()) const;
+    std::optional<WorldRayHit> los(const osg::Vec3d& eye, const Attitude& attitude,
+                                   double range = std::numeric_limits<double>::infinity()) const;
 
     /// BUMP: half of `width`, `length` and `height` each way along the body's x, y and z, in the body's own units.
     Bumps bump(const osg::Matrixd& pose, double width, double length, double height) const;

@@ -35,10 +35,12 @@ inline bool operator!=(const TrianglePair& left, const TrianglePair& right) {
 }
 
 /// Whether the surfaces share a point. Exact, with no margin: touching counts.
-OSGCOLLIDE_API bool intersects(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB, PairCache* cache = nullptr);
+OSGCOLLIDE_API bool intersects(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB,
+                               PairCache* cache = nullptr);
 
 /// Every two triangles that share a point, sorted by `a` and then by `b`.
-OSGCOLLIDE_API std::vector<TrianglePair> intersectingTriangles(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB);
+OSGCOLLIDE_API std::vector<TrianglePair> intersectingTriangles(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b,
+                                                               const osg::Matrixd& poseB);
 
 /// The mesh's own triangles that meet without sharing a corner position, sorted, with a < b.
 OSGCOLLIDE_API std::vector<TrianglePair> selfIntersections(const Mesh& mesh);
@@ -51,14 +53,17 @@ struct ClosestPoints {
     TrianglePair triangles; ///< That the points are on. Of equally close ones, the lowest.
 };
 
-OSGCOLLIDE_API ClosestPoints closestPoints(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB, PairCache* cache = nullptr);
+OSGCOLLIDE_API ClosestPoints closestPoints(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b,
+                                           const osg::Matrixd& poseB, PairCache* cache = nullptr);
 
 /// Whether closestPoints would give at most `distance`, but quicker.
-OSGCOLLIDE_API bool isWithin(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB, double distance, PairCache* cache = nullptr);
+OSGCOLLIDE_API bool isWithin(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB,
+                             double distance, PairCache* cache = nullptr);
 
 /// Whether all of `inner` is in the solid of `outer` without touching it. A cavity is outside. Throws unless `outer`
 /// is closed; `inner` may be open.
-OSGCOLLIDE_API bool contains(const Mesh& outer, const osg::Matrixd& outerPose, const Mesh& inner, const osg::Matrixd& innerPose);
+OSGCOLLIDE_API bool contains(const Mesh& outer, const osg::Matrixd& outerPose, const Mesh& inner,
+                             const osg::Matrixd& innerPose);
 
 /// Whether the point is in the solid or on its surface. Throws unless the mesh is closed.
 OSGCOLLIDE_API bool contains(const Mesh& mesh, const osg::Matrixd& pose, const osg::Vec3d& point);
@@ -77,10 +82,12 @@ struct Contact {
 };
 
 /// All that the surfaces share, as one contact. Open meshes and either winding work alike.
-OSGCOLLIDE_API std::optional<Contact> contact(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB);
+OSGCOLLIDE_API std::optional<Contact> contact(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b,
+                                              const osg::Matrixd& poseB);
 
 /// One contact for each place where the surfaces meet, such as each wheel on a road.
-OSGCOLLIDE_API std::vector<Contact> contactRegions(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB);
+OSGCOLLIDE_API std::vector<Contact> contactRegions(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b,
+                                                   const osg::Matrixd& poseB);
 
 /// A move between two poses: the position goes in a straight line while the rotation is slerped, the short way.
 struct Sweep {
@@ -104,6 +111,7 @@ struct Impact {
 
 /// The first touch of two meshes that move at once; at time 0 if they touch at the start. Throws if only one end of
 /// a sweep is mirrored.
-OSGCOLLIDE_API std::optional<Impact> firstImpact(const Mesh& a, const Sweep& sweepA, const Mesh& b, const Sweep& sweepB, const SweepOptions& options = {});
+OSGCOLLIDE_API std::optional<Impact> firstImpact(const Mesh& a, const Sweep& sweepA, const Mesh& b, const Sweep& sweepB,
+                                                 const SweepOptions& options = {});
 
 } // namespace osgcollide

@@ -19,7 +19,9 @@ struct Ray {
     /// Skips triangles whose corners run clockwise as the ray sees them. A mirrored pose keeps fronts as fronts.
     bool cullBackFaces = false;
 
-    static Ray between(const osg::Vec3d& start, const osg::Vec3d& end) { return {start, end - start, (end - start).length()}; }
+    static Ray between(const osg::Vec3d& start, const osg::Vec3d& end) {
+        return {start, end - start, (end - start).length()};
+    }
 };
 
 struct RayHit {
@@ -40,6 +42,7 @@ OSGCOLLIDE_API bool intersects(const Mesh& mesh, const osg::Matrixd& pose, const
 OSGCOLLIDE_API std::vector<RayHit> castRayAll(const Mesh& mesh, const osg::Matrixd& pose, const Ray& ray);
 
 /// castRay for each ray, on up to `threads` threads (0 for all cores).
-OSGCOLLIDE_API std::vector<std::optional<RayHit>> castRays(const Mesh& mesh, const osg::Matrixd& pose, const std::vector<Ray>& rays, unsigned threads = 0);
+OSGCOLLIDE_API std::vector<std::optional<RayHit>> castRays(const Mesh& mesh, const osg::Matrixd& pose,
+                                                           const std::vector<Ray>& rays, unsigned threads = 0);
 
 } // namespace osgcollide

@@ -47,9 +47,11 @@ using Volume = std::variant<Sphere, Capsule, AlignedBox, OrientedBox, PlaneSet>;
 OSGCOLLIDE_API bool intersects(const Mesh& mesh, const osg::Matrixd& pose, const Volume& volume);
 
 /// The lowest triangle that touches the volume.
-OSGCOLLIDE_API std::optional<std::uint32_t> firstTriangle(const Mesh& mesh, const osg::Matrixd& pose, const Volume& volume);
+OSGCOLLIDE_API std::optional<std::uint32_t> firstTriangle(const Mesh& mesh, const osg::Matrixd& pose,
+                                                          const Volume& volume);
 
 /// In rising order.
-OSGCOLLIDE_API std::vector<std::uint32_t> intersectingTriangles(const Mesh& mesh, const osg::Matrixd& pose, const Volume& volume);
+OSGCOLLIDE_API std::vector<std::uint32_t> intersectingTriangles(const Mesh& mesh, const osg::Matrixd& pose,
+                                                                const Volume& volume);
 
 } // namespace osgcollide

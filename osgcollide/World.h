@@ -78,7 +78,8 @@ public:
     std::array<osg::Vec3d, 3> corners(const SurfaceRef& triangle) const;
     /// Moves each vertex of the triangles once, to where `move` sends its world position; writes them back to the
     /// drawables; and refits. Every instance of a drawable changes with it, and its normals are left as they are.
-    void moveVertices(const std::vector<SurfaceRef>& triangles, const std::function<osg::Vec3d(const osg::Vec3d&)>& move);
+    void moveVertices(const std::vector<SurfaceRef>& triangles,
+                      const std::function<osg::Vec3d(const osg::Vec3d&)>& move);
 
     // ---- Two objects, as in PairQueries.h. Groups, masks and ignored pairs do not apply. ----
 
@@ -92,12 +93,14 @@ public:
 
     // ---- One object against all others that the filter lets through. Of equals, the lowest id is reported. ----
 
-    std::optional<WorldClosestPoints> nearest(ObjectId object, double maxDistance = std::numeric_limits<double>::infinity(),
+    std::optional<WorldClosestPoints> nearest(ObjectId object,
+                                              double maxDistance = std::numeric_limits<double>::infinity(),
                                               const QueryFilter& filter = {}) const;
     /// Sorted.
     std::vector<ObjectId> objectsWithin(ObjectId object, double distance, const QueryFilter& filter = {}) const;
     /// What the object would meet first on its way from where it is to `to`, with the others standing still.
-    std::optional<WorldImpact> firstImpact(ObjectId object, const osg::Matrixd& to, const QueryFilter& filter = {}) const;
+    std::optional<WorldImpact> firstImpact(ObjectId object, const osg::Matrixd& to,
+                                           const QueryFilter& filter = {}) const;
 
     // ---- Points, rays and volumes, as in Ray.h and Volume.h ----
 
@@ -107,7 +110,8 @@ public:
     std::optional<WorldRayHit> castRay(const Ray& ray, const QueryFilter& filter = {}) const;
     bool intersects(const Ray& ray, const QueryFilter& filter = {}) const;
     std::vector<WorldRayHit> castRayAll(const Ray& ray, const QueryFilter& filter = {}) const;
-    std::vector<std::optional<WorldRayHit>> castRays(const std::vector<Ray>& rays, const QueryFilter& filter = {}) const;
+    std::vector<std::optional<WorldRayHit>> castRays(const std::vector<Ray>& rays,
+                                                     const QueryFilter& filter = {}) const;
 
     bool intersects(const Volume& volume, const QueryFilter& filter = {}) const;
     /// Triangles are in the order of their objects, parts, drawables and numbers.

@@ -105,10 +105,10 @@ struct ContactEvent {
     /// With a.object < b.object. An End repeats the sides, the point, the centre and the normal of its Begin.
     EventSide a;
     EventSide b;
-    osg::Vec3d point;  ///< On both surfaces.
-    osg::Vec3d centre; ///< As in Contact.
-    osg::Vec3d normal; ///< Unit length, from A toward B.
-    double depth = 0;  ///< As in Contact; zero at a moment of impact.
+    osg::Vec3d point;        ///< On both surfaces.
+    osg::Vec3d centre;       ///< As in Contact.
+    osg::Vec3d normal;       ///< Unit length, from A toward B.
+    double depth = 0;        ///< As in Contact; zero at a moment of impact.
     double closingSpeed = 0; ///< Along the normal, in lengths for each unit of time.
     /// One is inside the other, which is solid, and the surfaces do not meet. The point is on the inner one, the
     /// sides name parts only, and the normal is zero.

@@ -14,7 +14,8 @@ BodyPair::BodyPair(const Body& a, const Affine& poseA, const Body& b, const Affi
     // What the poses share is applied last, so that it cannot round the pieces' relative poses.
     Affine shared = poseA;
     if (poseA != poseB) {
-        shared = Affine::shift(lexicallyBefore(poseA.translation, poseB.translation) ? poseA.translation : poseB.translation);
+        shared = Affine::shift(lexicallyBefore(poseA.translation, poseB.translation) ? poseA.translation
+                                                                                     : poseB.translation);
         _poseA = poseA.shifted(-shared.translation);
         _poseB = poseB.shifted(-shared.translation);
     }
@@ -46,7 +47,9 @@ Walk BodyPair::walkPieces(const double& limit, FunctionRef<Walk(const PiecePair&
         if (inA > limit * limit) return kInfinity;
         return std::sqrt(std::max(inA, squaredGap(aToB(boxA), boxB, weightsB)));
     };
-    return _a->tree().walkPairs(_b->tree(), bound, limit, [&](std::uint32_t a, std::uint32_t b) { return visit({a, b}); });
+    return _a->tree().walkPairs(_b->tree(), bound, limit, [&](std::uint32_t a, std::uint32_t b) {
+        return visit({a, b});
+    });
 }
 
 std::vector<PiecePair> BodyPair::piecesInOrder() const {
@@ -55,7 +58,8 @@ std::vector<PiecePair> BodyPair::piecesInOrder() const {
         candidates.push_back(pieces);
         return Walk::Continue;
     });
-    std::sort(candidates.begin(), candidates.end(), [&](const PiecePair& p, const PiecePair& q) { return features(p, {}) < features(q, {}); });
+    std::sort(candidates.begin(), candidates.end(),
+              [&](const PiecePair& p, const PiecePair& q) { return features(p, {}) < features(q, {}); });
     return candidates;
 }
 

@@ -29,7 +29,9 @@ public:
         return {_a->feature(pieces.a, numbers.a), _b->feature(pieces.b, numbers.b)};
     }
     Parts parts(const PiecePair& pieces) const { return features(pieces, {}).parts(); }
-    bool holds(const PiecePair& pieces) const { return pieces.a < _a->pieces().size() && pieces.b < _b->pieces().size(); }
+    bool holds(const PiecePair& pieces) const {
+        return pieces.a < _a->pieces().size() && pieces.b < _b->pieces().size();
+    }
 
     BodyPair withBMovedBy(const Vec3& worldOffset) const;
 

@@ -22,8 +22,9 @@ void BoxTree::buildNode(std::span<const Box> boxes, std::span<std::uint32_t> num
     for (const std::uint32_t number : numbers) centres.extend(boxes[number].center());
     int axis = 0;
     centres.sizes().maxCoeff(&axis);
-    std::nth_element(numbers.begin(), numbers.begin() + static_cast<std::ptrdiff_t>(half), numbers.end(),
-                     [&](std::uint32_t a, std::uint32_t b) { return boxes[a].center()[axis] < boxes[b].center()[axis]; });
+    std::nth_element(
+        numbers.begin(), numbers.begin() + static_cast<std::ptrdiff_t>(half), numbers.end(),
+        [&](std::uint32_t a, std::uint32_t b) { return boxes[a].center()[axis] < boxes[b].center()[axis]; });
     buildNode(boxes, numbers.first(half));
     buildNode(boxes, numbers.subspan(half));
 }
@@ -31,7 +32,8 @@ void BoxTree::buildNode(std::span<const Box> boxes, std::span<std::uint32_t> num
 void BoxTree::refit(std::span<const Box> boxes) {
     for (std::size_t index = _nodes.size(); index-- > 0;) {
         Node& node = _nodes[index];
-        node.box = node.toSecondChild == 0 ? boxes[node.number] : _nodes[index + 1].box.merged(_nodes[index + node.toSecondChild].box);
+        node.box = node.toSecondChild == 0 ? boxes[node.number]
+                                           : _nodes[index + 1].box.merged(_nodes[index + node.toSecondChild].box);
     }
 }
 

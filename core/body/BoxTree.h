@@ -25,14 +25,16 @@ public:
     Walk walk(const Bound& bound, const double& limit, const Visit& visit) const {
         if (_nodes.empty()) return Walk::Continue;
         const Node anything{};
-        return descend(_nodes.data(), &anything, [&](const Box& box, const Box& /*anything*/) { return bound(box); }, limit,
-                       [&](std::uint32_t number, std::uint32_t /*anything*/) { return visit(number); }, bound(_nodes[0].box));
+        return descend(
+            _nodes.data(), &anything, [&](const Box& box, const Box& /*anything*/) { return bound(box); }, limit,
+            [&](std::uint32_t number, std::uint32_t /*anything*/) { return visit(number); }, bound(_nodes[0].box));
     }
 
     template <class Bound, class Visit>
     Walk walkPairs(const BoxTree& other, const Bound& bound, const double& limit, const Visit& visit) const {
         if (_nodes.empty() || other._nodes.empty()) return Walk::Continue;
-        return descend(_nodes.data(), other._nodes.data(), bound, limit, visit, bound(_nodes[0].box, other._nodes[0].box));
+        return descend(_nodes.data(), other._nodes.data(), bound, limit, visit,
+                       bound(_nodes[0].box, other._nodes[0].box));
     }
 
 private:
@@ -46,10 +48,12 @@ private:
     void buildNode(std::span<const Box> boxes, std::span<std::uint32_t> numbers);
 
     template <class Bound, class Visit>
-    static Walk descend(const Node* a, const Node* b, const Bound& bound, const double& limit, const Visit& visit, double least) {
+    static Walk descend(const Node* a, const Node* b, const Bound& bound, const double& limit, const Visit& visit,
+                        double least) {
         if (least > limit || least == kInfinity) return Walk::Continue;
         if (a->toSecondChild == 0 && b->toSecondChild == 0) return visit(a->number, b->number);
-        const bool openA = b->toSecondChild == 0 || (a->toSecondChild != 0 && a->box.sizes().sum() >= b->box.sizes().sum());
+        const bool openA =
+            b->toSecondChild == 0 || (a->toSecondChild != 0 && a->box.sizes().sum() >= b->box.sizes().sum());
         const std::array<const Node*, 2> nextA{openA ? a + 1 : a, openA ? a + a->toSecondChild : a};
         const std::array<const Node*, 2> nextB{openA ? b : b + 1, openA ? b : b + b->toSecondChild};
         const std::array<double, 2> bounds{bound(nextA[0]->box, nextB[0]->box), bound(nextA[1]->box, nextB[1]->box)};

@@ -9,9 +9,11 @@ MovingBody::MovingBody(const Body& body, const Affine& from, const Affine& to, s
         // The two motions end together, so their straight ways are farthest apart at the start.
         const Piece& piece = body.pieces()[index];
         const Box bounds = piece.mesh->bounds();
-        const Affine change{startLocals[index].linear - piece.local.linear, startLocals[index].translation - piece.local.translation};
+        const Affine change{startLocals[index].linear - piece.local.linear,
+                            startLocals[index].translation - piece.local.translation};
         const double atStart = farthestCorner((from.withoutTranslation() * change)(bounds)).norm();
-        _stray = std::max(_stray, atStart + motionOf(index).bendOf(bounds) + _motion.carrying(piece.local).bendOf(bounds));
+        _stray =
+            std::max(_stray, atStart + motionOf(index).bendOf(bounds) + _motion.carrying(piece.local).bendOf(bounds));
     }
 }
 

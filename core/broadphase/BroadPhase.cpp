@@ -13,7 +13,8 @@ constexpr double kMarginInSizes = 0.1;
 Box withRoom(const Box& box, const Box& before) {
     const double size = box.sizes().maxCoeff();
     Vec3 ahead = kMovesAhead * (box.center() - before.center());
-    if (const double far = largestMagnitude(ahead); far > kMostAheadInSizes * size) ahead *= kMostAheadInSizes * size / far;
+    if (const double far = largestMagnitude(ahead); far > kMostAheadInSizes * size)
+        ahead *= kMostAheadInSizes * size / far;
     return grown({box.min() + ahead.cwiseMin(0.0), box.max() + ahead.cwiseMax(0.0)}, kMarginInSizes * size);
 }
 
@@ -74,7 +75,8 @@ void BroadPhase::updateSweep() {
         return;
     }
     for (const std::uint32_t id : _fallenAsleep) {
-        _octree.forEachOverlapping(_boxes[id], [&](const LooseOctree::Entry& near) { _proxies[near.id].sleepersKnown = false; });
+        _octree.forEachOverlapping(_boxes[id],
+                                   [&](const LooseOctree::Entry& near) { _proxies[near.id].sleepersKnown = false; });
     }
 }
 
@@ -100,7 +102,8 @@ void BroadPhase::findPairs(std::vector<IdPair>& pairs) {
         if (!_states[id].present || _awakeCount == _presentCount) continue;
         if (!_proxies[id].sleepersKnown) findSleepers(id);
         for (const std::uint32_t near : _proxies[id].sleepersNear) {
-            if (overlap(_boxes[id], _boxes[near]) && _states[near].present && !_states[near].inSweep) pairs.push_back({id, near});
+            if (overlap(_boxes[id], _boxes[near]) && _states[near].present && !_states[near].inSweep)
+                pairs.push_back({id, near});
         }
     }
     _changed.clear();

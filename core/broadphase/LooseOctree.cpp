@@ -58,7 +58,8 @@ std::uint32_t LooseOctree::childToward(std::uint32_t cell, const Vec3& point) {
 void LooseOctree::growToHold(const Box& box) {
     const Vec3 middle = box.center();
     if (_root == kNoIndex) _root = newCell(middle, std::max(box.sizes().maxCoeff(), smallestHalf(middle)), kNoIndex);
-    while (largestMagnitude(middle - _cells[_root].centre) > _cells[_root].half || !_cells[_root].looseBounds().contains(box)) {
+    while (largestMagnitude(middle - _cells[_root].centre) > _cells[_root].half ||
+           !_cells[_root].looseBounds().contains(box)) {
         Cell& old = _cells[_root];
         const std::uint32_t toward = old.octantOf(middle);
         const Vec3 centre = old.centre + 2 * (old.centreOf(toward) - old.centre);
@@ -81,7 +82,8 @@ void LooseOctree::insert(const Entry& entry) {
 }
 
 void LooseOctree::place(std::uint32_t cell, const Entry& entry) {
-    while (_cells[cell].childMask != 0 && _cells[cell].passesDown(entry.box)) cell = childToward(cell, entry.box.center());
+    while (_cells[cell].childMask != 0 && _cells[cell].passesDown(entry.box))
+        cell = childToward(cell, entry.box.center());
     std::vector<Entry>& entries = _cells[cell].entries;
     _homes[entry.id] = {cell, static_cast<std::uint32_t>(entries.size())};
     entries.push_back(entry);

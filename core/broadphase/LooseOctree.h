@@ -32,10 +32,11 @@ public:
 
     template <class Visit>
     void forEachOverlapping(const Box& box, const Visit& visit) const {
-        walk([&](const Box& other) { return overlap(box, other) ? 0 : kInfinity; }, 0.0, [&](const Entry& entry) {
-            visit(entry);
-            return Walk::Continue;
-        });
+        walk([&](const Box& other) { return overlap(box, other) ? 0 : kInfinity; }, 0.0,
+             [&](const Entry& entry) {
+                 visit(entry);
+                 return Walk::Continue;
+             });
     }
 
     /// The cells that hold entries, without their looseness.

@@ -35,10 +35,12 @@ double quantile(std::vector<double>& values, double share) {
 
 /// Chooses the axes and the segments from a sample's quantiles, which a few huge or distant boxes do not sway.
 void SweepAndPrune::plan(std::span<const Box> boxes) {
-    const std::size_t sampleSize = std::min(_order.size(), std::clamp<std::size_t>(_order.size() / 48, 12, kMostSegments));
+    const std::size_t sampleSize =
+        std::min(_order.size(), std::clamp<std::size_t>(_order.size() / 48, 12, kMostSegments));
     const auto sample = [&](const auto& valueOf) -> std::vector<double>& {
         _sample.resize(sampleSize);
-        for (std::size_t index = 0; index < sampleSize; ++index) _sample[index] = valueOf(boxes[_order[index * _order.size() / sampleSize].id]);
+        for (std::size_t index = 0; index < sampleSize; ++index)
+            _sample[index] = valueOf(boxes[_order[index * _order.size() / sampleSize].id]);
         return _sample;
     };
     std::array<double, 3> boxesAcross{};
@@ -49,12 +51,14 @@ void SweepAndPrune::plan(std::span<const Box> boxes) {
         boxesAcross[axis] = spread / (size + 1e-6 * spread + 1e-300);
     }
     for (const int place : {1, 0, 1}) {
-        if (boxesAcross[_axes[place + 1]] > kAxisHysteresis * boxesAcross[_axes[place]]) std::swap(_axes[place], _axes[place + 1]);
+        if (boxesAcross[_axes[place + 1]] > kAxisHysteresis * boxesAcross[_axes[place]])
+            std::swap(_axes[place], _axes[place + 1]);
     }
 
     const int cut = _axes[1];
     const auto bySize = static_cast<std::size_t>(boxesAcross[cut] / kSegmentWidthInBoxes);
-    _segmentStarts.resize(std::bit_floor(std::clamp<std::size_t>(std::min(bySize, _order.size() / kFewestInSegment), 1, kMostSegments)));
+    _segmentStarts.resize(
+        std::bit_floor(std::clamp<std::size_t>(std::min(bySize, _order.size() / kFewestInSegment), 1, kMostSegments)));
     _segmentStarts[0] = -std::numeric_limits<float>::infinity();
     if (_segmentStarts.size() == 1) return;
     sample([cut](const Box& box) { return box.min()[cut]; });
@@ -90,7 +94,8 @@ void SweepAndPrune::sortMembers() {
 
 std::uint16_t SweepAndPrune::segmentOf(float position) const {
     std::size_t segment = 0;
-    for (std::size_t step = _segmentStarts.size() / 2; step != 0; step /= 2) segment += _segmentStarts[segment + step] <= position ? step : 0;
+    for (std::size_t step = _segmentStarts.size() / 2; step != 0; step /= 2)
+        segment += _segmentStarts[segment + step] <= position ? step : 0;
     return static_cast<std::uint16_t>(segment);
 }
 
@@ -114,7 +119,8 @@ void SweepAndPrune::fillSegments() {
             _columns.ids[at] = member.id;
         }
     }
-    for (const std::uint32_t end : _segmentEnds) std::fill_n(&_columns.min[0][end], BoxColumns::kPadding, std::numeric_limits<float>::infinity());
+    for (const std::uint32_t end : _segmentEnds)
+        std::fill_n(&_columns.min[0][end], BoxColumns::kPadding, std::numeric_limits<float>::infinity());
 }
 
 void SweepAndPrune::findPairs(std::span<const Box> boxes, std::vector<IdPair>& pairs) {
@@ -131,7 +137,8 @@ void SweepAndPrune::findPairs(std::span<const Box> boxes, std::vector<IdPair>& p
         }
         member.start = box.min[0];
         box.segments = {segmentOf(box.min[1]), segmentOf(box.max[1])};
-        for (std::uint32_t segment = box.segments.first; segment <= box.segments.last; ++segment) ++_segmentEnds[segment];
+        for (std::uint32_t segment = box.segments.first; segment <= box.segments.last; ++segment)
+            ++_segmentEnds[segment];
     }
     sortMembers();
     fillSegments();

@@ -29,7 +29,8 @@ struct Affine {
 
     bool isShift() const {
         const Mat3& m = linear;
-        return m(0, 0) == 1 && m(1, 1) == 1 && m(2, 2) == 1 && m(0, 1) == 0 && m(0, 2) == 0 && m(1, 0) == 0 && m(1, 2) == 0 && m(2, 0) == 0 && m(2, 1) == 0;
+        return m(0, 0) == 1 && m(1, 1) == 1 && m(2, 2) == 1 && m(0, 1) == 0 && m(0, 2) == 0 && m(1, 0) == 0 &&
+               m(1, 2) == 0 && m(2, 0) == 0 && m(2, 1) == 0;
     }
     Affine withoutTranslation() const { return {linear, Vec3::Zero()}; }
     Affine shifted(const Vec3& by) const { return {linear, translation + by}; }

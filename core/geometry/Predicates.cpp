@@ -32,8 +32,8 @@ int exactOrientation(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& po
     Expansion<Real, 192> determinant;
     for (int axis = 0; axis < 3; ++axis) {
         if (point[axis] == a[axis]) continue;
-        determinant.addProduct(exactNormalComponent<Real>(a, b, c, axis),
-                               exactDifference<Real>(point[axis], a[axis]), 1);
+        determinant.addProduct(exactNormalComponent<Real>(a, b, c, axis), exactDifference<Real>(point[axis], a[axis]),
+                               1);
     }
     return determinant.sign();
 }

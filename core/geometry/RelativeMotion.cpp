@@ -11,9 +11,9 @@
 namespace osgcollide::core {
 namespace {
 
-constexpr double kTurnPerSpan = 0.1;      ///< Radians.
-constexpr double kStretchPerSpan = 0.01;  ///< Of the radius.
-constexpr double kSettledStep = 1e-10;    ///< Within the tolerance, a step this short is a contact...
+constexpr double kTurnPerSpan = 0.1;       ///< Radians.
+constexpr double kStretchPerSpan = 0.01;   ///< Of the radius.
+constexpr double kSettledStep = 1e-10;     ///< Within the tolerance, a step this short is a contact...
 constexpr int kMostStepsInTolerance = 256; ///< ...and so is creeping for this many.
 
 /// The first root of gap + rate * t - acceleration * t^2 / 2, for a positive gap.
@@ -50,7 +50,8 @@ struct RelativeMotion::Instant {
     double secondRadius;
 };
 
-RelativeMotion::RelativeMotion(const Motion& first, const Box& firstBounds, const Motion& second, const Box& secondBounds)
+RelativeMotion::RelativeMotion(const Motion& first, const Box& firstBounds, const Motion& second,
+                               const Box& secondBounds)
     : _base(first.position), _movers{{{first, first.radiusOf(firstBounds), first.stretchSpeedOf(firstBounds)},
                                       {second, second.radiusOf(secondBounds), second.stretchSpeedOf(secondBounds)}}} {
     for (Mover& mover : _movers) mover.motion.position -= _base;
@@ -80,11 +81,13 @@ double RelativeMotion::bendSeenFrom(const Mover& viewer, const Mover& other, dou
     const double otherSpin = other.motion.spin.norm();
     // Two bounds on the acceleration: one for all points of the other, in which a shared turn cancels, and one for
     // those that reach the viewer, in which a large and distant other does not count.
-    const double ofAll = ownSpin * (ownSpin * _separation + 2 * _speed) +
-                         (viewer.motion.spin.cross(other.motion.spin).norm() +
-                          (other.motion.spin - viewer.motion.spin).squaredNorm()) * other.radius;
+    const double ofAll =
+        ownSpin * (ownSpin * _separation + 2 * _speed) +
+        (viewer.motion.spin.cross(other.motion.spin).norm() + (other.motion.spin - viewer.motion.spin).squaredNorm()) *
+            other.radius;
     const double speed = _speed + otherSpin * other.radius;
-    const double ofNear = ownSpin * (ownSpin * (viewer.radius + reach + speed * duration) + 2 * speed) + otherSpin * otherSpin * other.radius;
+    const double ofNear = ownSpin * (ownSpin * (viewer.radius + reach + speed * duration) + 2 * speed) +
+                          otherSpin * otherSpin * other.radius;
     return std::min(ofAll, ofNear) * duration * duration / 8;
 }
 
@@ -95,7 +98,8 @@ RelativeMotion::Chord RelativeMotion::chord(const Interval& span, double reach) 
     const Affine secondShape = _movers[1].motion.shapeAt(span.min);
     const std::array<Affine, 2> unshape{_movers[0].motion.shapeAt(span.min).inverse(), secondShape.inverse()};
     Chord chord;
-    chord.secondToFirst = {unshape[0] * secondInFirstRigid(span.min) * secondShape, unshape[0] * secondInFirstRigid(span.max) * secondShape};
+    chord.secondToFirst = {unshape[0] * secondInFirstRigid(span.min) * secondShape,
+                           unshape[0] * secondInFirstRigid(span.max) * secondShape};
     for (std::size_t viewer = 0; viewer < 2; ++viewer) {
         chord.bend[viewer] = (reach + bendSeenFrom(_movers[viewer], _movers[1 - viewer], duration, reach)) *
                              unshape[viewer].linear.rowwise().norm().maxCoeff();
@@ -120,7 +124,8 @@ RelativeMotion::Instant RelativeMotion::instant(const Triangle& first, const Tri
     for (int corner = 0; corner < 3; ++corner) {
         const Vec3 arm = rigid.direction(shape(second[corner]));
         now.second[corner] = rigid.translation + arm;
-        now.secondVelocity[corner] = drift + now.relativeSpin.cross(arm) + rigid.direction(other.shapeRate(second[corner]));
+        now.secondVelocity[corner] =
+            drift + now.relativeSpin.cross(arm) + rigid.direction(other.shapeRate(second[corner]));
         now.secondRadius = std::max(now.secondRadius, arm.norm() + _movers[1].stretchSpeed);
     }
     return now;
@@ -131,8 +136,8 @@ double RelativeMotion::accelerationAlong(const Vec3& axis, const Instant& now, d
     const double wobble = now.ownSpin.cross(now.relativeSpin).norm();
     const double spin = now.relativeSpin.norm();
     const double tilt = std::min(spin, axis.cross(now.relativeSpin).norm() + wobble * horizon);
-    return axis.cross(now.ownSpin).norm() * (now.ownSpin.norm() * _separation + 2 * _speed) + wobble * now.secondRadius +
-           tilt * (spin * now.secondRadius + 2 * _movers[1].stretchSpeed);
+    return axis.cross(now.ownSpin).norm() * (now.ownSpin.norm() * _separation + 2 * _speed) +
+           wobble * now.secondRadius + tilt * (spin * now.secondRadius + 2 * _movers[1].stretchSpeed);
 }
 
 std::optional<RelativeMotion::Touch> RelativeMotion::firstTouch(const Triangle& first, const Triangle& second,
@@ -155,8 +160,9 @@ std::optional<RelativeMotion::Touch> RelativeMotion::firstTouch(const Triangle& 
             double safe = kInfinity;
             for (int i = 0; i < 3; ++i) {
                 for (int j = 0; j < 3; ++j) {
-                    safe = std::min(safe, timeToClose(std::max(axis.dot(now.second[j] - now.first[i]) - _noise, _noise),
-                                                      axis.dot(now.secondVelocity[j] - now.firstVelocity[i]), acceleration));
+                    safe = std::min(safe,
+                                    timeToClose(std::max(axis.dot(now.second[j] - now.first[i]) - _noise, _noise),
+                                                axis.dot(now.secondVelocity[j] - now.firstVelocity[i]), acceleration));
                 }
             }
             if (safe > step) normal = axis;
@@ -177,7 +183,8 @@ std::optional<RelativeMotion::Touch> RelativeMotion::firstTouch(const Triangle& 
         if (time + step == time || (inTolerance && (step < kSettledStep || stepsInTolerance > kMostStepsInTolerance))) {
             const Affine rigid = _movers[0].motion.rigidAt(time);
             const bool crossing = step == 0 && trianglesMeet(now.first, now.second);
-            return Touch{time, rigid(crossing ? sharedPoint(now.first, now.second) : closest.onA) + _base, rigid.direction(normal)};
+            return Touch{time, rigid(crossing ? sharedPoint(now.first, now.second) : closest.onA) + _base,
+                         rigid.direction(normal)};
         }
         time += step;
     }

@@ -30,7 +30,8 @@ public:
     };
     /// The first time in `span` at which two triangles meet; never late. Triangles that stay more than `tolerance`
     /// apart do not.
-    std::optional<Touch> firstTouch(const Triangle& first, const Triangle& second, const Interval& span, double tolerance) const;
+    std::optional<Touch> firstTouch(const Triangle& first, const Triangle& second, const Interval& span,
+                                    double tolerance) const;
 
 private:
     struct Mover {

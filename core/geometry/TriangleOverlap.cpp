@@ -18,8 +18,7 @@ double width(const Triangle& triangle) {
 }
 
 /// The share of `other` that lies in the plane of `face`, to within `slack`.
-void cutByPlane(const Triangle& other, const Vec3& normal, const Vec3& onPlane, double slack,
-                std::vector<Vec3>& cut) {
+void cutByPlane(const Triangle& other, const Vec3& normal, const Vec3& onPlane, double slack, std::vector<Vec3>& cut) {
     std::array<double, 3> heights{};
     for (int i = 0; i < 3; ++i) {
         const double height = normal.dot(other[i] - onPlane);
@@ -53,7 +52,8 @@ void appendSharedSegments(const Triangle& a, const Triangle& b, std::vector<Segm
             clipPolygon(shared, {outward, outward.dot(face[i]) + slack}, scratch);
         }
         if (coplanar && !shared.empty()) {
-            for (std::size_t i = 0; i < shared.size(); ++i) segments.push_back({shared[i], shared[(i + 1) % shared.size()]});
+            for (std::size_t i = 0; i < shared.size(); ++i)
+                segments.push_back({shared[i], shared[(i + 1) % shared.size()]});
             return;
         }
     }

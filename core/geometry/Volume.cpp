@@ -66,20 +66,23 @@ void Volume::enclose(const Affine& toFrame, std::vector<HalfSpace>& halfSpaces) 
     halfSpaces.clear();
     for (const auto& [normal, offset] : _hull) {
         const double rounding = 0x1p-48 * (std::abs(offset) + normal.cwiseAbs().dot(toFrame.translation.cwiseAbs()));
-        halfSpaces.push_back({toFrame.linear.transpose() * normal, offset - normal.dot(toFrame.translation) + rounding});
+        halfSpaces.push_back(
+            {toFrame.linear.transpose() * normal, offset - normal.dot(toFrame.translation) + rounding});
     }
 }
 
 bool Volume::mayTouch(const Affine& toFrame, const Box& box) const {
     const Box inFrame = toFrame(box);
-    return std::none_of(_hull.begin(), _hull.end(), [&](const HalfSpace& half) { return project(inFrame, half.normal).min > half.offset; });
+    return std::none_of(_hull.begin(), _hull.end(),
+                        [&](const HalfSpace& half) { return project(inFrame, half.normal).min > half.offset; });
 }
 
 bool Volume::touches(const Triangle& triangle) const {
     if (const Box* box = std::get_if<Box>(&_shape)) return boxTouches(*box, triangle);
     if (const Capsule* capsule = std::get_if<Capsule>(&_shape)) {
         const Triangle axis{Vec3::Zero(), capsule->end, capsule->end};
-        return closestPointsApart(axis, triangle).squaredDistance() <= capsule->radius * capsule->radius || trianglesMeet(triangle, axis);
+        return closestPointsApart(axis, triangle).squaredDistance() <= capsule->radius * capsule->radius ||
+               trianglesMeet(triangle, axis);
     }
     thread_local std::vector<Vec3> inside;
     thread_local std::vector<Vec3> scratch;

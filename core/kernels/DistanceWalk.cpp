@@ -43,9 +43,10 @@ private:
 /// Each tree's unit coordinates are weighted by axis, so that lengths in them never exceed lengths in the world.
 class NearMeasure : public DistanceLimit {
 public:
-    NearMeasure(const DistanceLimit& limit, const MeshPair& pair, const std::array<MeshView, 2>& meshes, const UnitPoses& poses,
-                const std::array<Mat3, 2>& unitToWorld, double unit)
-        : DistanceLimit(limit), _meshes(meshes), _details{DetailView(pair.mesh(Host).detail()), DetailView(pair.mesh(Guest).detail())} {
+    NearMeasure(const DistanceLimit& limit, const MeshPair& pair, const std::array<MeshView, 2>& meshes,
+                const UnitPoses& poses, const std::array<Mat3, 2>& unitToWorld, double unit)
+        : DistanceLimit(limit),
+          _meshes(meshes), _details{DetailView(pair.mesh(Host).detail()), DetailView(pair.mesh(Guest).detail())} {
         setScale(0, unit);
         for (const Role role : {Host, Guest}) {
             const Vec3 weights = lengthWeights(unitToWorld[role]) / unit;
@@ -70,7 +71,8 @@ public:
                                            squaredGap(gapsBetween(mapped(_into[there], children), otherThere)));
             const Points line = otherHere.centre - here.centre;
             const Floats lineSquared = dotAdd(line, line, all(kTinySquare));
-            const Floats radii = children.reach(line * all(_weights[role])) + other.reach(pulledBack(_into[role], here.centre - otherHere.centre));
+            const Floats radii = children.reach(line * all(_weights[role])) +
+                                 other.reach(pulledBack(_into[role], here.centre - otherHere.centre));
             const Floats alongLine = (lineSquared - radii) / hn::Sqrt(lineSquared) - all(2 * _into[role].slack);
             // Among boxes that overlap, the bound goes below zero to rank the deepest first.
             const Floats faces = hn::IfThenElse(squared > zero(), hn::Sqrt(squared), alongLine);
@@ -85,8 +87,10 @@ public:
             const Boxes boxes = weighted(role, children);
             const Points gaps = max(other.lowest() - boxes.centre, boxes.centre - other.highest()) - boxes.half;
             const Points toward = directionToEdges(other, boxes.centre);
-            const Floats alongLine = shadowOf(other, toward).low - dot(boxes.centre, toward) - children.reach(toward * all(_weights[role]));
-            const Floats gap = max3(hn::Sqrt(squaredGap(gaps)), gapAlong(other.normal(), other, boxes), alongLine / hn::Sqrt(dotAdd(toward, toward, all(kTinySquare))));
+            const Floats alongLine =
+                shadowOf(other, toward).low - dot(boxes.centre, toward) - children.reach(toward * all(_weights[role]));
+            const Floats gap = max3(hn::Sqrt(squaredGap(gaps)), gapAlong(other.normal(), other, boxes),
+                                    alongLine / hn::Sqrt(dotAdd(toward, toward, all(kTinySquare))));
             store(gap - all(2 * _into[role].slack), bounds + lane);
         }
     }
@@ -98,7 +102,8 @@ public:
         const Triangles q = mapped(_into[Host], _meshes[Guest].triangles(guestPlaces));
         const Floats slack = all(2 * _into[Host].slack);
         const Floats rough = max3(gapAlong((q.a + q.b + q.c) - (p.a + p.b + p.c), p, q), gapAlong(p.normal(), p, q),
-                                  gapAlong(q.normal(), p, q)) - slack;
+                                  gapAlong(q.normal(), p, q)) -
+                             slack;
         if (hn::AllTrue(FloatTag(), rough > all(limit()))) return rough;
         return hn::Max(rough, gapAlong(directionBetweenEdges(p, q), p, q) - slack);
     }
@@ -155,7 +160,8 @@ public:
 private:
     HWY_INLINE void addChildren(Role role, std::uint32_t node, Floats other, float* bounds) const {
         for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
-            store(other + shadowOf(childBoxes(_meshes[role].nodes[node], lane, zero()), all(_away[role])).low, bounds + lane);
+            store(other + shadowOf(childBoxes(_meshes[role].nodes[node], lane, zero()), all(_away[role])).low,
+                  bounds + lane);
         }
     }
 
@@ -169,7 +175,8 @@ Walk walkNearPairsKernel(const MeshPair& pair, const double& limit, FunctionRef<
     const UnitPoses poses(pair);
     const Mat3 hostToWorld = pair.hostToWorld().linear / static_cast<double>(meshes[Host].frame.scale);
     const std::array<Mat3, 2> unitToWorld{hostToWorld, hostToWorld * poses.into[Host].linear};
-    const double unit = std::max(unitToWorld[Host].colwise().norm().maxCoeff(), unitToWorld[Guest].colwise().norm().maxCoeff());
+    const double unit =
+        std::max(unitToWorld[Host].colwise().norm().maxCoeff(), unitToWorld[Guest].colwise().norm().maxCoeff());
     const Vec3 line = hostToWorld * poses.into[Host].translation;
     if (line.norm() > kFarInUnits * unit) {
         FarMeasure measure({limit, visit}, meshes, line, 4 * poses.error[Host] * hostToWorld.norm(), unitToWorld, unit);

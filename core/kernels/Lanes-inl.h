@@ -199,7 +199,8 @@ HWY_INLINE Points loadSteps(const std::array<std::array<Integer, kTreeWidth>, 3>
 /// The boxes of the children from `lane` on, each grown by `margin`.
 HWY_INLINE Boxes childBoxes(const WideNode& node, std::uint32_t lane, Floats margin) {
     const Floats step = all(node.step);
-    return {mulAdd(loadSteps(node.centre, lane), step, all(node.origin)), mulAdd(loadSteps(node.half, lane), step, {margin, margin, margin})};
+    return {mulAdd(loadSteps(node.centre, lane), step, all(node.origin)),
+            mulAdd(loadSteps(node.half, lane), step, {margin, margin, margin})};
 }
 
 /// The box of one slot, in every lane.
@@ -251,13 +252,16 @@ struct MeshView {
     /// The triangles at kLanes places, in unit coordinates. Lanes from `Distinct` on are left undefined.
     template <std::uint32_t Distinct = kTreeWidth>
     HWY_INLINE Triangles triangles(const std::uint32_t* places) const {
-        return {toUnit(corners<Distinct>(places, 0)), toUnit(corners<Distinct>(places, 1)), toUnit(corners<Distinct>(places, 2))};
+        return {toUnit(corners<Distinct>(places, 0)), toUnit(corners<Distinct>(places, 1)),
+                toUnit(corners<Distinct>(places, 2))};
     }
 
 private:
 #if HWY_TARGET == HWY_SCALAR
     template <std::uint32_t Distinct>
-    HWY_INLINE Points corners(const std::uint32_t* places, int corner) const { return all(vertices[faces[*places][corner]]); }
+    HWY_INLINE Points corners(const std::uint32_t* places, int corner) const {
+        return all(vertices[faces[*places][corner]]);
+    }
 #else
     /// The vertex for one lane of each 4-lane block.
     template <std::uint32_t Distinct>
@@ -284,7 +288,8 @@ private:
         const Floats xy13 = hn::InterleaveLower(tag, row1, row3);
         const Floats z02 = hn::InterleaveUpper(tag, row0, row2);
         const Floats z13 = hn::InterleaveUpper(tag, row1, row3);
-        return {hn::InterleaveLower(tag, xy02, xy13), hn::InterleaveUpper(tag, xy02, xy13), hn::InterleaveLower(tag, z02, z13)};
+        return {hn::InterleaveLower(tag, xy02, xy13), hn::InterleaveUpper(tag, xy02, xy13),
+                hn::InterleaveLower(tag, z02, z13)};
     }
 #endif
 };

@@ -48,7 +48,8 @@ private:
     HWY_INLINE float sizeOf(Role role, Slot slot) const {
         const WideNode& node = _meshes[role].nodes[slot / kTreeWidth];
         const std::uint32_t child = slot % kTreeWidth;
-        return static_cast<float>(node.half[0][child] + node.half[1][child] + node.half[2][child]) * node.step * _measure.sizeOf(role);
+        return static_cast<float>(node.half[0][child] + node.half[1][child] + node.half[2][child]) * node.step *
+               _measure.sizeOf(role);
     }
 
     HWY_INLINE void step(const Item& item) {
@@ -58,7 +59,8 @@ private:
             if (child > 0) return openNode(role, static_cast<std::uint32_t>(child), item);
             return queueRun(role, child, item.of[otherRole(role)] ^ kTriangleBit);
         }
-        const std::array<ChildRef, 2> children{_meshes[Host].child(item.of[Host]), _meshes[Guest].child(item.of[Guest])};
+        const std::array<ChildRef, 2> children{_meshes[Host].child(item.of[Host]),
+                                               _meshes[Guest].child(item.of[Guest])};
         const Role role = sizeOf(Host, item.of[Host]) >= sizeOf(Guest, item.of[Guest]) ? Host : Guest;
         if (children[role] > 0) return openNode(role, static_cast<std::uint32_t>(children[role]), item);
         for (std::uint32_t offset = 0; offset < runLength(children[role]); ++offset) {
@@ -101,14 +103,17 @@ private:
 
     HWY_INLINE static LaneMask exceeding(const std::array<float, kTreeWidth>& values, float limit) {
         LaneMask mask = 0;
-        for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) mask |= bitsOf(load(&values[lane]) > all(limit)) << lane;
+        for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes)
+            mask |= bitsOf(load(&values[lane]) > all(limit)) << lane;
         return mask;
     }
 
     /// The lane's place among those of `mask`, from the greatest value down.
-    HWY_INLINE static std::uint32_t rankOf(const std::array<float, kTreeWidth>& values, std::uint32_t lane, LaneMask mask) {
+    HWY_INLINE static std::uint32_t rankOf(const std::array<float, kTreeWidth>& values, std::uint32_t lane,
+                                           LaneMask mask) {
         LaneMask equal = 0;
-        for (std::uint32_t at = 0; at < kTreeWidth; at += kLanes) equal |= bitsOf(load(&values[at]) == all(values[lane])) << at;
+        for (std::uint32_t at = 0; at < kTreeWidth; at += kLanes)
+            equal |= bitsOf(load(&values[at]) == all(values[lane])) << at;
         return countOf(mask & (exceeding(values, values[lane]) | (equal & firstLanes(lane))));
     }
 
@@ -128,7 +133,8 @@ private:
                 }
                 left ^= 1U << nearest;
                 _visitedAny = true;
-                if (_measure.visit({_pairs.first[first + nearest], _pairs.second[first + nearest]}) == Walk::Stop) return Walk::Stop;
+                if (_measure.visit({_pairs.first[first + nearest], _pairs.second[first + nearest]}) == Walk::Stop)
+                    return Walk::Stop;
             }
         }
         return Walk::Continue;

@@ -19,7 +19,9 @@ namespace osgcollide::core::HWY_NAMESPACE {
 struct AllNumbers {
     static constexpr std::uint32_t kProbeSteps = 16;
 
-    HWY_INLINE static Floats rank(Role /*role*/, std::uint32_t /*node*/, std::uint32_t /*lane*/, Floats gap) { return gap; }
+    HWY_INLINE static Floats rank(Role /*role*/, std::uint32_t /*node*/, std::uint32_t /*lane*/, Floats gap) {
+        return gap;
+    }
     HWY_INLINE static LaneMask unwanted(Role /*role*/, std::uint32_t /*node*/) { return 0; }
 };
 
@@ -39,7 +41,8 @@ struct LowNumbers {
     HWY_INLINE LaneMask unwanted(Role role, std::uint32_t node) const {
         LaneMask above = 0;
         for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
-            above |= bitsOf(loadSteps(detail[node].lowestNumber, lane) > all(static_cast<float>(limit >> shift))) << lane;
+            above |= bitsOf(loadSteps(detail[node].lowestNumber, lane) > all(static_cast<float>(limit >> shift)))
+                     << lane;
         }
         return role == ofTree ? above : 0;
     }
@@ -48,9 +51,10 @@ struct LowNumbers {
 template <class Numbers>
 class OverlapWalker {
 public:
-    OverlapWalker(const MeshPair& pair, const UnitPoses& poses, const Numbers& numbers, FunctionRef<Walk(const PlacePair&)> visit)
-        : _pair(pair), _numbers(numbers), _visit(visit),
-          _sides{{{MeshView(pair.mesh(Host)), poses.mapInto(Host)}, {MeshView(pair.mesh(Guest)), poses.mapInto(Guest)}}} {
+    OverlapWalker(const MeshPair& pair, const UnitPoses& poses, const Numbers& numbers,
+                  FunctionRef<Walk(const PlacePair&)> visit)
+        : _pair(pair), _numbers(numbers), _visit(visit), _sides{{{MeshView(pair.mesh(Host)), poses.mapInto(Host)},
+                                                                 {MeshView(pair.mesh(Guest)), poses.mapInto(Guest)}}} {
         const double guestUnit = poses.into[Host].linear.norm() / std::sqrt(3.0);
         _sides[Host].sizeOfOther = static_cast<float>(std::clamp(guestUnit, 1e-30, 1e30));
         _sides[Guest].sizeOfOther = 1 / _sides[Host].sizeOfOther;
@@ -67,7 +71,8 @@ public:
                 openBatch();
             }
             const std::uint32_t waiting = _runs[Host].size + _runs[Guest].size;
-            if (waiting >= (probing ? 1 : (hurried ? 8 : kMostWaitingRuns)) && drainRuns(hurried) == Walk::Stop) return Walk::Stop;
+            if (waiting >= (probing ? 1 : (hurried ? 8 : kMostWaitingRuns)) && drainRuns(hurried) == Walk::Stop)
+                return Walk::Stop;
         }
         return drainRuns(true);
     }
@@ -103,12 +108,14 @@ private:
         const ChildRef guestRoot = _sides[Guest].mesh.child(kRootSlot);
         if (hostRoot < 0 && guestRoot < 0) {
             for (std::uint32_t offset = 0; offset < runLength(hostRoot); ++offset) {
-                _pairs.appendWithLanes(runFirst(hostRoot) + offset, firstLanes(runLength(guestRoot)), runFirst(guestRoot));
+                _pairs.appendWithLanes(runFirst(hostRoot) + offset, firstLanes(runLength(guestRoot)),
+                                       runFirst(guestRoot));
             }
         } else if (hostRoot < 0 || guestRoot < 0) {
             _runs[hostRoot < 0 ? Host : Guest].append(kRootSlot, kRootSlot);
         } else {
-            const bool hostLarger = hn::GetLane(sum(host.half)) >= hn::GetLane(sum(guest.half)) * _sides[Host].sizeOfOther;
+            const bool hostLarger =
+                hn::GetLane(sum(host.half)) >= hn::GetLane(sum(guest.half)) * _sides[Host].sizeOfOther;
             _boxPairs.append(hostLarger ? kRootSlot : kRootSlot | kGuestBit, kRootSlot);
         }
         return true;
@@ -238,7 +245,8 @@ private:
             }
             _descents.appendLanesWith(firstLanes(list.size - first) & ~apart, first, 0);
         }
-        for (std::uint32_t index = 0; index < _descents.size; ++index) _descents.second[index] = list.second[_descents.first[index]];
+        for (std::uint32_t index = 0; index < _descents.size; ++index)
+            _descents.second[index] = list.second[_descents.first[index]];
     }
 
     /// Takes the surviving candidates down the other tree.
@@ -291,7 +299,8 @@ private:
             for (LaneMask left = verdicts.meet | verdicts.unsure; left != 0; left &= left - 1) {
                 const std::uint32_t lane = lowestLane(left);
                 const PlacePair places{_pairs.first[first + lane], _pairs.second[first + lane]};
-                if (((verdicts.meet >> lane & 1U) != 0 || _pair.meet(places)) && _visit(places) == Walk::Stop) return Walk::Stop;
+                if (((verdicts.meet >> lane & 1U) != 0 || _pair.meet(places)) && _visit(places) == Walk::Stop)
+                    return Walk::Stop;
             }
         }
         return Walk::Continue;
@@ -306,18 +315,21 @@ private:
     std::array<WorkList<kMostWaitingRuns + kFanOut>, 2> _runs; ///< By Role: (its run's slot, the other's slot)
     Candidates _candidates;
     TriangleShadows<kTriangleBatch> _shadows;
-    WorkList<kPairBatch + kFanOut * kLongestRun> _pairs;           ///< (host place, guest place)
+    WorkList<kPairBatch + kFanOut * kLongestRun> _pairs;         ///< (host place, guest place)
     WorkList<kTriangleBatch + kFanOut * kDeepestTree> _descents; ///< (candidate, the other's slot)
-    WorkList<kFanOut * 2 * kDeepestTree> _boxPairs;                ///< (marked slot to open, the other's slot)
+    WorkList<kFanOut * 2 * kDeepestTree> _boxPairs;              ///< (marked slot to open, the other's slot)
 };
 
 Walk walkOverlapsKernel(const MeshPair& pair, Expect expect, FunctionRef<Walk(const PlacePair&)> visit) {
     return OverlapWalker(pair, UnitPoses(pair), AllNumbers(), visit).run(expect);
 }
 
-void walkLowOverlapsKernel(const MeshPair& pair, const std::uint32_t& limit, FunctionRef<Walk(const PlacePair&)> visit) {
+void walkLowOverlapsKernel(const MeshPair& pair, const std::uint32_t& limit,
+                           FunctionRef<Walk(const PlacePair&)> visit) {
     const TreeDetail* detail = pair.mesh(pair.roleOfA()).detail();
-    OverlapWalker(pair, UnitPoses(pair), LowNumbers{pair.roleOfA(), DetailView(detail), detail ? detail->numberShift : 0, limit}, visit).run(Expect::FirstPair);
+    OverlapWalker(pair, UnitPoses(pair),
+                  LowNumbers{pair.roleOfA(), DetailView(detail), detail ? detail->numberShift : 0, limit}, visit)
+        .run(Expect::FirstPair);
 }
 
 } // namespace osgcollide::core::HWY_NAMESPACE

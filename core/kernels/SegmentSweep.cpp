@@ -9,7 +9,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace osgcollide::core::HWY_NAMESPACE {
 
-void sweepSegmentKernel(const BoxColumns& boxes, std::uint32_t first, std::uint32_t end, float segmentStart, std::vector<IdPair>& pairs) {
+void sweepSegmentKernel(const BoxColumns& boxes, std::uint32_t first, std::uint32_t end, float segmentStart,
+                        std::vector<IdPair>& pairs) {
     const std::array<const float*, 3> low{boxes.min[0].data(), boxes.min[1].data(), boxes.min[2].data()};
     const std::array<const float*, 3> high{boxes.max[0].data(), boxes.max[1].data(), boxes.max[2].data()};
     for (std::uint32_t box = first; box < end; ++box) {
@@ -22,7 +23,8 @@ void sweepSegmentKernel(const BoxColumns& boxes, std::uint32_t first, std::uint3
             for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
                 const std::uint32_t at = next + lane;
                 const Floats latestStart1 = hn::Max(load(low[1] + at), ownLow1);
-                const Mask on1 = hn::And(latestStart1 <= hn::Min(load(high[1] + at), ownHigh.y), latestStart1 >= all(segmentStart));
+                const Mask on1 =
+                    hn::And(latestStart1 <= hn::Min(load(high[1] + at), ownHigh.y), latestStart1 >= all(segmentStart));
                 const Mask on2 = hn::Max(load(low[2] + at), ownLow2) <= hn::Min(load(high[2] + at), ownHigh.z);
                 hits |= bitsOf(hn::And(load(low[0] + at) <= ownHigh.x, hn::And(on1, on2))) << lane;
             }
@@ -40,7 +42,8 @@ namespace osgcollide::core {
 
 HWY_EXPORT(sweepSegmentKernel);
 
-void sweepSegment(const BoxColumns& boxes, std::uint32_t first, std::uint32_t end, float segmentStart, std::vector<IdPair>& pairs) {
+void sweepSegment(const BoxColumns& boxes, std::uint32_t first, std::uint32_t end, float segmentStart,
+                  std::vector<IdPair>& pairs) {
     HWY_DYNAMIC_DISPATCH(sweepSegmentKernel)(boxes, first, end, segmentStart, pairs);
 }
 

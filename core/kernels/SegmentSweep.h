@@ -24,6 +24,7 @@ struct BoxColumns {
 
 /// Appends the overlapping pairs among the boxes from `first` to `end`, which are sorted by their start on axis 0.
 /// A pair is left to another segment if both boxes start before `segmentStart` on axis 1.
-void sweepSegment(const BoxColumns& boxes, std::uint32_t first, std::uint32_t end, float segmentStart, std::vector<IdPair>& pairs);
+void sweepSegment(const BoxColumns& boxes, std::uint32_t first, std::uint32_t end, float segmentStart,
+                  std::vector<IdPair>& pairs);
 
 } // namespace osgcollide::core

@@ -29,23 +29,26 @@ struct Slabs : Boxes {
 /// A mesh's NodeDetail, or zeros if it has none.
 class DetailView {
 public:
-    explicit DetailView(const TreeDetail* detail) : _nodes(detail ? detail->nodes.data() : &kNothing), _indexMask(detail ? ~0U : 0U) {}
+    explicit DetailView(const TreeDetail* detail)
+        : _nodes(detail ? detail->nodes.data() : &kNothing), _indexMask(detail ? ~0U : 0U) {}
 
     HWY_INLINE const NodeDetail& operator[](std::uint32_t node) const { return _nodes[node & _indexMask]; }
 
     HWY_INLINE Slabs children(std::uint32_t node, std::uint32_t lane, const Boxes& boxes) const {
         const NodeDetail& detail = (*this)[node];
         const Floats size = sum(boxes.half);
-        return {boxes, loadSteps(detail.normal, lane),
-                loadSteps(detail.middle, lane) * size, loadSteps(detail.half, lane) * size};
+        return {boxes, loadSteps(detail.normal, lane), loadSteps(detail.middle, lane) * size,
+                loadSteps(detail.half, lane) * size};
     }
 
     HWY_INLINE Slabs slot(Slot slot, const Boxes& box) const {
         const NodeDetail& detail = (*this)[slot / kTreeWidth];
         const std::uint32_t child = slot % kTreeWidth;
         const Floats size = sum(box.half);
-        return {box, {all(detail.normal[0][child]), all(detail.normal[1][child]), all(detail.normal[2][child])},
-                all(detail.middle[child]) * size, all(detail.half[child]) * size};
+        return {box,
+                {all(detail.normal[0][child]), all(detail.normal[1][child]), all(detail.normal[2][child])},
+                all(detail.middle[child]) * size,
+                all(detail.half[child]) * size};
     }
 
 private:

@@ -45,7 +45,9 @@ struct Window {
         }
     }
 
-    HWY_INLINE Floats earliest() const { return hn::IfThenElse(opens > closes + all(kTimeRounding), all(kNever), opens); }
+    HWY_INLINE Floats earliest() const {
+        return hn::IfThenElse(opens > closes + all(kTimeRounding), all(kNever), opens);
+    }
 
     static constexpr float kUnderflow = 1e-30F;
     static constexpr float kNever = 4;
@@ -62,7 +64,8 @@ public:
         for (const Role role : {Host, Guest}) {
             const double bend = sweep.bend[role] * static_cast<double>(meshes[role].frame.scale);
             Ends& ends = _into[role];
-            ends = {UnitMap::from(start.into[role], start.error[role] + bend), UnitMap::from(end.into[role], end.error[role] + bend)};
+            ends = {UnitMap::from(start.into[role], start.error[role] + bend),
+                    UnitMap::from(end.into[role], end.error[role] + bend)};
             if (ends.start.isBlind() || ends.end.isBlind()) ends.start = ends.end = UnitMap::blind();
             ends.start.slack = ends.end.slack = std::max(ends.start.slack, ends.end.slack);
         }

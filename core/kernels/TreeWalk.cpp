@@ -31,7 +31,8 @@ HWY_INLINE Walk walkTree(const TriangleMesh& mesh, Query& query) {
                 const auto next = [&] {
                     const std::uint32_t lane = lowestLane(hits);
                     hits &= hits - 1;
-                    return std::uint64_t{std::bit_cast<std::uint32_t>(keys[lane])} << 32U | static_cast<std::uint32_t>(node.children[lane]);
+                    return std::uint64_t{std::bit_cast<std::uint32_t>(keys[lane])} << 32U |
+                           static_cast<std::uint32_t>(node.children[lane]);
                 };
                 std::uint64_t least = next();
                 for (const std::uint32_t base = size; hits != 0; ++size) {
@@ -64,7 +65,8 @@ HWY_INLINE Walk walkTree(const TriangleMesh& mesh, Query& query) {
 /// A distant ray is started where it comes level with the mesh, so that its origin costs the floats no precision.
 class RayQuery {
 public:
-    HWY_INLINE RayQuery(const TriangleMesh& mesh, const LocalRay& ray, const double& limit, FunctionRef<Walk(std::uint32_t, const RayCrossing&)> visit)
+    HWY_INLINE RayQuery(const TriangleMesh& mesh, const LocalRay& ray, const double& limit,
+                        FunctionRef<Walk(std::uint32_t, const RayCrossing&)> visit)
         : _mesh(mesh), _view(mesh), _ray(ray), _exactLimit(limit), _visit(visit) {
         const double scale = _view.frame.scale;
         const auto [x, y, z] = ray.axes();
@@ -94,7 +96,8 @@ public:
     /// The sides of the edges on which the ray passes, as in LocalRay, with a margin.
     HWY_INLINE LaneMask missed(ChildRef run) const {
         std::array<std::uint32_t, kLongestRun> places{};
-        for (std::uint32_t offset = 0; offset < kLongestRun; ++offset) places[offset] = runFirst(run) + std::min(offset, runLength(run) - 1);
+        for (std::uint32_t offset = 0; offset < kLongestRun; ++offset)
+            places[offset] = runFirst(run) + std::min(offset, runLength(run) - 1);
         LaneMask missed = 0;
         for (std::uint32_t lane = 0; lane < kLongestRun; lane += kLanes) {
             const Triangles t = _view.triangles<kLongestRun>(&places[lane]);
@@ -142,7 +145,9 @@ public:
 private:
     static constexpr double kFarthestOrigin = 6;
 
-    void updateLimit() { _limit = static_cast<float>(std::min(_exactLimit * _keysPerParameter - _skipped, 1e30)) + _slack; }
+    void updateLimit() {
+        _limit = static_cast<float>(std::min(_exactLimit * _keysPerParameter - _skipped, 1e30)) + _slack;
+    }
 
     const TriangleMesh& _mesh;
     MeshView _view;
@@ -153,7 +158,7 @@ private:
     double _keysPerParameter = 1;
     std::array<float, 3> _origin{};
     std::array<float, 3> _inverse{};
-    std::array<float, 3> _earlier{}; ///< The slack, as a key along each axis.
+    std::array<float, 3> _earlier{};               ///< The slack, as a key along each axis.
     std::array<std::array<float, 3>, 2> _across{}; ///< Two axes on which the whole ray is at one point.
     float _slack = 0;
     float _limit = 0;
@@ -169,7 +174,8 @@ public:
             const double length = half.normal.cwiseAbs().sum();
             const double rounding = 0x1p-48 * (std::abs(half.offset) / length + largestMagnitude(centre)) * scale;
             const double offset = (half.offset - half.normal.dot(centre)) / length * scale + rounding;
-            _planes[_count++] = {(half.normal / length).cast<float>(), static_cast<float>(std::clamp(offset, -2.0, 2.0) + 32 * kFloatRounding)};
+            _planes[_count++] = {(half.normal / length).cast<float>(),
+                                 static_cast<float>(std::clamp(offset, -2.0, 2.0) + 32 * kFloatRounding)};
         }
     }
 
@@ -208,7 +214,8 @@ Walk walkRayKernel(const TriangleMesh& mesh, const LocalRay& ray, const double& 
     return walkTree(mesh, query);
 }
 
-Walk walkRegionKernel(const TriangleMesh& mesh, std::span<const HalfSpace> region, FunctionRef<Walk(std::uint32_t)> visit) {
+Walk walkRegionKernel(const TriangleMesh& mesh, std::span<const HalfSpace> region,
+                      FunctionRef<Walk(std::uint32_t)> visit) {
     RegionQuery query(mesh, region, visit);
     return walkTree(mesh, query);
 }

@@ -14,6 +14,7 @@ Walk walkRay(const TriangleMesh& mesh, const LocalRay& ray, const double& limit,
              FunctionRef<Walk(std::uint32_t place, const RayCrossing&)> visit);
 
 /// Visits every triangle that reaches into all the half-spaces, and some others, in no fixed order.
-Walk walkRegion(const TriangleMesh& mesh, std::span<const HalfSpace> region, FunctionRef<Walk(std::uint32_t place)> visit);
+Walk walkRegion(const TriangleMesh& mesh, std::span<const HalfSpace> region,
+                FunctionRef<Walk(std::uint32_t place)> visit);
 
 } // namespace osgcollide::core

@@ -56,8 +56,10 @@ public:
             for (int u = 0; u < 3; ++u) {
                 const int v = nextOfThree(u);
                 const Shadow& shadow = _edgeShadow[i][u];
-                const Floats middle = hn::NegMulAdd(edge[u], boxes.centre[v], hn::MulAdd(edge[v], boxes.centre[u], get<Same>(shadow.middle, index)));
-                const Floats radius = hn::MulAdd(length[u], boxes.half[v], hn::MulAdd(length[v], boxes.half[u], get<Same>(shadow.radius, index)));
+                const Floats middle = hn::NegMulAdd(
+                    edge[u], boxes.centre[v], hn::MulAdd(edge[v], boxes.centre[u], get<Same>(shadow.middle, index)));
+                const Floats radius = hn::MulAdd(length[u], boxes.half[v],
+                                                 hn::MulAdd(length[v], boxes.half[u], get<Same>(shadow.radius, index)));
                 edgeGap = hn::Max(edgeGap, hn::Abs(middle) - radius);
             }
             gap = hn::Max(gap, edgeGap);

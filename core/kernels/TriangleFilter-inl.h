@@ -32,7 +32,8 @@ struct PlaneSides {
 
     HWY_INLINE PlaneSides(const Triangles& corners, const Triangles& plane, Floats tolerance) {
         const Points normal = plane.normal();
-        heights = {dot(corners.a - plane.a, normal), dot(corners.b - plane.a, normal), dot(corners.c - plane.a, normal)};
+        heights = {dot(corners.a - plane.a, normal), dot(corners.b - plane.a, normal),
+                   dot(corners.c - plane.a, normal)};
         apart = hn::Max(min3(heights.x, heights.y, heights.z), hn::Neg(largest(heights))) > tolerance;
         const Points clearances = abs(heights);
         sure = min3(clearances.x, clearances.y, clearances.z) > tolerance;
@@ -58,9 +59,10 @@ HWY_INLINE Mask beyondAnEdge(const Triangles& face, const Triangles& other, Floa
 #pragma GCC unroll 3
     for (int i = 0; i < 3; ++i) {
         const Points axis = cross(face.edge(i), normal);
-        gap = hn::Max(gap, hn::NegMulAdd(sum(abs(axis)), slack, gapBetween(shadowOf(face, axis), shadowOf(other, axis))));
+        gap =
+            hn::Max(gap, hn::NegMulAdd(sum(abs(axis)), slack, gapBetween(shadowOf(face, axis), shadowOf(other, axis))));
     }
-    return gap > all(1e-30F) ;
+    return gap > all(1e-30F);
 }
 
 /// Judges the lanes of `wanted`. `map` is the one that brought either triangle to the other's coordinates.

@@ -200,7 +200,8 @@ private:
     }
 
     /// Puts the subtree of `node`, whose faces start at `first`, into at most `slots` children of `parent`.
-    void place(std::uint32_t node, std::uint32_t first, std::uint32_t slots, std::size_t parent, std::uint32_t& filled) {
+    void place(std::uint32_t node, std::uint32_t first, std::uint32_t slots, std::size_t parent,
+               std::uint32_t& filled) {
         const Plan& chosen = _plans[node];
         while (slots > 1 && chosen.leftSlots[slots - 1] == 0) --slots;
         std::uint32_t leftSlots = chosen.leftSlots[slots - 1];

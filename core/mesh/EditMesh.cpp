@@ -25,7 +25,8 @@ void TriangleMesh::refit() {
     _topology.reset();
     _detail.reset();
     const bool mostlyVacant = _faces.size() > 2 * std::size_t{_size} + 64;
-    if (empty() || mostlyVacant || fitTree(_vertices.data(), _faces, _tree) > kSpoiledCostRatio * _builtCost + 1) rebuild();
+    if (empty() || mostlyVacant || fitTree(_vertices.data(), _faces, _tree) > kSpoiledCostRatio * _builtCost + 1)
+        rebuild();
 }
 
 void TriangleMesh::setVertices(std::span<const Vec3f> offsets, const Vec3& origin) {

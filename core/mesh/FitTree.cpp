@@ -44,7 +44,8 @@ void quantize(const ChildBoxes& boxes, const PackedBox& bounds, WideNode& node) 
         const Lanes high = (boxes.max[axis].max(bounds.min[axis]) - middle[axis]) * stepsPerUnit;
         for (std::uint32_t child = 0; child < kTreeWidth; ++child) {
             const auto centre = static_cast<std::int32_t>(0.5F * (low[child] + high[child]));
-            const float half = std::max(high[child] - static_cast<float>(centre), static_cast<float>(centre) - low[child]);
+            const float half =
+                std::max(high[child] - static_cast<float>(centre), static_cast<float>(centre) - low[child]);
             node.centre[axis][child] = static_cast<std::int16_t>(centre);
             node.half[axis][child] = static_cast<std::int16_t>(static_cast<std::int32_t>(half + 1.05F));
         }
@@ -71,7 +72,8 @@ double fitTree(const Vec3f* vertices, std::span<const Face> faces, WideTree& tre
         PackedBox bounds;
         for (std::uint32_t child = 0; child < kTreeWidth; ++child) {
             const ChildRef ref = node.children[child];
-            const PackedBox box = ref < 0 ? boundsOfRun(vertices, faces, ref) : (ref > 0 ? nodeBounds[ref] : PackedBox{});
+            const PackedBox box =
+                ref < 0 ? boundsOfRun(vertices, faces, ref) : (ref > 0 ? nodeBounds[ref] : PackedBox{});
             bounds.extend(box);
             for (int axis = 0; axis < 3; ++axis) {
                 boxes.min[axis][child] = box.min[axis];
@@ -91,7 +93,8 @@ double fitTree(const Vec3f* vertices, std::span<const Face> faces, WideTree& tre
     for (std::size_t index = 0; index < tree.nodes.size(); ++index) {
         WideNode& node = tree.nodes[index];
         if (node.children[0] == 0) continue;
-        for (int axis = 0; axis < 3; ++axis) node.origin[axis] = (node.origin[axis] - tree.frame.centre[axis]) * tree.frame.scale;
+        for (int axis = 0; axis < 3; ++axis)
+            node.origin[axis] = (node.origin[axis] - tree.frame.centre[axis]) * tree.frame.scale;
         node.step = std::max(node.step * tree.frame.scale, 1e-18F);
         area += unitArea(nodeBounds[index]);
     }

@@ -13,7 +13,8 @@ void MeshMerger::append(std::span<const Vec3f> vertices, std::span<const Face> f
         _points.push_back(pose(Vec3(vertices[vertex].cast<double>())));
     }
     const bool mirrored = pose.linear.determinant() < 0;
-    for (const auto& [a, b, c] : faces) _faces.push_back({renumbered[a], renumbered[mirrored ? c : b], renumbered[mirrored ? b : c]});
+    for (const auto& [a, b, c] : faces)
+        _faces.push_back({renumbered[a], renumbered[mirrored ? c : b], renumbered[mirrored ? b : c]});
 }
 
 } // namespace osgcollide::core

@@ -12,7 +12,8 @@ std::vector<WeldedFace> weld(std::span<const Triangle> triangles, std::vector<Ve
     const auto cornerAt = [&](std::uint32_t index) -> const Vec3& { return triangles[index / 3][index % 3]; };
     std::vector<std::uint32_t> order(3 * triangles.size());
     std::iota(order.begin(), order.end(), 0U);
-    std::sort(order.begin(), order.end(), [&](std::uint32_t a, std::uint32_t b) { return lexicallyBefore(cornerAt(a), cornerAt(b)); });
+    std::sort(order.begin(), order.end(),
+              [&](std::uint32_t a, std::uint32_t b) { return lexicallyBefore(cornerAt(a), cornerAt(b)); });
     std::vector<WeldedFace> faces(triangles.size());
     for (const std::uint32_t index : order) {
         if (points.empty() || points.back() != cornerAt(index)) points.push_back(cornerAt(index));

@@ -7,7 +7,8 @@ namespace {
 
 class DetailBuilder {
 public:
-    DetailBuilder(const WideTree& tree, std::span<const Vec3f> vertices, std::span<const Face> faces, std::span<const std::uint32_t> numbers, TreeDetail& detail)
+    DetailBuilder(const WideTree& tree, std::span<const Vec3f> vertices, std::span<const Face> faces,
+                  std::span<const std::uint32_t> numbers, TreeDetail& detail)
         : _tree(tree), _vertices(vertices), _faces(faces), _numbers(numbers), _detail(detail) {
         _corners.reserve(3 * faces.size());
     }
@@ -23,11 +24,13 @@ public:
         Summary summary;
         if (child == 0) return summary;
         for (std::uint32_t index = 0; index < (child > 0 ? kTreeWidth : runLength(child)); ++index) {
-            const Summary below = child > 0 ? describe(child * kTreeWidth + index) : addTriangle(runFirst(child) + index);
+            const Summary below =
+                child > 0 ? describe(child * kTreeWidth + index) : addTriangle(runFirst(child) + index);
             summary.normalSpread += below.normalSpread;
             summary.lowestNumber = std::min(summary.lowestNumber, below.lowestNumber);
         }
-        _detail.nodes[slot / kTreeWidth].lowestNumber[slot % kTreeWidth] = static_cast<std::uint8_t>(summary.lowestNumber >> _detail.numberShift);
+        _detail.nodes[slot / kTreeWidth].lowestNumber[slot % kTreeWidth] =
+            static_cast<std::uint8_t>(summary.lowestNumber >> _detail.numberShift);
         setSlab(slot, summary.normalSpread, std::span(_corners).subspan(firstCorner));
         return summary;
     }
@@ -36,7 +39,9 @@ private:
     Summary addTriangle(std::uint32_t place) {
         Triangle unit;
         for (int corner = 0; corner < 3; ++corner) {
-            unit[corner] = _corners.emplace_back((_vertices[_faces[place][corner]].cast<double>() - _tree.frame.centre.cast<double>()) * _tree.frame.scale);
+            unit[corner] = _corners.emplace_back(
+                (_vertices[_faces[place][corner]].cast<double>() - _tree.frame.centre.cast<double>()) *
+                _tree.frame.scale);
         }
         const Vec3 normal = areaNormal(unit);
         return {normal.normalized() * normal.transpose(), _numbers[place]};
@@ -55,7 +60,8 @@ private:
         const double size = 0.5 * box.sizes().sum();
         if (!(size > kBoxRounding)) return;
         Interval heights{kInfinity, -kInfinity};
-        for (const Vec3& corner : corners) heights = {std::min(heights.min, normal.dot(corner)), std::max(heights.max, normal.dot(corner))};
+        for (const Vec3& corner : corners)
+            heights = {std::min(heights.min, normal.dot(corner)), std::max(heights.max, normal.dot(corner))};
         const double low = (heights.min - normal.dot(centre)) / size;
         const double high = (heights.max - normal.dot(centre)) / size;
         if (std::max(-low, high) > kLargestComponent) return; // a box so small that it is mostly rounding
@@ -77,8 +83,10 @@ private:
 
 } // namespace
 
-TreeDetail TreeDetail::of(const WideTree& tree, std::span<const Vec3f> vertices, std::span<const Face> faces, std::span<const std::uint32_t> numbers, std::uint32_t numberLimit) {
-    TreeDetail detail{std::vector<NodeDetail>(tree.nodes.size()), static_cast<unsigned>(std::bit_width(numberLimit >> 8U))};
+TreeDetail TreeDetail::of(const WideTree& tree, std::span<const Vec3f> vertices, std::span<const Face> faces,
+                          std::span<const std::uint32_t> numbers, std::uint32_t numberLimit) {
+    TreeDetail detail{std::vector<NodeDetail>(tree.nodes.size()),
+                      static_cast<unsigned>(std::bit_width(numberLimit >> 8U))};
     DetailBuilder(tree, vertices, faces, numbers, detail).describe(kRootSlot);
     return detail;
 }

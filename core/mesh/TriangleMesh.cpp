@@ -50,13 +50,14 @@ const Topology& TriangleMesh::topology() const {
 
 const TreeDetail* TriangleMesh::detail() const {
     constexpr std::uint32_t kTrianglesPerRequest = 2000; // making their detail costs about what it saves one query
-    return _detail.getAfter(1 + _size / kTrianglesPerRequest, [&] { return TreeDetail::of(_tree, _vertices, _faces, _numbers, _numberLimit); });
+    return _detail.getAfter(1 + _size / kTrianglesPerRequest,
+                            [&] { return TreeDetail::of(_tree, _vertices, _faces, _numbers, _numberLimit); });
 }
 
 std::size_t TriangleMesh::totalBytes() const {
     const std::size_t lookups = _numbers.capacity() + (_places.peek() ? _numberLimit : 0);
-    return sizeof(*this) + treeBytes() + _vertices.capacity() * sizeof(Vec3f) +
-           _faces.capacity() * sizeof(Face) + lookups * sizeof(std::uint32_t);
+    return sizeof(*this) + treeBytes() + _vertices.capacity() * sizeof(Vec3f) + _faces.capacity() * sizeof(Face) +
+           lookups * sizeof(std::uint32_t);
 }
 
 } // namespace osgcollide::core

@@ -43,7 +43,8 @@ public:
 
     Triangle triangleAt(std::uint32_t place) const {
         const Face& face = _faces[place];
-        return {_vertices[face[0]].cast<double>(), _vertices[face[1]].cast<double>(), _vertices[face[2]].cast<double>()};
+        return {_vertices[face[0]].cast<double>(), _vertices[face[1]].cast<double>(),
+                _vertices[face[2]].cast<double>()};
     }
     /// Appends all triangles, mapped from vertex coordinates by `map`.
     void appendTriangles(const Affine& map, std::vector<Triangle>& triangles) const;

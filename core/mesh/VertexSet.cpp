@@ -21,7 +21,8 @@ VertexSet VertexSet::fromDoubles(std::span<const Vec3> points) {
 
 bool VertexSet::allFinite() const {
     if (offsets.empty()) return true;
-    const Eigen::Map<const Eigen::ArrayXf> values(offsets.front().data(), static_cast<Eigen::Index>(3 * offsets.size()));
+    const Eigen::Map<const Eigen::ArrayXf> values(offsets.front().data(),
+                                                  static_cast<Eigen::Index>(3 * offsets.size()));
     return (values * 0.0F).sum() == 0; // unlike Eigen's own test, this one is vectorised
 }
 

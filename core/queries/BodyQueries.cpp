@@ -6,7 +6,8 @@ namespace osgcollide::core {
 namespace {
 
 /// Whether `test` holds for some pieces within `limit`, trying the witness's first.
-bool anyPieces(const BodyPair& pair, double limit, BodyWitness& witness, FunctionRef<bool(const MeshPair&, Witness&)> test) {
+bool anyPieces(const BodyPair& pair, double limit, BodyWitness& witness,
+               FunctionRef<bool(const MeshPair&, Witness&)> test) {
     const PiecePair tried = witness.pieces;
     if (pair.holds(tried) && test(pair.meshes(tried), witness.places)) return true;
     return pair.walkPieces(limit, [&](const PiecePair& pieces) {
@@ -18,7 +19,9 @@ bool anyPieces(const BodyPair& pair, double limit, BodyWitness& witness, Functio
 }
 
 BodyNearest inWorld(const BodyPair& pair, const PiecePair& pieces, const Nearest& nearest) {
-    return {nearest.distance, {nearest.points.onA + pair.origin(), nearest.points.onB + pair.origin()}, pair.features(pieces, nearest.numbers)};
+    return {nearest.distance,
+            {nearest.points.onA + pair.origin(), nearest.points.onB + pair.origin()},
+            pair.features(pieces, nearest.numbers)};
 }
 
 bool piecesMeet(const BodyPair& pair, const PiecePair& pieces) {
@@ -29,7 +32,8 @@ bool piecesMeet(const BodyPair& pair, const PiecePair& pieces) {
 } // namespace
 
 bool bodiesMeet(const BodyPair& pair, BodyWitness& witness) {
-    return anyPieces(pair, 0, witness, [](const MeshPair& meshes, Witness& places) { return meshesMeet(meshes, places); });
+    return anyPieces(pair, 0, witness,
+                     [](const MeshPair& meshes, Witness& places) { return meshesMeet(meshes, places); });
 }
 
 bool bodiesWithin(const BodyPair& pair, double distance, BodyWitness& witness) {
@@ -57,13 +61,15 @@ std::optional<BodyNearest> nearestPoints(const BodyPair& pair, double limit, Bod
     if (bodiesMeet(pair, witness)) {
         const std::vector<PiecePair> candidates = pair.piecesInOrder();
         return firstMeeting(pair, *std::find_if(candidates.begin(), candidates.end(), [&](const PiecePair& pieces) {
-            return pieces == witness.pieces || piecesMeet(pair, pieces);
-        }));
+                                return pieces == witness.pieces || piecesMeet(pair, pieces);
+                            }));
     }
     std::optional<BodyNearest> best;
     const auto offer = [&](const PiecePair& pieces, Witness places) {
         const std::optional<Nearest> nearest = nearestApart(pair.meshes(pieces), limit, places);
-        if (!nearest || (best && nearest->distance == limit && best->features < pair.features(pieces, nearest->numbers))) return;
+        if (!nearest ||
+            (best && nearest->distance == limit && best->features < pair.features(pieces, nearest->numbers)))
+            return;
         best = inWorld(pair, pieces, *nearest);
         limit = nearest->distance;
         witness = {pieces, places};
@@ -93,7 +99,8 @@ std::optional<BodyNearest> swallowed(const BodyPair& pair, bool outerIsA) {
                 const Vec3 point = innerToNear(vertexToInner(corner)) + pair.origin();
                 const Feature ofOuter{.part = solid.part};
                 const Feature ofInner{.part = piece.part};
-                return BodyNearest{0, {point, point}, outerIsA ? FeaturePair{ofOuter, ofInner} : FeaturePair{ofInner, ofOuter}};
+                return BodyNearest{
+                    0, {point, point}, outerIsA ? FeaturePair{ofOuter, ofInner} : FeaturePair{ofInner, ofOuter}};
             }
         }
     }

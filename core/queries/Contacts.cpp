@@ -16,10 +16,12 @@ constexpr auto kAllTriangles = [](const Triangle& /*a*/, const Triangle& /*b*/) 
 Vec3 closestOn(const Segment& segment, const Vec3& point) {
     const Vec3 along = segment[1] - segment[0];
     const double squared = along.squaredNorm();
-    return squared > 0 ? segment[0] + std::clamp((point - segment[0]).dot(along) / squared, 0.0, 1.0) * along : segment[0];
+    return squared > 0 ? segment[0] + std::clamp((point - segment[0]).dot(along) / squared, 0.0, 1.0) * along
+                       : segment[0];
 }
 
-BodyContact contactOf(const BodyPair& pair, const Overlaps& overlaps, const PartingScope& scope, const std::optional<Parts>& pointOn) {
+BodyContact contactOf(const BodyPair& pair, const Overlaps& overlaps, const PartingScope& scope,
+                      const std::optional<Parts>& pointOn) {
     const Parting parting = shortestParting(pair, overlaps, scope);
     const Vec3 centre = centreOf(overlaps.segments);
     const FeaturePair& first = overlaps.pairs.front().features;
@@ -36,11 +38,13 @@ BodyContact contactOf(const BodyPair& pair, const Overlaps& overlaps, const Part
         }
     }
     contact.segments.reserve(overlaps.segments.size());
-    for (const auto& [start, end] : overlaps.segments) contact.segments.push_back({start + pair.origin(), end + pair.origin()});
+    for (const auto& [start, end] : overlaps.segments)
+        contact.segments.push_back({start + pair.origin(), end + pair.origin()});
     return contact;
 }
 
-std::optional<BodyContact> contactAmong(const BodyPair& pair, FunctionRef<bool(const PiecePair&)> wanted, const std::optional<Parts>& pointOn) {
+std::optional<BodyContact> contactAmong(const BodyPair& pair, FunctionRef<bool(const PiecePair&)> wanted,
+                                        const std::optional<Parts>& pointOn) {
     const Overlaps overlaps = Overlaps::of(pair, wanted);
     if (overlaps.pairs.empty()) return std::nullopt;
     return contactOf(pair, overlaps, {wanted, kAllTriangles}, pointOn);
@@ -53,7 +57,8 @@ std::optional<BodyContact> wholeContact(const BodyPair& pair, const std::optiona
 }
 
 std::optional<BodyContact> partContact(const BodyPair& pair, const Parts& parts) {
-    return contactAmong(pair, [&](const PiecePair& pieces) { return pair.parts(pieces) == parts; }, parts);
+    return contactAmong(
+        pair, [&](const PiecePair& pieces) { return pair.parts(pieces) == parts; }, parts);
 }
 
 std::vector<BodyContact> contactRegions(const BodyPair& pair) {
@@ -62,7 +67,8 @@ std::vector<BodyContact> contactRegions(const BodyPair& pair) {
     const Box boundsA = pair.aToNear()(pair.a().bounds());
     const Box boundsB = pair.bToNear()(pair.b().bounds());
     const double rounding = 0x1p-40 * largestMagnitude(farthestCorner(boundsA.merged(boundsB))) + 1e-100;
-    const std::vector<Overlaps> regions = all.regions(kRegionReach * std::min(boundsA.sizes().norm(), boundsB.sizes().norm()) + rounding);
+    const std::vector<Overlaps> regions =
+        all.regions(kRegionReach * std::min(boundsA.sizes().norm(), boundsB.sizes().norm()) + rounding);
 
     std::vector<Box> extents(regions.size());
     for (std::size_t index = 0; index < regions.size(); ++index) {
@@ -75,7 +81,8 @@ std::vector<BodyContact> contactRegions(const BodyPair& pair) {
             if (regions.size() == 1) return true;
             const Vec3 point = sharedPoint(a, b);
             const double own = extents[index].squaredExteriorDistance(point);
-            return std::none_of(extents.begin(), extents.end(), [&](const Box& other) { return other.squaredExteriorDistance(point) < own; });
+            return std::none_of(extents.begin(), extents.end(),
+                                [&](const Box& other) { return other.squaredExteriorDistance(point) < own; });
         };
         contacts.push_back(contactOf(pair, regions[index], {kAllPieces, belongs}, std::nullopt));
     }

@@ -12,31 +12,38 @@ namespace {
 /// How far B is pushed on to find an impact's normal, as a share of the smaller piece's diagonal.
 constexpr double kPush = 1e-5;
 
-void walkSweptPieces(const MovingBody& a, const MovingBody& b, double tolerance, const double& limit, FunctionRef<void(const PiecePair&)> visit) {
+void walkSweptPieces(const MovingBody& a, const MovingBody& b, double tolerance, const double& limit,
+                     FunctionRef<void(const PiecePair&)> visit) {
     if (a.body().pieces().empty() || b.body().pieces().empty()) return;
     const RelativeMotion relative(a.motion(), a.body().bounds(), b.motion(), b.body().bounds());
     const BoxSweep sweep(relative.chord({0, 1}, tolerance + a.stray() + b.stray()));
-    a.body().tree().walkPairs(b.body().tree(), [&](const Box& boxA, const Box& boxB) { return sweep.earliest(boxA, boxB); }, limit,
-                              [&](std::uint32_t pieceA, std::uint32_t pieceB) {
-                                  visit({pieceA, pieceB});
-                                  return Walk::Continue;
-                              });
+    a.body().tree().walkPairs(
+        b.body().tree(), [&](const Box& boxA, const Box& boxB) { return sweep.earliest(boxA, boxB); }, limit,
+        [&](std::uint32_t pieceA, std::uint32_t pieceB) {
+            visit({pieceA, pieceB});
+            return Walk::Continue;
+        });
 }
 
 /// Makes `best` the pieces' first touch, if that is earlier, or as early and of lower features.
-void offer(const MovingBody& a, const MovingBody& b, const PiecePair& pieces, double tolerance, std::optional<BodyImpact>& best) {
-    const std::optional<MeshImpact> impact = firstImpact(*a.body().pieces()[pieces.a].mesh, a.motionOf(pieces.a), *b.body().pieces()[pieces.b].mesh,
-                                                         b.motionOf(pieces.b), tolerance, best ? best->time : 1);
+void offer(const MovingBody& a, const MovingBody& b, const PiecePair& pieces, double tolerance,
+           std::optional<BodyImpact>& best) {
+    const std::optional<MeshImpact> impact =
+        firstImpact(*a.body().pieces()[pieces.a].mesh, a.motionOf(pieces.a), *b.body().pieces()[pieces.b].mesh,
+                    b.motionOf(pieces.b), tolerance, best ? best->time : 1);
     if (!impact) return;
-    const FeaturePair features{a.body().feature(pieces.a, impact->numbers.a), b.body().feature(pieces.b, impact->numbers.b)};
-    if (!best || impact->time < best->time || features < best->features) best = BodyImpact{impact->time, features, impact->point, impact->point, impact->normal, 0};
+    const FeaturePair features{a.body().feature(pieces.a, impact->numbers.a),
+                               b.body().feature(pieces.b, impact->numbers.b)};
+    if (!best || impact->time < best->time || features < best->features)
+        best = BodyImpact{impact->time, features, impact->point, impact->point, impact->normal, 0};
 }
 
 Parts partsOf(const MovingBody& a, const MovingBody& b, const PiecePair& pieces) {
     return {a.body().pieces()[pieces.a].part, b.body().pieces()[pieces.b].part};
 }
 
-std::optional<BodyImpact> earliest(const MovingBody& a, const MovingBody& b, double tolerance, FunctionRef<bool(const Parts&)> wanted) {
+std::optional<BodyImpact> earliest(const MovingBody& a, const MovingBody& b, double tolerance,
+                                   FunctionRef<bool(const Parts&)> wanted) {
     std::optional<BodyImpact> best;
     double limit = 1;
     walkSweptPieces(a, b, tolerance, limit, [&](const PiecePair& pieces) {
@@ -46,22 +53,27 @@ std::optional<BodyImpact> earliest(const MovingBody& a, const MovingBody& b, dou
     return best;
 }
 
-Vec3 relativeVelocity(const MovingBody& a, const MovingBody& b, const FeaturePair& features, double time, const Vec3& point) {
+Vec3 relativeVelocity(const MovingBody& a, const MovingBody& b, const FeaturePair& features, double time,
+                      const Vec3& point) {
     return b.motionOf(features.b.piece).velocityAt(time, point) - a.motionOf(features.a.piece).velocityAt(time, point);
 }
 
 /// One pair of triangles cannot tell a flat face from its rim, so the normal is that of the contact a little later.
 BodyImpact withResponse(const MovingBody& a, const MovingBody& b, BodyImpact impact, bool ofPartsOnly) {
     std::array<Body, 2> storage;
-    const BodyPair touching(a.bodyAt(impact.time, storage[0]), a.motion().at(impact.time), b.bodyAt(impact.time, storage[1]), b.motion().at(impact.time));
+    const BodyPair touching(a.bodyAt(impact.time, storage[0]), a.motion().at(impact.time),
+                            b.bodyAt(impact.time, storage[1]), b.motion().at(impact.time));
     const FeaturePair& features = impact.features;
     const double size = std::min(touching.aToNear()(touching.a().boundsOf(features.a.piece)).sizes().norm(),
                                  touching.bToNear()(touching.b().boundsOf(features.b.piece)).sizes().norm());
     const Vec3 heading = relativeVelocity(a, b, features, impact.time, impact.point).normalized();
-    const auto contactOf = [&](const BodyPair& pair) { return ofPartsOnly ? partContact(pair, features.parts()) : wholeContact(pair); };
+    const auto contactOf = [&](const BodyPair& pair) {
+        return ofPartsOnly ? partContact(pair, features.parts()) : wholeContact(pair);
+    };
 
     std::optional<BodyContact> contact = impact.time == 0 ? contactOf(touching) : std::nullopt;
-    if (!contact) contact = contactOf(touching.withBMovedBy((kPush * size + 0x1p-48 * largestMagnitude(impact.point)) * heading));
+    if (!contact)
+        contact = contactOf(touching.withBMovedBy((kPush * size + 0x1p-48 * largestMagnitude(impact.point)) * heading));
     if (contact) {
         impact.normal = contact->normal;
         impact.centre = contact->centre;
@@ -74,7 +86,8 @@ BodyImpact withResponse(const MovingBody& a, const MovingBody& b, BodyImpact imp
 
 } // namespace
 
-double closingSpeed(const MovingBody& a, const MovingBody& b, const FeaturePair& features, double time, const Vec3& point, const Vec3& normal) {
+double closingSpeed(const MovingBody& a, const MovingBody& b, const FeaturePair& features, double time,
+                    const Vec3& point, const Vec3& normal) {
     return std::max(0.0, -relativeVelocity(a, b, features, time, point).dot(normal));
 }
 
@@ -85,11 +98,13 @@ std::optional<BodyImpact> firstImpact(const MovingBody& a, const MovingBody& b, 
 
 Parts firstToMeet(const MovingBody& a, const MovingBody& b, double tolerance, std::span<const Parts> among) {
     if (among.size() == 1) return among.front();
-    const std::optional<BodyImpact> best = earliest(a, b, tolerance, [&](const Parts& parts) { return std::binary_search(among.begin(), among.end(), parts); });
+    const std::optional<BodyImpact> best = earliest(
+        a, b, tolerance, [&](const Parts& parts) { return std::binary_search(among.begin(), among.end(), parts); });
     return best ? best->features.parts() : among.front();
 }
 
-std::vector<BodyImpact> partImpacts(const MovingBody& a, const MovingBody& b, double tolerance, FunctionRef<bool(const Parts&)> wanted) {
+std::vector<BodyImpact> partImpacts(const MovingBody& a, const MovingBody& b, double tolerance,
+                                    FunctionRef<bool(const Parts&)> wanted) {
     std::map<Parts, std::optional<BodyImpact>> byParts;
     walkSweptPieces(a, b, tolerance, 1, [&](const PiecePair& pieces) {
         if (wanted(partsOf(a, b, pieces))) offer(a, b, pieces, tolerance, byParts[partsOf(a, b, pieces)]);

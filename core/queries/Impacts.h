@@ -27,6 +27,7 @@ std::vector<BodyImpact> partImpacts(const MovingBody& a, const MovingBody& b, do
 Parts firstToMeet(const MovingBody& a, const MovingBody& b, double tolerance, std::span<const Parts> among);
 
 /// How fast the two features' points at `point` approach each other along `normal`; zero if they recede.
-double closingSpeed(const MovingBody& a, const MovingBody& b, const FeaturePair& features, double time, const Vec3& point, const Vec3& normal);
+double closingSpeed(const MovingBody& a, const MovingBody& b, const FeaturePair& features, double time,
+                    const Vec3& point, const Vec3& normal);
 
 } // namespace osgcollide::core

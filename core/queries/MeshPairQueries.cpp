@@ -14,10 +14,13 @@ namespace {
 /// For triangles that do not meet.
 Nearest nearestOf(const MeshPair& pair, const PlacePair& places) {
     const Affine toLengths = pair.hostToWorld().withoutTranslation();
-    const PointPair points = closestPointsApart(toLengths(pair.triangle(Host, places)), toLengths(pair.triangle(Guest, places)));
-    const std::array<Vec3, 2> byRole{points.onA + pair.hostToWorld().translation, points.onB + pair.hostToWorld().translation};
+    const PointPair points =
+        closestPointsApart(toLengths(pair.triangle(Host, places)), toLengths(pair.triangle(Guest, places)));
+    const std::array<Vec3, 2> byRole{points.onA + pair.hostToWorld().translation,
+                                     points.onB + pair.hostToWorld().translation};
     return {std::max(std::sqrt(points.squaredDistance()), std::numeric_limits<double>::min()),
-            {byRole[pair.roleOfA()], byRole[pair.roleOfB()]}, pair.numbers(places)};
+            {byRole[pair.roleOfA()], byRole[pair.roleOfB()]},
+            pair.numbers(places)};
 }
 
 } // namespace
@@ -25,9 +28,9 @@ Nearest nearestOf(const MeshPair& pair, const PlacePair& places) {
 bool meshesMeet(const MeshPair& pair, Witness& witness) {
     if (pair.holds(witness) && pair.meet(witness)) return true;
     return walkOverlaps(pair, Expect::FirstPair, [&](const PlacePair& places) {
-        witness = places;
-        return Walk::Stop;
-    }) == Walk::Stop;
+               witness = places;
+               return Walk::Stop;
+           }) == Walk::Stop;
 }
 
 std::vector<PlacePair> meetingTriangles(const MeshPair& pair) {
@@ -89,7 +92,8 @@ bool apartWithin(const MeshPair& pair, double distance, Witness& witness) {
         witness = places;
         return Walk::Stop;
     };
-    return (pair.holds(witness) && stopIfNear(Witness(witness)) == Walk::Stop) || walkNearPairs(pair, distance, stopIfNear) == Walk::Stop;
+    return (pair.holds(witness) && stopIfNear(Witness(witness)) == Walk::Stop) ||
+           walkNearPairs(pair, distance, stopIfNear) == Walk::Stop;
 }
 
 std::vector<NumberPair> selfIntersections(const TriangleMesh& mesh) {
@@ -98,7 +102,8 @@ std::vector<NumberPair> selfIntersections(const TriangleMesh& mesh) {
     const MeshPair pair(mesh, {}, mesh, {});
     walkOverlaps(pair, Expect::AllPairs, [&](const PlacePair& places) {
         const NumberPair numbers = pair.numbers(places);
-        if (numbers.a < numbers.b && !shareCorner(mesh.triangleAt(places[Host]), mesh.triangleAt(places[Guest]))) pairs.push_back(numbers);
+        if (numbers.a < numbers.b && !shareCorner(mesh.triangleAt(places[Host]), mesh.triangleAt(places[Guest])))
+            pairs.push_back(numbers);
         return Walk::Continue;
     });
     std::sort(pairs.begin(), pairs.end());
@@ -108,11 +113,13 @@ std::vector<NumberPair> selfIntersections(const TriangleMesh& mesh) {
 std::optional<MeshImpact> firstImpact(const TriangleMesh& a, const Motion& motionA, const TriangleMesh& b,
                                       const Motion& motionB, double tolerance, double limit) {
     std::array<const TriangleMesh*, 2> meshes{&a, &b};
-    std::array<Motion, 2> motions{motionA.carrying(Affine::shift(a.origin())), motionB.carrying(Affine::shift(b.origin()))};
+    std::array<Motion, 2> motions{motionA.carrying(Affine::shift(a.origin())),
+                                  motionB.carrying(Affine::shift(b.origin()))};
     std::array<Box, 2> bounds{a.tree().bounds.cast<double>(), b.tree().bounds.cast<double>()};
     // The larger mesh is the host: in a small one's turning frame, its far corners would whirl.
     const double excess = motions[0].radiusOf(bounds[0]) - motions[1].radiusOf(bounds[1]);
-    const Role roleOfA = excess > 0 || (excess == 0 && !lexicallyBefore(motionB.position, motionA.position)) ? Host : Guest;
+    const Role roleOfA =
+        excess > 0 || (excess == 0 && !lexicallyBefore(motionB.position, motionA.position)) ? Host : Guest;
     if (roleOfA == Guest) {
         std::swap(meshes[0], meshes[1]);
         std::swap(motions[0], motions[1]);
@@ -128,8 +135,9 @@ std::optional<MeshImpact> firstImpact(const TriangleMesh& a, const Motion& motio
         const RelativeMotion::Chord chord = relative.chord(span, tolerance);
         double limitInSpan = (limit - span.min) * spanCount;
         walkSweptPairs({meshes, chord.secondToFirst, chord.bend}, limitInSpan, [&](const PlacePair& places) {
-            const auto touch = relative.firstTouch(meshes[Host]->triangleAt(places[Host]), meshes[Guest]->triangleAt(places[Guest]),
-                                                   {span.min, std::min(span.max, limit)}, tolerance);
+            const auto touch =
+                relative.firstTouch(meshes[Host]->triangleAt(places[Host]), meshes[Guest]->triangleAt(places[Guest]),
+                                    {span.min, std::min(span.max, limit)}, tolerance);
             const NumberPair numbers{a.numberAt(places[roleOfA]), b.numberAt(places[otherRole(roleOfA)])};
             if (touch && (!best || touch->time < best->time || numbers < best->numbers)) {
                 best = MeshImpact{touch->time, touch->point, roleOfA == Host ? touch->normal : -touch->normal, numbers};

@@ -33,7 +33,8 @@ LocalRay RayQuery::before(const Affine& pose) const {
 
 Walk visitRayCrossings(const TriangleMesh& mesh, const Affine& pose, const RayQuery& ray, const double& limit,
                        FunctionRef<Walk(std::uint32_t, const RayCrossing&)> visit) {
-    const LocalRay local = pose.isShift() ? LocalRay(ray.origin - (pose.translation + mesh.origin()), ray.direction) : ray.before(mesh.vertexPose(pose));
+    const LocalRay local = pose.isShift() ? LocalRay(ray.origin - (pose.translation + mesh.origin()), ray.direction)
+                                          : ray.before(mesh.vertexPose(pose));
     if (!ray.cullBackFaces) return walkRay(mesh, local, limit, visit);
     return walkRay(mesh, local, limit, [&](std::uint32_t place, const RayCrossing& crossing) {
         return crossing.facing < 0 ? Walk::Continue : visit(place, crossing);
@@ -43,11 +44,13 @@ Walk visitRayCrossings(const TriangleMesh& mesh, const Affine& pose, const RayQu
 Vec3 frontNormal(const TriangleMesh& mesh, const Affine& pose, std::uint32_t place) {
     const Triangle triangle = mesh.triangleAt(place);
     if (pose.isShift()) return areaNormal(triangle).normalized();
-    const Vec3 normal = pose.direction(triangle[1] - triangle[0]).cross(pose.direction(triangle[2] - triangle[0])).normalized();
+    const Vec3 normal =
+        pose.direction(triangle[1] - triangle[0]).cross(pose.direction(triangle[2] - triangle[0])).normalized();
     return pose.linear.determinant() < 0 ? -normal : normal;
 }
 
-Walk visitTouching(const TriangleMesh& mesh, const Affine& pose, const Volume& volume, FunctionRef<Walk(std::uint32_t)> visit) {
+Walk visitTouching(const TriangleMesh& mesh, const Affine& pose, const Volume& volume,
+                   FunctionRef<Walk(std::uint32_t)> visit) {
     const Affine toVolume = mesh.vertexPose(relativePose(pose, volume.frame()));
     thread_local std::vector<HalfSpace> region; // walkRegion has read it by the time that it visits
     volume.enclose(toVolume, region);
@@ -58,23 +61,29 @@ Walk visitTouching(const TriangleMesh& mesh, const Affine& pose, const Volume& v
 
 bool encloses(const TriangleMesh& mesh, const Vec3& point) {
     if (!mesh.tree().bounds.cast<double>().contains(point)) return false;
-    const std::array<HalfSpace, 5> beam{{{-Vec3::UnitX(), -point.x()}, {Vec3::UnitY(), point.y()}, {-Vec3::UnitY(), -point.y()},
-                                         {Vec3::UnitZ(), point.z()}, {-Vec3::UnitZ(), -point.z()}}};
+    const std::array<HalfSpace, 5> beam{{{-Vec3::UnitX(), -point.x()},
+                                         {Vec3::UnitY(), point.y()},
+                                         {-Vec3::UnitY(), -point.y()},
+                                         {Vec3::UnitZ(), point.z()},
+                                         {-Vec3::UnitZ(), -point.z()}}};
     std::vector<Triangle> crossed;
     const Walk end = walkRegion(mesh, beam, [&](std::uint32_t place) {
         const Triangle triangle = withSortedCorners(mesh.triangleAt(place));
         if (trianglesMeet(triangle, {point, point, point})) return Walk::Stop;
-        if (crossedAlongX(triangle, point) && std::find(crossed.begin(), crossed.end(), triangle) == crossed.end()) crossed.push_back(triangle);
+        if (crossedAlongX(triangle, point) && std::find(crossed.begin(), crossed.end(), triangle) == crossed.end())
+            crossed.push_back(triangle);
         return Walk::Continue;
     });
     return end == Walk::Stop || crossed.size() % 2 == 1;
 }
 
-std::size_t enclosedSheets(const TriangleMesh& outer, const Affine& outerPose, const TriangleMesh& inner, const Affine& innerPose) {
+std::size_t enclosedSheets(const TriangleMesh& outer, const Affine& outerPose, const TriangleMesh& inner,
+                           const Affine& innerPose) {
     const Affine toOuter = inner.vertexPose(relativePose(innerPose, outerPose)).shifted(-outer.origin());
     if (!toOuter(Box(inner.tree().bounds.cast<double>())).intersects(outer.tree().bounds.cast<double>())) return 0;
     const std::vector<Vec3>& corners = inner.topology().sheetCorners;
-    return static_cast<std::size_t>(std::count_if(corners.begin(), corners.end(), [&](const Vec3& corner) { return encloses(outer, toOuter(corner)); }));
+    return static_cast<std::size_t>(std::count_if(
+        corners.begin(), corners.end(), [&](const Vec3& corner) { return encloses(outer, toOuter(corner)); }));
 }
 
 } // namespace osgcollide::core

@@ -28,12 +28,14 @@ Walk visitRayCrossings(const TriangleMesh& mesh, const Affine& pose, const RayQu
 Vec3 frontNormal(const TriangleMesh& mesh, const Affine& pose, std::uint32_t place);
 
 /// Visits each triangle that touches the volume, in no fixed order.
-Walk visitTouching(const TriangleMesh& mesh, const Affine& pose, const Volume& volume, FunctionRef<Walk(std::uint32_t place)> visit);
+Walk visitTouching(const TriangleMesh& mesh, const Affine& pose, const Volume& volume,
+                   FunctionRef<Walk(std::uint32_t place)> visit);
 
 /// Whether a point, in vertex coordinates, is on a closed mesh or in its solid. Exact.
 bool encloses(const TriangleMesh& mesh, const Vec3& point);
 
 /// How many of `inner`'s connected sheets are in the solid of the closed mesh `outer`, which they must not meet.
-std::size_t enclosedSheets(const TriangleMesh& outer, const Affine& outerPose, const TriangleMesh& inner, const Affine& innerPose);
+std::size_t enclosedSheets(const TriangleMesh& outer, const Affine& outerPose, const TriangleMesh& inner,
+                           const Affine& innerPose);
 
 } // namespace osgcollide::core

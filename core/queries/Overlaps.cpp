@@ -18,7 +18,8 @@ Overlaps Overlaps::of(const BodyPair& pair, FunctionRef<bool(const PiecePair&)> 
             const std::array<Triangle, 2> triangles{meshes.triangle(Host, places), meshes.triangle(Guest, places)};
             const std::size_t first = all.segments.size();
             appendSharedSegments(triangles[Host], triangles[Guest], all.segments);
-            for (Segment& segment : std::span(all.segments).subspan(first)) segment = {toNear(segment[0]), toNear(segment[1])};
+            for (Segment& segment : std::span(all.segments).subspan(first))
+                segment = {toNear(segment[0]), toNear(segment[1])};
             all.pairs.push_back({pair.features(pieces, meshes.numbers(places)), toNear(triangles[meshes.roleOfA()]),
                                  toNear(triangles[meshes.roleOfB()]), static_cast<std::uint32_t>(first),
                                  static_cast<std::uint32_t>(all.segments.size() - first)});
@@ -45,7 +46,8 @@ std::vector<Overlaps> Overlaps::regions(double reach) const {
     }
     for (const auto& [cell, member] : cells) {
         for (int neighbour = 0; neighbour < 13; ++neighbour) {
-            const auto found = cells.find({cell[0] + neighbour / 9 - 1, cell[1] + neighbour / 3 % 3 - 1, cell[2] + neighbour % 3 - 1});
+            const auto found =
+                cells.find({cell[0] + neighbour / 9 - 1, cell[1] + neighbour / 3 % 3 - 1, cell[2] + neighbour % 3 - 1});
             if (found != cells.end()) sets.join(member, found->second);
         }
     }

@@ -28,18 +28,23 @@ struct Candidate {
     std::size_t sampled = 0;
     int probes = 0;
 
-    bool operator>(const Candidate& other) const { return std::tie(next, shadow, order) > std::tie(other.next, other.shadow, other.order); }
+    bool operator>(const Candidate& other) const {
+        return std::tie(next, shadow, order) > std::tie(other.next, other.shadow, other.order);
+    }
 };
 
 class PartingSearch {
 public:
-    PartingSearch(const BodyPair& pair, const Overlaps& overlaps, const PartingScope& scope) : _pair(pair), _scope(scope) {
+    PartingSearch(const BodyPair& pair, const Overlaps& overlaps, const PartingScope& scope)
+        : _pair(pair), _scope(scope) {
         const Box boundsA = pair.aToNear()(pair.a().bounds());
         const Box boundsB = pair.bToNear()(pair.b().bounds());
         _nudge = 1e-9 * std::min(boundsA.sizes().norm(), boundsB.sizes().norm()) +
-                 0x1p-42 * largestMagnitude(farthestCorner(boundsA.merged(boundsB))) + 0x1p-51 * largestMagnitude(pair.origin()) + 1e-100;
+                 0x1p-42 * largestMagnitude(farthestCorner(boundsA.merged(boundsB))) +
+                 0x1p-51 * largestMagnitude(pair.origin()) + 1e-100;
         const std::size_t stride = (overlaps.pairs.size() + kSampleSize - 1) / kSampleSize;
-        for (std::size_t index = 0; index < overlaps.pairs.size(); index += stride) _sample.push_back(&overlaps.pairs[index]);
+        for (std::size_t index = 0; index < overlaps.pairs.size(); index += stride)
+            _sample.push_back(&overlaps.pairs[index]);
         for (const Overlap& overlap : overlaps.pairs) {
             const PiecePair pieces{overlap.features.a.piece, overlap.features.b.piece};
             if (_metPieces.empty() || _metPieces.back() != pieces) _metPieces.push_back(pieces);
@@ -75,7 +80,8 @@ private:
     void enter(const Vec3& direction) {
         Candidate candidate{.direction = direction, .next = 2 * _nudge, .order = _queue.size()};
         for (const Overlap* overlap : _sample) {
-            candidate.shadow = std::max(candidate.shadow, project(overlap->a, direction).max - project(overlap->b, direction).min);
+            candidate.shadow =
+                std::max(candidate.shadow, project(overlap->a, direction).max - project(overlap->b, direction).min);
         }
         candidate.shadow = std::max(candidate.shadow, _nudge);
         _queue.push(candidate);
@@ -111,10 +117,12 @@ private:
     }
 
     bool leavesOneInside(const BodyPair& moved) const {
-        const auto holds = [](const Piece& outer, const Affine& outerPose, const Piece& inner, const Affine& innerPose) {
+        const auto holds = [](const Piece& outer, const Affine& outerPose, const Piece& inner,
+                              const Affine& innerPose) {
             const Affine toOuter = relativePose(innerPose * inner.local, outerPose * outer.local);
             // One vertex is asked first, which spares nearly all contacts the cost of finding the meshes' topology.
-            const Vec3 vertex = toOuter(Vec3(inner.mesh->origin() + inner.mesh->triangleAt(0)[0])) - outer.mesh->origin();
+            const Vec3 vertex =
+                toOuter(Vec3(inner.mesh->origin() + inner.mesh->triangleAt(0)[0])) - outer.mesh->origin();
             return encloses(*outer.mesh, vertex) && outer.mesh->topology().closed &&
                    enclosedSheets(*outer.mesh, {}, *inner.mesh, toOuter) == inner.mesh->topology().sheetCorners.size();
         };

@@ -24,7 +24,9 @@ void tally(std::vector<WeightedAxis>& axes, const Vec3& direction, double weight
     constexpr std::size_t kRoom = 128;
     const Vec3 axis = direction.normalized();
     if (!(axis.squaredNorm() > 0.5)) return;
-    const auto known = std::find_if(axes.rbegin(), axes.rend(), [&](const WeightedAxis& other) { return std::abs(other.axis.dot(axis)) > kSameAxisCosine; });
+    const auto known = std::find_if(axes.rbegin(), axes.rend(), [&](const WeightedAxis& other) {
+        return std::abs(other.axis.dot(axis)) > kSameAxisCosine;
+    });
     if (known != axes.rend()) {
         known->weight += weight;
     } else if (axes.size() < kRoom) {
@@ -65,7 +67,8 @@ std::vector<Vec3> partingAxes(const Overlaps& overlaps) {
         double weight = 0;
         for (const Segment& segment : overlaps.segmentsOf(overlap)) {
             weight += weightOf(segment);
-            for (const Vec3& end : segment) curveSpread += weightOf(segment) * (end - centre) * (end - centre).transpose();
+            for (const Vec3& end : segment)
+                curveSpread += weightOf(segment) * (end - centre) * (end - centre).transpose();
         }
         for (std::size_t side = 0; side < 2; ++side) {
             const Vec3 normal = areaNormal(side == 0 ? overlap.a : overlap.b).normalized();
@@ -73,7 +76,8 @@ std::vector<Vec3> partingAxes(const Overlaps& overlaps) {
             normalSpread[side] += weight * normal * normal.transpose();
         }
     }
-    std::stable_sort(axes.begin(), axes.end(), [](const WeightedAxis& p, const WeightedAxis& q) { return p.weight > q.weight; });
+    std::stable_sort(axes.begin(), axes.end(),
+                     [](const WeightedAxis& p, const WeightedAxis& q) { return p.weight > q.weight; });
     axes.resize(std::min(axes.size(), kMostFaceNormals));
     tally(axes, principalAxes(curveSpread)[0], 0);
     for (const Mat3& spread : normalSpread) tally(axes, principalAxes(spread)[1], 0);
@@ -82,7 +86,8 @@ std::vector<Vec3> partingAxes(const Overlaps& overlaps) {
         const Overlap& overlap = overlaps.pairs[index];
         for (int i = 0; i < 3; ++i) {
             for (int j = 0; j < 3; ++j) {
-                if (crossesPlane(overlap.a, i, overlap.b) && crossesPlane(overlap.b, j, overlap.a)) tally(axes, edgeOf(overlap.a, i).cross(edgeOf(overlap.b, j)), 0);
+                if (crossesPlane(overlap.a, i, overlap.b) && crossesPlane(overlap.b, j, overlap.a))
+                    tally(axes, edgeOf(overlap.a, i).cross(edgeOf(overlap.b, j)), 0);
             }
         }
     }

@@ -19,9 +19,7 @@ public:
               return (*static_cast<const Callable*>(target))(std::forward<Arguments>(arguments)...);
           }) {}
 
-    Result operator()(Arguments... arguments) const {
-        return _call(_callable, std::forward<Arguments>(arguments)...);
-    }
+    Result operator()(Arguments... arguments) const { return _call(_callable, std::forward<Arguments>(arguments)...); }
 
 private:
     const void* _callable;

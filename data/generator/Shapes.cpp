@@ -40,7 +40,8 @@ osg::ref_ptr<osg::Geometry> geometryOf(const Coat& coat) {
     std::vector<osg::Vec3d> sums(points.size());
     const osg::ref_ptr<osg::DrawElementsUShort> triangles = new osg::DrawElementsUShort(GL_TRIANGLES);
     for (std::size_t at = 0; at < indices.size(); at += 3) {
-        const osg::Vec3d normal = (points[indices[at + 1]] - points[indices[at]]) ^ (points[indices[at + 2]] - points[indices[at]]);
+        const osg::Vec3d normal =
+            (points[indices[at + 1]] - points[indices[at]]) ^ (points[indices[at + 2]] - points[indices[at]]);
         for (std::size_t corner = at; corner < at + 3 && normal.length() > 1e-12; ++corner) {
             sums[indices[corner]] += normal / normal.length();
             triangles->addElement(indices[corner]);
@@ -48,7 +49,9 @@ osg::ref_ptr<osg::Geometry> geometryOf(const Coat& coat) {
     }
     // Rounding makes seams meet exactly, and keeps the files short and the same on every machine.
     const auto rounded = [](const osg::Vec3d& v, double unit) {
-        return osg::Vec3d(std::round(v.x() / unit + 1e-4) + 0.0, std::round(v.y() / unit + 1e-4) + 0.0, std::round(v.z() / unit + 1e-4) + 0.0) * unit;
+        return osg::Vec3d(std::round(v.x() / unit + 1e-4) + 0.0, std::round(v.y() / unit + 1e-4) + 0.0,
+                          std::round(v.z() / unit + 1e-4) + 0.0) *
+               unit;
     };
     const osg::ref_ptr<osg::Vec3Array> vertices = new osg::Vec3Array;
     const osg::ref_ptr<osg::Vec3Array> normals = new osg::Vec3Array(osg::Array::BIND_PER_VERTEX);
@@ -88,14 +91,16 @@ std::vector<double> steps(double from, double to, double step) {
     return values;
 }
 
-Shape sheet(const std::vector<double>& us, const std::vector<double>& vs, const std::function<osg::Vec3d(double, double)>& surface) {
+Shape sheet(const std::vector<double>& us, const std::vector<double>& vs,
+            const std::function<osg::Vec3d(double, double)>& surface) {
     Shape shape;
     const auto row = static_cast<unsigned>(vs.size());
     for (unsigned i = 0; i < us.size(); ++i) {
         for (unsigned j = 0; j < row; ++j) {
             shape.points.push_back(surface(us[i], vs[j]));
             const unsigned at = i * row + j;
-            if (i > 0 && j > 0) shape.indices.insert(shape.indices.end(), {at - row - 1, at - 1, at, at - row - 1, at, at - row});
+            if (i > 0 && j > 0)
+                shape.indices.insert(shape.indices.end(), {at - row - 1, at - 1, at, at - row - 1, at, at - row});
         }
     }
     return shape;
@@ -111,7 +116,8 @@ Shape box(const osg::Vec3d& min, const osg::Vec3d& max, double radius, double ce
     }
     const auto round = [&](const osg::Vec3d& point) {
         osg::Vec3d inner;
-        for (int axis = 0; axis < 3; ++axis) inner[axis] = std::clamp(point[axis], min[axis] + radius, max[axis] - radius);
+        for (int axis = 0; axis < 3; ++axis)
+            inner[axis] = std::clamp(point[axis], min[axis] + radius, max[axis] - radius);
         osg::Vec3d outward = point - inner;
         outward.normalize();
         return inner + outward * radius;
@@ -141,7 +147,8 @@ Shape lathe(const std::vector<osg::Vec2d>& profile, unsigned sides) {
 }
 
 Shape prism(const std::vector<osg::Vec2d>& outline, double fromX, double toX) {
-    const osg::Vec2d middle = std::accumulate(outline.begin(), outline.end(), osg::Vec2d()) / static_cast<double>(outline.size());
+    const osg::Vec2d middle =
+        std::accumulate(outline.begin(), outline.end(), osg::Vec2d()) / static_cast<double>(outline.size());
     Shape shape;
     for (std::size_t index = 0; index < outline.size(); ++index) {
         const auto at = [&](double along, double outward, double x) {

@@ -29,7 +29,8 @@ inline Shape operator+(Shape left, const Shape& right) {
 std::vector<double> steps(double from, double to, double step);
 
 /// A smooth sheet through surface(u, v) for each u and v.
-Shape sheet(const std::vector<double>& us, const std::vector<double>& vs, const std::function<osg::Vec3d(double, double)>& surface);
+Shape sheet(const std::vector<double>& us, const std::vector<double>& vs,
+            const std::function<osg::Vec3d(double, double)>& surface);
 
 /// Closed, with edges rounded to `radius`, and with faces cut into cells so that they can be dented.
 Shape box(const osg::Vec3d& min, const osg::Vec3d& max, double radius = 0, double cell = 100);

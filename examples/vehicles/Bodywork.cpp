@@ -56,24 +56,35 @@ void recomputeNormals(osg::Geometry& geometry) {
 } // namespace
 
 osg::ref_ptr<osg::Node> ownCopy(const osg::Node& model, std::size_t number) {
-    static const std::array<osg::Vec3, 7> colours{{{0.13F, 0.33F, 0.72F}, {0.88F, 0.7F, 0.1F}, {0.85F, 0.86F, 0.88F}, {0.1F, 0.5F, 0.55F},
-                                                   {0.42F, 0.25F, 0.6F}, {0.45F, 0.48F, 0.52F}, {0.45F, 0.68F, 0.88F}}};
-    osg::ref_ptr<osg::Node> copy = osg::clone(&model, osg::CopyOp::DEEP_COPY_NODES | osg::CopyOp::DEEP_COPY_DRAWABLES | osg::CopyOp::DEEP_COPY_ARRAYS);
+    static const std::array<osg::Vec3, 7> colours{{{0.13F, 0.33F, 0.72F},
+                                                   {0.88F, 0.7F, 0.1F},
+                                                   {0.85F, 0.86F, 0.88F},
+                                                   {0.1F, 0.5F, 0.55F},
+                                                   {0.42F, 0.25F, 0.6F},
+                                                   {0.45F, 0.48F, 0.52F},
+                                                   {0.45F, 0.68F, 0.88F}}};
+    osg::ref_ptr<osg::Node> copy = osg::clone(&model, osg::CopyOp::DEEP_COPY_NODES | osg::CopyOp::DEEP_COPY_DRAWABLES |
+                                                          osg::CopyOp::DEEP_COPY_ARRAYS);
     Painter painter(colours[number % colours.size()]);
     copy->accept(painter);
     return copy;
 }
 
-void dent(osgcollide::World& world, osgcollide::ObjectId vehicle, const osg::Vec3d& point, const osg::Vec3d& inward, double depth) {
+void dent(osgcollide::World& world, osgcollide::ObjectId vehicle, const osg::Vec3d& point, const osg::Vec3d& inward,
+          double depth) {
     const double radius = 0.45 + 1.6 * depth;
-    std::vector<osgcollide::SurfaceRef> panels = world.intersectingTriangles(osgcollide::Sphere{point, radius}, {.mask = world.options(vehicle).group});
-    std::erase_if(panels, [&](const osgcollide::SurfaceRef& panel) { return panel.object != vehicle || panel.part.path().starts_with("wheels/"); });
+    std::vector<osgcollide::SurfaceRef> panels =
+        world.intersectingTriangles(osgcollide::Sphere{point, radius}, {.mask = world.options(vehicle).group});
+    std::erase_if(panels, [&](const osgcollide::SurfaceRef& panel) {
+        return panel.object != vehicle || panel.part.path().starts_with("wheels/");
+    });
     // The move depends on position alone, so panels that share a seam stay joined.
     world.moveVertices(panels, [&](const osg::Vec3d& vertex) {
         const osg::Vec3d offset = vertex - point;
         const double nearness = std::max(1 - offset.length2() / (radius * radius), 0.0);
         const double crumple = std::sin(19 * offset.x() + 11 * offset.z()) * std::sin(17 * offset.y() - 7 * offset.z());
-        return vertex + (inward * (1 + 0.2 * crumple) + osg::Vec3d(0, 0, 0.15 * crumple)) * (depth * nearness * nearness);
+        return vertex +
+               (inward * (1 + 0.2 * crumple) + osg::Vec3d(0, 0, 0.15 * crumple)) * (depth * nearness * nearness);
     });
     std::set<osg::Geometry*> dented;
     for (const osgcollide::SurfaceRef& panel : panels) dented.insert(panel.drawable->asGeometry());

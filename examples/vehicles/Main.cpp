@@ -36,7 +36,8 @@ void simulate(const Request& request) {
         if (reportFile) report.addImpact(simulation.world(), impact.event);
     };
     if (request.noWindow) {
-        for (simulation.start(scenarios()[index]); simulation.time() < scenarios()[index].duration; simulation.advance()) {
+        for (simulation.start(scenarios()[index]); simulation.time() < scenarios()[index].duration;
+             simulation.advance()) {
             if (reportFile) report.sampleClearances(simulation.world(), simulation.time());
         }
     } else {
@@ -50,7 +51,9 @@ void simulate(const Request& request) {
         std::cout << "Wrote the log " << *request.csv << '\n';
     }
     if (reportFile) {
-        reportFile->write(report.page("Vehicle collision: " + request.scenario, counted(log.size(), "impact") + " in " + brief(simulation.time()) + " s. Lengths are in metres."));
+        reportFile->write(report.page("Vehicle collision: " + request.scenario, counted(log.size(), "impact") + " in " +
+                                                                                    brief(simulation.time()) +
+                                                                                    " s. Lengths are in metres."));
         std::cout << "Wrote the report " << *request.report << '\n';
     }
 }

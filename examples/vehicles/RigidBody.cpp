@@ -23,8 +23,12 @@ RigidBody RigidBody::after(double time) const {
 }
 
 double collide(RigidBody& a, RigidBody& b, const osg::Vec2d& point, const osg::Vec2d& normal, bool bounce) {
-    const auto closingAlong = [&](const osg::Vec2d& direction) { return (a.velocityAt(point) - b.velocityAt(point)) * direction; };
-    const auto stoppingImpulse = [&](const osg::Vec2d& direction) { return closingAlong(direction) / (a.yieldAt(point, direction) + b.yieldAt(point, direction)); };
+    const auto closingAlong = [&](const osg::Vec2d& direction) {
+        return (a.velocityAt(point) - b.velocityAt(point)) * direction;
+    };
+    const auto stoppingImpulse = [&](const osg::Vec2d& direction) {
+        return closingAlong(direction) / (a.yieldAt(point, direction) + b.yieldAt(point, direction));
+    };
     const auto exchange = [&](const osg::Vec2d& impulse) {
         a.push(point, -impulse);
         b.push(point, impulse);

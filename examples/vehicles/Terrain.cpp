@@ -22,8 +22,10 @@ osg::Vec3d colourAt(double x, double y) {
     const double across = std::min(std::abs(x), std::abs(y));
     const double along = std::max(std::abs(x), std::abs(y));
     const double grain = std::fmod(std::abs(std::sin(x * 91.7 + y * 47.3)) * 1e4, 1.0);
-    if (across > kRoadHalfWidth) return osg::Vec3d(0.36, 0.52, 0.25) * (0.92 + 0.1 * grain + 0.05 * std::sin(x / 4) * std::sin(y / 5));
-    const bool painted = along > 8 && (std::abs(across - 5.1) < 0.1 || (std::abs(across - 1.7) < 0.1 && std::fmod(along, 6) < 3));
+    if (across > kRoadHalfWidth)
+        return osg::Vec3d(0.36, 0.52, 0.25) * (0.92 + 0.1 * grain + 0.05 * std::sin(x / 4) * std::sin(y / 5));
+    const bool painted =
+        along > 8 && (std::abs(across - 5.1) < 0.1 || (std::abs(across - 1.7) < 0.1 && std::fmod(along, 6) < 3));
     return painted ? osg::Vec3d(0.9, 0.9, 0.86) : osg::Vec3d(0.36, 0.37, 0.39) * (0.96 + 0.08 * grain);
 }
 
@@ -33,8 +35,10 @@ osg::ref_ptr<osg::Texture2D> makeTexture() {
     image->allocateImage(kTexels, kTexels, 1, GL_RGB, GL_UNSIGNED_BYTE);
     for (int row = 0; row < kTexels; ++row) {
         for (int column = 0; column < kTexels; ++column) {
-            const osg::Vec3d colour = colourAt(((column + 0.5) / kTexels - 0.5) * kSide, ((row + 0.5) / kTexels - 0.5) * kSide);
-            for (int channel = 0; channel < 3; ++channel) image->data(column, row)[channel] = static_cast<unsigned char>(255 * colour[channel]);
+            const osg::Vec3d colour =
+                colourAt(((column + 0.5) / kTexels - 0.5) * kSide, ((row + 0.5) / kTexels - 0.5) * kSide);
+            for (int channel = 0; channel < 3; ++channel)
+                image->data(column, row)[channel] = static_cast<unsigned char>(255 * colour[channel]);
         }
     }
     return new osg::Texture2D(image);
@@ -51,7 +55,9 @@ osg::ref_ptr<osg::Node> makeTerrain() {
     field->setXInterval(kSpacing);
     field->setYInterval(kSpacing);
     for (unsigned row = 0; row < kPosts; ++row) {
-        for (unsigned column = 0; column < kPosts; ++column) field->setHeight(column, row, static_cast<float>(heightAt(column * kSpacing - kSide / 2, row * kSpacing - kSide / 2)));
+        for (unsigned column = 0; column < kPosts; ++column)
+            field->setHeight(column, row,
+                             static_cast<float>(heightAt(column * kSpacing - kSide / 2, row * kSpacing - kSide / 2)));
     }
     osg::ref_ptr<osg::Node> terrain = new osg::ShapeDrawable(field);
     terrain->setName("terrain");

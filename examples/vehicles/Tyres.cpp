@@ -15,7 +15,8 @@ void roll(RigidBody& vehicle, const Pedals& pedals, double wheelbase, double tim
         const osg::Vec2d axle = vehicle.position + forward * (end * wheelbase);
         const double angle = end > 0 ? kLock * pedals.steering / (1 + vehicle.velocity.length() / 12) : 0;
         // A rolling wheel resists sideways, and a locked one whichever way it slides.
-        osg::Vec2d resisted = pedals.brake ? vehicle.velocityAt(axle) : leftOf(forward) * std::cos(angle) - forward * std::sin(angle);
+        osg::Vec2d resisted =
+            pedals.brake ? vehicle.velocityAt(axle) : leftOf(forward) * std::cos(angle) - forward * std::sin(angle);
         if (resisted.normalize() == 0) continue;
         const double stopping = vehicle.velocityAt(axle) * resisted / vehicle.yieldAt(axle, resisted);
         vehicle.push(axle, resisted * -std::clamp(stopping, -axleGrip, axleGrip));

@@ -15,7 +15,8 @@ using Event = osgGA::GUIEventAdapter;
 /// Keeps the simulation up with the viewer's time, which the overlay's keys pause and restart, and with the driver.
 class Director : public osgGA::GUIEventHandler {
 public:
-    Director(Simulation& simulation, std::size_t& scenario, osgViewer::Viewer& viewer) : _simulation(simulation), _scenario(scenario), _viewer(viewer) {
+    Director(Simulation& simulation, std::size_t& scenario, osgViewer::Viewer& viewer)
+        : _simulation(simulation), _scenario(scenario), _viewer(viewer) {
         _trackball->setAllowThrow(false);
         viewer.setCameraManipulator(_trackball);
         restart(true);
@@ -40,7 +41,8 @@ public:
         const double passed = viewerTime - std::exchange(_viewerTime, viewerTime);
         if (passed < 0) return restart(false);
         const osg::Vec3d before = player().node->getMatrix().getTrans();
-        for (_owed += std::min(passed, kLongestCatchUp); _owed > 0.999 * Simulation::kFrame; _owed -= Simulation::kFrame) {
+        for (_owed += std::min(passed, kLongestCatchUp); _owed > 0.999 * Simulation::kFrame;
+             _owed -= Simulation::kFrame) {
             if (_driven) player().pedals = pedals();
             _simulation.advance();
         }
@@ -66,7 +68,8 @@ private:
         if (std::exchange(_driven, false) || newView) _trackball->home(0);
         osgViewer::Viewer::Windows windows;
         _viewer.getWindows(windows);
-        for (osgViewer::GraphicsWindow* window : windows) window->setWindowName("osgcollide: " + scenario.name + " (Tab: next scenario, arrows: drive)");
+        for (osgViewer::GraphicsWindow* window : windows)
+            window->setWindowName("osgcollide: " + scenario.name + " (Tab: next scenario, arrows: drive)");
     }
 
     Simulation& _simulation;

@@ -24,7 +24,9 @@ struct Access {
         part._data = std::move(info);
         return part;
     }
-    static const graph::PartInfo* info(const Part& part) { return static_cast<const graph::PartInfo*>(part._data.get()); }
+    static const graph::PartInfo* info(const Part& part) {
+        return static_cast<const graph::PartInfo*>(part._data.get());
+    }
 
     /// Lends out the witness of a cache, which may be null, and puts it back.
     class Witness : public core::BodyWitness {

@@ -55,8 +55,10 @@ core::Affine checkedPose(const osg::Matrixd& pose, std::string_view what) {
     if (pose.isIdentity()) return {};
     core::Affine affine = graph::toCore(pose);
     graph::Omission fault = graph::omissionOf(affine);
-    if (fault == graph::Omission::None && !graph::isAffine(pose)) fault = pose.isNaN() ? graph::Omission::MatrixNotFinite : graph::Omission::MatrixProjective;
-    if (fault != graph::Omission::None) throw Error(std::string(what) + " cannot be used: the " + graph::describe(fault));
+    if (fault == graph::Omission::None && !graph::isAffine(pose))
+        fault = pose.isNaN() ? graph::Omission::MatrixNotFinite : graph::Omission::MatrixProjective;
+    if (fault != graph::Omission::None)
+        throw Error(std::string(what) + " cannot be used: the " + graph::describe(fault));
     return affine;
 }
 
@@ -83,7 +85,8 @@ double checkedSize(double size, std::string_view what) {
 }
 
 void checkJoinable(const core::Affine& from, const core::Affine& to, std::string_view what) {
-    if (!core::Motion::joinable(from, to)) throw Error(std::string(what) + " is mirrored at one end only, so it would pass through a singular pose");
+    if (!core::Motion::joinable(from, to))
+        throw Error(std::string(what) + " is mirrored at one end only, so it would pass through a singular pose");
 }
 
 core::Volume checkedVolume(const Volume& volume) {
@@ -92,7 +95,8 @@ core::Volume checkedVolume(const Volume& volume) {
 
 std::string noTrianglesMessage(const osg::Node& node, const std::vector<graph::Skip>& skipped) {
     constexpr std::size_t kMostListed = 3;
-    std::string message = node.getName().empty() ? "the model has no triangles" : "the model '" + node.getName() + "' has no triangles";
+    std::string message =
+        node.getName().empty() ? "the model has no triangles" : "the model '" + node.getName() + "' has no triangles";
     for (std::size_t index = 0; index < std::min(skipped.size(), kMostListed); ++index) {
         message += index == 0 ? "; left out: " : "; ";
         message += graph::describe(skipped[index].what.reason);

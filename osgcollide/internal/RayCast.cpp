@@ -11,8 +11,8 @@ bool continues(const FoundCrossing& last, const FoundCrossing& next) {
     const double rounding = 0x1p-40 * next.enters;
     if (next.object != last.object || next.enters > last.leaves + rounding) return false;
     if (last.onOutline || next.onOutline) return true;
-    return next.feature.piece == last.feature.piece &&
-           core::withSortedCorners(next.mesh->triangleAt(next.place)) == core::withSortedCorners(last.mesh->triangleAt(last.place));
+    return next.feature.piece == last.feature.piece && core::withSortedCorners(next.mesh->triangleAt(next.place)) ==
+                                                           core::withSortedCorners(last.mesh->triangleAt(last.place));
 }
 
 } // namespace
@@ -22,7 +22,8 @@ void RayCast::refuseOrRescale(const Ray& ray) {
     checkedLength(ray.length, "the ray's length");
     const double largest = core::largestMagnitude(checkedPoint(ray.direction, "the ray's direction"));
     if (largest == 0) throw Error("the ray's direction has zero length");
-    _query.direction = _query.direction.unaryExpr([&](double value) { return std::ldexp(value, -std::ilogb(largest)); });
+    _query.direction =
+        _query.direction.unaryExpr([&](double value) { return std::ldexp(value, -std::ilogb(largest)); });
     _speed = _query.direction.norm();
 }
 
@@ -36,7 +37,9 @@ std::vector<FoundCrossing> RayCast::all(Source source) const {
         found.push_back(crossing);
         return core::Walk::Continue;
     });
-    std::sort(found.begin(), found.end(), [](const FoundCrossing& a, const FoundCrossing& b) { return a.object != b.object ? a.object < b.object : comesBefore(a, b); });
+    std::sort(found.begin(), found.end(), [](const FoundCrossing& a, const FoundCrossing& b) {
+        return a.object != b.object ? a.object < b.object : comesBefore(a, b);
+    });
     std::vector<FoundCrossing> crossings;
     for (const FoundCrossing& next : found) {
         if (!crossings.empty() && continues(crossings.back(), next)) {
@@ -53,7 +56,9 @@ RayHit RayCast::hit(const FoundCrossing& found, const core::Affine& pose) const 
     core::Vec3 normal = core::frontNormal(*found.mesh, pose, found.place);
     if (found.facing < 0) normal = -normal;
     if (normal.isZero()) normal = -_query.direction / _speed;
-    return {std::min(found.enters * _speed, _length), toOsg(core::Vec3(_query.origin + found.enters * _query.direction)), toOsg(normal), found.facing >= 0, found.feature.number};
+    return {std::min(found.enters * _speed, _length),
+            toOsg(core::Vec3(_query.origin + found.enters * _query.direction)), toOsg(normal), found.facing >= 0,
+            found.feature.number};
 }
 
 void checkRays(const std::vector<Ray>& rays) {

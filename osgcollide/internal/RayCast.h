@@ -27,7 +27,8 @@ public:
 
     /// The direction is never normalised, which would round it and so turn the ray.
     explicit RayCast(const Ray& ray)
-        : _query{graph::toCore(ray.origin), graph::toCore(ray.direction), ray.cullBackFaces}, _length(ray.length), _speed(ray.direction.length()) {
+        : _query{graph::toCore(ray.origin), graph::toCore(ray.direction), ray.cullBackFaces}, _length(ray.length),
+          _speed(ray.direction.length()) {
         if (!(_speed > 1e-20 && _speed < 1e20 && ray.origin.length2() < 1e200 && _length >= 0)) refuseOrRescale(ray);
         _limit = _length / _speed * (1 + 0x1p-50);
     }

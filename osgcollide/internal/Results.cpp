@@ -16,20 +16,23 @@ ClosestPoints toPublic(const core::BodyNearest& nearest) {
 }
 
 Contact toPublic(const core::BodyContact& contact) {
-    Contact result{toOsg(contact.point), toOsg(contact.centre), toOsg(contact.normal), contact.depth, trianglesOf(contact.features), {}};
+    Contact result{toOsg(contact.point), toOsg(contact.centre),         toOsg(contact.normal),
+                   contact.depth,        trianglesOf(contact.features), {}};
     result.segments.reserve(contact.segments.size());
     for (const auto& [start, end] : contact.segments) result.segments.push_back({toOsg(start), toOsg(end)});
     return result;
 }
 
 Impact toPublic(const core::BodyImpact& impact) {
-    return {impact.time, toOsg(impact.point), toOsg(impact.centre), toOsg(impact.normal), impact.closingSpeed, trianglesOf(impact.features)};
+    return {impact.time,          toOsg(impact.point), toOsg(impact.centre),
+            toOsg(impact.normal), impact.closingSpeed, trianglesOf(impact.features)};
 }
 
 std::vector<Skipped> toPublic(const std::vector<graph::Skip>& skipped) {
     std::vector<Skipped> result;
     result.reserve(skipped.size());
-    for (const graph::Skip& skip : skipped) result.push_back({skip.path, graph::describe(skip.what.reason), skip.what.count});
+    for (const graph::Skip& skip : skipped)
+        result.push_back({skip.path, graph::describe(skip.what.reason), skip.what.count});
     return result;
 }
 

@@ -11,15 +11,18 @@ namespace {
 
 core::VertexSet checkedVertices(core::VertexSet set) {
     if (set.allFinite()) return set;
-    const auto bad = std::find_if(set.offsets.begin(), set.offsets.end(), [](const core::Vec3f& vertex) { return !vertex.allFinite(); });
-    throw Error("vertex " + std::to_string(bad - set.offsets.begin()) + " is not finite: it is NaN, infinite or beyond a float's range");
+    const auto bad = std::find_if(set.offsets.begin(), set.offsets.end(),
+                                  [](const core::Vec3f& vertex) { return !vertex.allFinite(); });
+    throw Error("vertex " + std::to_string(bad - set.offsets.begin()) +
+                " is not finite: it is NaN, infinite or beyond a float's range");
 }
 
 core::VertexSet checkedVertices(const std::vector<osg::Vec3f>& vertices) {
     core::VertexSet set;
     set.offsets.reserve(vertices.size() + 1);
     set.offsets.resize(vertices.size());
-    std::transform(vertices.begin(), vertices.end(), set.offsets.begin(), [](const osg::Vec3f& v) { return core::Vec3f(v.ptr()); });
+    std::transform(vertices.begin(), vertices.end(), set.offsets.begin(),
+                   [](const osg::Vec3f& v) { return core::Vec3f(v.ptr()); });
     return checkedVertices(std::move(set));
 }
 
@@ -30,11 +33,14 @@ core::VertexSet checkedVertices(const std::vector<osg::Vec3d>& vertices) {
 }
 
 void checkTriangleCount(std::size_t count) {
-    if (count > core::kMostTriangles) throw Error("a mesh may have " + std::to_string(core::kMostTriangles) + " triangles, not " + std::to_string(count));
+    if (count > core::kMostTriangles)
+        throw Error("a mesh may have " + std::to_string(core::kMostTriangles) + " triangles, not " +
+                    std::to_string(count));
 }
 
 core::TriangleMesh checkedMesh(core::VertexSet vertices, const std::vector<std::uint32_t>& indices) {
-    if (indices.size() % 3 != 0) throw Error("the number of indices, " + std::to_string(indices.size()) + ", is not a multiple of 3");
+    if (indices.size() % 3 != 0)
+        throw Error("the number of indices, " + std::to_string(indices.size()) + ", is not a multiple of 3");
     checkTriangleCount(indices.size() / 3);
     std::vector<core::Face> faces(indices.size() / 3);
     for (std::size_t at = 0; at < indices.size(); ++at) {
@@ -50,7 +56,8 @@ core::TriangleMesh checkedMesh(core::VertexSet vertices, const std::vector<std::
 void replaceVertices(std::shared_ptr<Access::MeshData>& data, const core::VertexSet& vertices) {
     const std::size_t count = data ? data->triangles->vertices().size() : 0;
     if (vertices.offsets.size() != count) {
-        throw Error("the vertex count cannot change: the mesh has " + std::to_string(count) + " vertices, but " + std::to_string(vertices.offsets.size()) + " were given");
+        throw Error("the vertex count cannot change: the mesh has " + std::to_string(count) + " vertices, but " +
+                    std::to_string(vertices.offsets.size()) + " were given");
     }
     Access::MeshData::edit(data).triangles->setVertices(vertices.offsets, vertices.origin);
 }
@@ -73,15 +80,18 @@ Mesh Mesh::fromDoubles(const std::vector<osg::Vec3d>& vertices, const std::vecto
 
 Mesh Mesh::fromNode(const osg::Node& node, const MeshOptions& options) {
     // OSG's visitors take no const nodes.
-    graph::Snapshot snapshot = graph::Snapshot::of(const_cast<osg::Node&>(node), {options.nodeMask, options.excludedNames});
+    graph::Snapshot snapshot =
+        graph::Snapshot::of(const_cast<osg::Node&>(node), {options.nodeMask, options.excludedNames});
     if (snapshot.drawables.empty()) throw Error(noTrianglesMessage(node, snapshot.skipped));
     MeshSources sources{{}, std::move(snapshot.parts), toPublic(snapshot.skipped)};
     core::MeshMerger merger;
     for (const auto& [drawable, part, pose, triangles] : snapshot.drawables) {
         checkTriangleCount(merger.faces().size() + triangles->faces.size());
         const bool hasGaps = triangles->numbers.back() + 1 != triangles->numbers.size();
-        sources.runs.push_back({static_cast<std::uint32_t>(merger.faces().size()), part, drawable, hasGaps ? triangles->numbers : std::vector<std::uint32_t>()});
-        merger.append(triangles->vertices.offsets, triangles->faces, pose * core::Affine::shift(triangles->vertices.origin));
+        sources.runs.push_back({static_cast<std::uint32_t>(merger.faces().size()), part, drawable,
+                                hasGaps ? triangles->numbers : std::vector<std::uint32_t>()});
+        merger.append(triangles->vertices.offsets, triangles->faces,
+                      pose * core::Affine::shift(triangles->vertices.origin));
     }
     Mesh mesh;
     Data& data = Data::edit(mesh._data);
@@ -115,7 +125,8 @@ std::vector<osg::Vec3d> Mesh::vertices() const {
     const core::TriangleMesh& triangles = trianglesOf(*this);
     std::vector<osg::Vec3d> points;
     points.reserve(triangles.vertices().size());
-    for (const core::Vec3f& offset : triangles.vertices()) points.push_back(toOsg(core::Vec3(triangles.origin() + offset.cast<double>())));
+    for (const core::Vec3f& offset : triangles.vertices())
+        points.push_back(toOsg(core::Vec3(triangles.origin() + offset.cast<double>())));
     return points;
 }
 
@@ -160,7 +171,8 @@ void Mesh::removeTriangles(const std::vector<std::uint32_t>& triangles) {
 
 std::array<std::uint32_t, 3> Mesh::splitTriangle(std::uint32_t triangle, const osg::Vec3d& point) {
     Access::data(*this).placeOf(triangle);
-    const core::Vec3f offset = (checkedPoint(point, "the point to split at") - trianglesOf(*this).origin()).cast<float>();
+    const core::Vec3f offset =
+        (checkedPoint(point, "the point to split at") - trianglesOf(*this).origin()).cast<float>();
     if (!offset.allFinite()) throw Error("the point to split at is beyond a float's range");
     const std::uint32_t next = trianglesOf(*this).numberLimit();
     checkTriangleCount(std::size_t{next} + 2);

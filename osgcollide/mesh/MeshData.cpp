@@ -14,7 +14,8 @@ core::TriangleMesh portionOf(const core::TriangleMesh& whole, const std::vector<
     std::vector<core::Face> faces;
     for (const std::uint32_t number : numbers) {
         for (std::uint32_t& vertex : faces.emplace_back(whole.faces()[whole.placeOf(number)])) {
-            const auto [entry, isNew] = renumbered.try_emplace(vertex, static_cast<std::uint32_t>(vertices.offsets.size()));
+            const auto [entry, isNew] =
+                renumbered.try_emplace(vertex, static_cast<std::uint32_t>(vertices.offsets.size()));
             if (isNew) vertices.offsets.push_back(whole.vertices()[vertex]);
             vertex = entry->second;
         }
@@ -42,7 +43,9 @@ const core::Body& Mesh::Data::bodyByParts() const {
         }
         std::vector<core::Piece> pieces;
         for (std::uint32_t index = 0; index < numbers.size(); ++index) {
-            if (!numbers[index].empty()) pieces.push_back({std::make_shared<core::TriangleMesh>(portionOf(*triangles, numbers[index])), {}, index});
+            if (!numbers[index].empty())
+                pieces.push_back(
+                    {std::make_shared<core::TriangleMesh>(portionOf(*triangles, numbers[index])), {}, index});
         }
         return core::Body(std::move(pieces));
     });
@@ -62,7 +65,9 @@ std::uint32_t Mesh::Data::placeOf(std::uint32_t triangle) const {
     const std::uint32_t place = triangles->placeOf(triangle);
     if (place != core::kNoIndex) return place;
     throw Error("triangle " + std::to_string(triangle) +
-                (triangle < triangles->numberLimit() ? " has been removed" : " is out of range: the mesh has " + std::to_string(triangles->numberLimit())));
+                (triangle < triangles->numberLimit()
+                     ? " has been removed"
+                     : " is out of range: the mesh has " + std::to_string(triangles->numberLimit())));
 }
 
 Mesh::Data& Mesh::Data::edit(std::shared_ptr<Data>& shared) {

@@ -9,7 +9,8 @@
 namespace osgcollide {
 
 ModelInfo inspect(const osg::Node& node, const MeshOptions& options) {
-    const graph::Snapshot snapshot = graph::Snapshot::of(const_cast<osg::Node&>(node), {options.nodeMask, options.excludedNames});
+    const graph::Snapshot snapshot =
+        graph::Snapshot::of(const_cast<osg::Node&>(node), {options.nodeMask, options.excludedNames});
     if (snapshot.drawables.empty()) throw Error(noTrianglesMessage(node, snapshot.skipped));
     std::vector<std::vector<const graph::Snapshot::Placed*>> drawablesOfPart(snapshot.parts.size());
     for (const graph::Snapshot::Placed& placed : snapshot.drawables) drawablesOfPart[placed.part].push_back(&placed);
@@ -24,7 +25,8 @@ ModelInfo inspect(const osg::Node& node, const MeshOptions& options) {
             const core::Affine toWorld = placed->pose * core::Affine::shift(vertices.origin);
             for (const auto& [a, b, c] : placed->triangles->faces) {
                 const core::Triangle turned = toWorld.withoutTranslation()(
-                    core::Triangle{vertices.offsets[a].cast<double>(), vertices.offsets[b].cast<double>(), vertices.offsets[c].cast<double>()});
+                    core::Triangle{vertices.offsets[a].cast<double>(), vertices.offsets[b].cast<double>(),
+                                   vertices.offsets[c].cast<double>()});
                 info.area += 0.5 * core::areaNormal(turned).norm();
                 bounds.extend(core::boundsOf(triangles.emplace_back(core::shifted(turned, toWorld.translation))));
             }
@@ -32,7 +34,8 @@ ModelInfo inspect(const osg::Node& node, const MeshOptions& options) {
         if (triangles.empty()) continue;
         info.triangles += triangles.size();
         info.bounds.expandBy(toOsg(bounds));
-        info.parts.push_back({Access::part(snapshot.parts[part]), triangles.size(), core::Topology::of(triangles).closed, toOsg(bounds)});
+        info.parts.push_back({Access::part(snapshot.parts[part]), triangles.size(),
+                              core::Topology::of(triangles).closed, toOsg(bounds)});
     }
     return info;
 }

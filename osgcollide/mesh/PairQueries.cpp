@@ -9,7 +9,8 @@ namespace osgcollide {
 namespace {
 
 /// Nothing if either mesh is empty.
-std::optional<core::MeshPair> meshPair(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB) {
+std::optional<core::MeshPair> meshPair(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b,
+                                       const osg::Matrixd& poseB) {
     const core::Affine placedA = checkedPose(poseA, "pose A");
     const core::Affine placedB = checkedPose(poseB, "pose B");
     if (a.empty() || b.empty()) return std::nullopt;
@@ -40,7 +41,8 @@ bool intersects(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const o
     return pair && core::meshesMeet(*pair, witness.places);
 }
 
-std::vector<TrianglePair> intersectingTriangles(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB) {
+std::vector<TrianglePair> intersectingTriangles(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b,
+                                                const osg::Matrixd& poseB) {
     const std::optional<core::MeshPair> pair = meshPair(a, poseA, b, poseB);
     if (!pair) return {};
     const std::vector<core::PlacePair> meeting = core::meetingTriangles(*pair);
@@ -54,17 +56,21 @@ std::vector<TrianglePair> intersectingTriangles(const Mesh& a, const osg::Matrix
 
 std::vector<TrianglePair> selfIntersections(const Mesh& mesh) {
     std::vector<TrianglePair> result;
-    for (const core::NumberPair& numbers : core::selfIntersections(trianglesOf(mesh))) result.push_back({numbers.a, numbers.b});
+    for (const core::NumberPair& numbers : core::selfIntersections(trianglesOf(mesh)))
+        result.push_back({numbers.a, numbers.b});
     return result;
 }
 
-ClosestPoints closestPoints(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB, PairCache* cache) {
+ClosestPoints closestPoints(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB,
+                            PairCache* cache) {
     Access::Witness witness(cache);
-    const std::optional<core::BodyNearest> nearest = core::nearestPoints(bodyPair(a, poseA, b, poseB), core::kInfinity, witness);
+    const std::optional<core::BodyNearest> nearest =
+        core::nearestPoints(bodyPair(a, poseA, b, poseB), core::kInfinity, witness);
     return nearest ? toPublic(*nearest) : ClosestPoints();
 }
 
-bool isWithin(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB, double distance, PairCache* cache) {
+bool isWithin(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB, double distance,
+              PairCache* cache) {
     Access::Witness witness(cache);
     return core::bodiesWithin(bodyPair(a, poseA, b, poseB), checkedLength(distance, "the distance"), witness);
 }
@@ -79,7 +85,8 @@ bool contains(const Mesh& outer, const osg::Matrixd& outerPose, const Mesh& inne
 
 bool contains(const Mesh& mesh, const osg::Matrixd& pose, const osg::Vec3d& point) {
     checkClosed(mesh);
-    const core::Affine toMesh = core::relativePose(core::Affine::shift(checkedPoint(point, "the point")), checkedPose(pose, "the pose"));
+    const core::Affine toMesh =
+        core::relativePose(core::Affine::shift(checkedPoint(point, "the point")), checkedPose(pose, "the pose"));
     return core::encloses(trianglesOf(mesh), toMesh.translation - trianglesOf(mesh).origin());
 }
 
@@ -88,16 +95,20 @@ std::optional<Contact> contact(const Mesh& a, const osg::Matrixd& poseA, const M
     return whole ? std::optional(toPublic(*whole)) : std::nullopt;
 }
 
-std::vector<Contact> contactRegions(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB) {
+std::vector<Contact> contactRegions(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b,
+                                    const osg::Matrixd& poseB) {
     std::vector<Contact> result;
-    for (const core::BodyContact& region : core::contactRegions(bodyPair(a, poseA, b, poseB))) result.push_back(toPublic(region));
+    for (const core::BodyContact& region : core::contactRegions(bodyPair(a, poseA, b, poseB)))
+        result.push_back(toPublic(region));
     return result;
 }
 
-std::optional<Impact> firstImpact(const Mesh& a, const Sweep& sweepA, const Mesh& b, const Sweep& sweepB, const SweepOptions& options) {
+std::optional<Impact> firstImpact(const Mesh& a, const Sweep& sweepA, const Mesh& b, const Sweep& sweepB,
+                                  const SweepOptions& options) {
     const core::MovingBody movingA = movingBody(a, sweepA, "sweep A");
     const core::MovingBody movingB = movingBody(b, sweepB, "sweep B");
-    const std::optional<core::BodyImpact> impact = core::firstImpact(movingA, movingB, checkedSize(options.tolerance, "the sweep's tolerance"));
+    const std::optional<core::BodyImpact> impact =
+        core::firstImpact(movingA, movingB, checkedSize(options.tolerance, "the sweep's tolerance"));
     return impact ? std::optional(toPublic(*impact)) : std::nullopt;
 }
 

@@ -15,9 +15,10 @@ struct MeshCrossings {
 
     template <class Visitor>
     core::Walk operator()(const double& limit, const Visitor& visit) const {
-        return core::visitRayCrossings(mesh, pose, cast.query(), limit, [&](std::uint32_t place, const core::RayCrossing& crossing) {
-            return visit(FoundCrossing{crossing, 0, {0, 0, mesh.numberAt(place)}, &mesh, place});
-        });
+        return core::visitRayCrossings(
+            mesh, pose, cast.query(), limit, [&](std::uint32_t place, const core::RayCrossing& crossing) {
+                return visit(FoundCrossing{crossing, 0, {0, 0, mesh.numberAt(place)}, &mesh, place});
+            });
     }
 };
 
@@ -42,15 +43,19 @@ std::vector<RayHit> castRayAll(const Mesh& mesh, const osg::Matrixd& pose, const
     const RayCast cast(ray);
     const core::Affine placed = checkedPose(pose, "the pose");
     std::vector<RayHit> hits;
-    for (const FoundCrossing& found : cast.all(MeshCrossings{trianglesOf(mesh), placed, cast})) hits.push_back(cast.hit(found, placed));
+    for (const FoundCrossing& found : cast.all(MeshCrossings{trianglesOf(mesh), placed, cast}))
+        hits.push_back(cast.hit(found, placed));
     return hits;
 }
 
-std::vector<std::optional<RayHit>> castRays(const Mesh& mesh, const osg::Matrixd& pose, const std::vector<Ray>& rays, unsigned threads) {
+std::vector<std::optional<RayHit>> castRays(const Mesh& mesh, const osg::Matrixd& pose, const std::vector<Ray>& rays,
+                                            unsigned threads) {
     const core::Affine placed = checkedPose(pose, "the pose");
     checkRays(rays);
     std::vector<std::optional<RayHit>> hits(rays.size());
-    core::Workers(threads).forEach(rays.size(), kRayGrain, [&](std::size_t index) { hits[index] = nearestHit(trianglesOf(mesh), placed, rays[index]); });
+    core::Workers(threads).forEach(rays.size(), kRayGrain, [&](std::size_t index) {
+        hits[index] = nearestHit(trianglesOf(mesh), placed, rays[index]);
+    });
     return hits;
 }
 

@@ -7,16 +7,19 @@
 namespace osgcollide {
 namespace {
 
-core::Walk visitNumbers(const Mesh& mesh, const osg::Matrixd& pose, const Volume& volume, core::FunctionRef<core::Walk(std::uint32_t)> visit) {
+core::Walk visitNumbers(const Mesh& mesh, const osg::Matrixd& pose, const Volume& volume,
+                        core::FunctionRef<core::Walk(std::uint32_t)> visit) {
     const core::TriangleMesh& triangles = trianglesOf(mesh);
     const core::Affine placed = checkedPose(pose, "the pose");
-    return core::visitTouching(triangles, placed, checkedVolume(volume), [&](std::uint32_t place) { return visit(triangles.numberAt(place)); });
+    return core::visitTouching(triangles, placed, checkedVolume(volume),
+                               [&](std::uint32_t place) { return visit(triangles.numberAt(place)); });
 }
 
 } // namespace
 
 bool intersects(const Mesh& mesh, const osg::Matrixd& pose, const Volume& volume) {
-    return visitNumbers(mesh, pose, volume, [](std::uint32_t /*number*/) { return core::Walk::Stop; }) == core::Walk::Stop;
+    return visitNumbers(mesh, pose, volume, [](std::uint32_t /*number*/) { return core::Walk::Stop; }) ==
+           core::Walk::Stop;
 }
 
 std::optional<std::uint32_t> firstTriangle(const Mesh& mesh, const osg::Matrixd& pose, const Volume& volume) {

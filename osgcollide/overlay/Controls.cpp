@@ -35,18 +35,31 @@ const char* Controls::helpText() {
 
 bool Controls::handleKey(int key) {
     switch (key) {
-    case 'p': _clock.togglePause(); break;
-    case 'n': _clock.stepOnce(); break;
+    case 'p':
+        _clock.togglePause();
+        break;
+    case 'n':
+        _clock.stepOnce();
+        break;
     case 'r':
         _clock.restart();
         _grip.putBack();
         break;
-    case ']': _choices.treeDepth = std::min(_choices.treeDepth + 1, kDeepestShown); break;
-    case '[': _choices.treeDepth = std::max(_choices.treeDepth, 1U) - 1; break;
-    case 'o': _choices.octree = !_choices.octree; break;
+    case ']':
+        _choices.treeDepth = std::min(_choices.treeDepth + 1, kDeepestShown);
+        break;
+    case '[':
+        _choices.treeDepth = std::max(_choices.treeDepth, 1U) - 1;
+        break;
+    case 'o':
+        _choices.octree = !_choices.octree;
+        break;
     case '?':
-    case Event::KEY_F1: _choices.help = !_choices.help; break;
-    default: return false;
+    case Event::KEY_F1:
+        _choices.help = !_choices.help;
+        break;
+    default:
+        return false;
     }
     _choices.paused = _clock.isPaused();
     _changed = true;
@@ -55,7 +68,8 @@ bool Controls::handleKey(int key) {
 
 std::optional<WorldRayHit> Controls::under(const Event& event, const osg::Camera& camera) const {
     const Ray ray = rayThrough(pointerOf(event), camera);
-    return std::isfinite(ray.origin.length2()) && std::isnormal(ray.direction.length2()) ? _world.castRay(ray) : std::nullopt;
+    return std::isfinite(ray.origin.length2()) && std::isnormal(ray.direction.length2()) ? _world.castRay(ray)
+                                                                                         : std::nullopt;
 }
 
 bool Controls::press(const Event& event, const osg::Camera& camera) {
@@ -82,7 +96,8 @@ void Controls::drag(const Event& event, const osg::Camera& camera) {
     } else {
         const Ray ray = rayThrough(pointerOf(event), camera);
         const osg::Vec3d ahead = eyeAxis(osg::Z_AXIS);
-        const osg::Vec3d target = ray.origin + ray.direction * ((_drag->held - ray.origin) * ahead / (ray.direction * ahead));
+        const osg::Vec3d target =
+            ray.origin + ray.direction * ((_drag->held - ray.origin) * ahead / (ray.direction * ahead));
         change = osg::Matrixd::translate(target - std::exchange(_drag->held, target));
     }
     if (change.valid()) _grip.move(object, change);
@@ -97,12 +112,16 @@ bool Controls::handle(const Event& event, osg::View& view) {
     }
     switch (event.getEventType()) {
     case Event::FRAME:
-        if (osg::FrameStamp* stamp = view.getFrameStamp()) stamp->setSimulationTime(_clock.timeAt(stamp->getSimulationTime()));
+        if (osg::FrameStamp* stamp = view.getFrameStamp())
+            stamp->setSimulationTime(_clock.timeAt(stamp->getSimulationTime()));
         return false;
-    case Event::KEYDOWN: return handleKey(event.getKey());
-    case Event::PUSH: return press(event, *view.getCamera());
+    case Event::KEYDOWN:
+        return handleKey(event.getKey());
+    case Event::PUSH:
+        return press(event, *view.getCamera());
     case Event::DRAG:
-        if (_pressedAt && (osg::Vec2f(event.getX(), event.getY()) - *_pressedAt).length() > kClickPixels) _pressedAt.reset();
+        if (_pressedAt && (osg::Vec2f(event.getX(), event.getY()) - *_pressedAt).length() > kClickPixels)
+            _pressedAt.reset();
         if (_drag && !_pressedAt) drag(event, *view.getCamera());
         return _drag.has_value();
     case Event::RELEASE:
@@ -112,7 +131,8 @@ bool Controls::handle(const Event& event, osg::View& view) {
             _changed = true;
         }
         return std::exchange(_drag, std::nullopt).has_value();
-    default: return false;
+    default:
+        return false;
     }
 }
 

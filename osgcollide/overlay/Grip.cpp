@@ -17,7 +17,9 @@ osg::Matrixd matrixOf(const osg::Transform& transform) {
 void setMatrix(osg::Transform& transform, const osg::Matrixd& matrix) {
     if (osg::MatrixTransform* plain = transform.asMatrixTransform()) return plain->setMatrix(matrix);
     osg::PositionAttitudeTransform& placed = *transform.asPositionAttitudeTransform();
-    const osg::Matrixd rigid = osg::Matrixd::inverse(osg::Matrixd::translate(-placed.getPivotPoint()) * osg::Matrixd::scale(placed.getScale())) * matrix;
+    const osg::Matrixd rigid = osg::Matrixd::inverse(osg::Matrixd::translate(-placed.getPivotPoint()) *
+                                                     osg::Matrixd::scale(placed.getScale())) *
+                               matrix;
     placed.setAttitude(rigid.getRotate());
     placed.setPosition(rigid.getTrans());
 }
@@ -28,8 +30,11 @@ std::optional<std::size_t> ownTransform(graph::Ancestry& ancestry, osg::NodePath
     std::size_t place = path.size() - 1;
     for (;; --place) {
         const osg::Transform* transform = path[place]->asTransform();
-        const bool alone = std::none_of(path.begin() + 1, path.begin() + static_cast<std::ptrdiff_t>(place) + 1, isShared);
-        if (alone && transform && transform != attached && (transform->asMatrixTransform() || transform->asPositionAttitudeTransform())) return place;
+        const bool alone =
+            std::none_of(path.begin() + 1, path.begin() + static_cast<std::ptrdiff_t>(place) + 1, isShared);
+        if (alone && transform && transform != attached &&
+            (transform->asMatrixTransform() || transform->asPositionAttitudeTransform()))
+            return place;
         if (place == 0 || path[place - 1]->asGroup()->getNumChildren() > 1) break;
     }
     place = path.size() - 1;
@@ -52,10 +57,12 @@ void Grip::move(ObjectId object, const osg::Matrixd& change) {
         return _world.setPose(object, _world.pose(object) * change);
     }
     osg::NodePath path = follower->ancestry.path();
-    const std::optional<std::size_t> place = path.empty() ? std::nullopt : ownTransform(follower->ancestry, path, objects.root().get());
+    const std::optional<std::size_t> place =
+        path.empty() ? std::nullopt : ownTransform(follower->ancestry, path, objects.root().get());
     if (!place) return;
     osg::Transform& transform = *path[*place]->asTransform();
-    if (_taken.try_emplace(object, Taken{matrixOf(transform), &transform, transform.getUpdateCallback()}).second) transform.setUpdateCallback(nullptr);
+    if (_taken.try_emplace(object, Taken{matrixOf(transform), &transform, transform.getUpdateCallback()}).second)
+        transform.setUpdateCallback(nullptr);
     path.resize(*place);
     const osg::Matrixd above = osg::computeLocalToWorld(path);
     setMatrix(transform, matrixOf(transform) * above * change * osg::Matrixd::inverse(above));

@@ -46,7 +46,8 @@ osg::StateSet* stateOf(Ink ink) {
             state.setAttribute(new osg::Program, kOn);
             state.setAttributeAndModes(new osg::BlendFunc, kOn);
             state.setAttributeAndModes(new osg::PolygonOffset(-1, -4), kOn);
-            state.setAttributeAndModes(new osg::Depth(style.seenThrough ? osg::Depth::ALWAYS : osg::Depth::LEQUAL, 0, 1, false), kOn);
+            state.setAttributeAndModes(
+                new osg::Depth(style.seenThrough ? osg::Depth::ALWAYS : osg::Depth::LEQUAL, 0, 1, false), kOn);
             state.setAttribute(new osg::LineWidth(style.width), kOn);
             state.setAttribute(new osg::Point(style.width), kOn);
             state.setRenderBinDetails(100 + static_cast<int>(index), "RenderBin");
@@ -71,7 +72,8 @@ void appendTreeEdges(const core::WideTree& tree, core::Slot slot, unsigned depth
     const core::ChildRef child = tree.child(slot);
     if (child == 0) return;
     if (child < 0 || depth == 1) return appendEdges(tree.unitBox(slot), ends);
-    for (std::uint32_t lane = 0; lane < core::kTreeWidth; ++lane) appendTreeEdges(tree, child * core::kTreeWidth + lane, depth - 1, ends);
+    for (std::uint32_t lane = 0; lane < core::kTreeWidth; ++lane)
+        appendTreeEdges(tree, child * core::kTreeWidth + lane, depth - 1, ends);
 }
 
 } // namespace
@@ -88,7 +90,8 @@ void Marks::add(GLenum mode, const std::vector<core::Vec3>& points, const core::
     geometry->addPrimitiveSet(new osg::DrawArrays(mode, 0, static_cast<GLsizei>(points.size())));
     geometry->setStateSet(stateOf(ink));
     geometry->setCullingActive(false); // or a lone point would be culled as a small feature
-    const osg::ref_ptr<osg::MatrixTransform> placed = new osg::MatrixTransform(toOsg(pose * core::Affine::shift(points.front())));
+    const osg::ref_ptr<osg::MatrixTransform> placed =
+        new osg::MatrixTransform(toOsg(pose * core::Affine::shift(points.front())));
     placed->addChild(geometry);
     _node->addChild(placed);
 }
@@ -103,7 +106,8 @@ void Marks::light(const Object& object, const Part& part, Ink ink) {
         std::vector<core::Triangle> triangles;
         piece.mesh->appendTriangles({}, triangles);
         std::vector<core::Vec3> corners;
-        for (const core::Triangle& triangle : triangles) corners.insert(corners.end(), triangle.begin(), triangle.end());
+        for (const core::Triangle& triangle : triangles)
+            corners.insert(corners.end(), triangle.begin(), triangle.end());
         add(GL_TRIANGLES, corners, piece.mesh->vertexPose(object.piecePose(index)), ink);
     }
 }
@@ -121,7 +125,8 @@ void Marks::contact(const core::Vec3& point, const core::Vec3& normal, const Obj
     const core::Vec3 tip = point + length * normal;
     const core::Vec3 side = normal.unitOrthogonal();
     std::vector<core::Segment> arrow{{point, tip}};
-    for (const core::Vec3& barb : {side, core::Vec3(-side), normal.cross(side), side.cross(normal)}) arrow.push_back({tip, tip + length * (0.08 * barb - 0.22 * normal)});
+    for (const core::Vec3& barb : {side, core::Vec3(-side), normal.cross(side), side.cross(normal)})
+        arrow.push_back({tip, tip + length * (0.08 * barb - 0.22 * normal)});
     lines(arrow, Ink::Normal);
 }
 
@@ -135,7 +140,8 @@ void Marks::treeBoxes(const Object& object, unsigned depth) {
         const core::TriangleMesh& mesh = *object.body->pieces()[index].mesh;
         std::vector<core::Vec3> ends;
         appendTreeEdges(mesh.tree(), core::kRootSlot, depth, ends);
-        const core::Affine fromUnit{core::Mat3::Identity() / mesh.tree().frame.scale, mesh.tree().frame.centre.cast<double>()};
+        const core::Affine fromUnit{core::Mat3::Identity() / mesh.tree().frame.scale,
+                                    mesh.tree().frame.centre.cast<double>()};
         add(GL_LINES, ends, mesh.vertexPose(object.piecePose(index)) * fromUnit, Ink::TreeBox);
     }
 }

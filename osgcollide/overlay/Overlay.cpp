@@ -28,7 +28,8 @@ public:
     void stepped(double time) override {
         const FrameStatistics& statistics = _world->statistics();
         const bool flashing = !_impacts.empty() && _time - _impacts.front().time <= overlay::kFlashTime;
-        _stale = _stale || statistics.changedObjects > 0 || !_world->events().empty() || time < _time || (flashing && time > _time);
+        _stale = _stale || statistics.changedObjects > 0 || !_world->events().empty() || time < _time ||
+                 (flashing && time > _time);
         _time = time;
         std::erase_if(_impacts, [&](const ContactEvent& impact) { return impact.time > time; });
         for (const ContactEvent& event : _world->events()) {
@@ -36,7 +37,8 @@ public:
         }
         _impacts.resize(std::min(_impacts.size(), kMostImpacts));
         const std::array seconds{statistics.graphSeconds, statistics.broadPhaseSeconds, statistics.narrowPhaseSeconds};
-        for (std::size_t stage = 0; stage < seconds.size(); ++stage) _meanSeconds[stage] = std::lerp(_meanSeconds[stage], seconds[stage], kSmoothing);
+        for (std::size_t stage = 0; stage < seconds.size(); ++stage)
+            _meanSeconds[stage] = std::lerp(_meanSeconds[stage], seconds[stage], kSmoothing);
     }
 
     void frameEnded() override {
@@ -61,11 +63,14 @@ public:
     void handle(osgGA::EventVisitor& visitor) {
         osg::View* view = visitor.getActionAdapter() ? visitor.getActionAdapter()->asView() : nullptr;
         if (!view) return;
-        const osg::Camera& camera = view->getCamera()->getViewport() || view->getNumSlaves() == 0 ? *view->getCamera() : *view->getSlave(0)._camera;
+        const osg::Camera& camera = view->getCamera()->getViewport() || view->getNumSlaves() == 0
+                                        ? *view->getCamera()
+                                        : *view->getSlave(0)._camera;
         if (const osg::Viewport* viewport = camera.getViewport()) _hud.setSize(viewport->width(), viewport->height());
         for (const osg::ref_ptr<osgGA::Event>& event : visitor.getEvents()) {
             const osgGA::GUIEventAdapter* input = event->asGUIEventAdapter();
-            if (_options.controls && input && !input->getHandled() && _controls.handle(*input, *view)) input->setHandled(true);
+            if (_options.controls && input && !input->getHandled() && _controls.handle(*input, *view))
+                input->setHandled(true);
         }
     }
 
@@ -76,9 +81,10 @@ private:
     std::string heading() const {
         const FrameStatistics& statistics = _world->statistics();
         std::ostringstream text;
-        text << std::fixed << std::setprecision(3) << "time " << _time << " s" << (_controls.choices().paused ? ", paused" : "") << "    objects "
-             << statistics.objects << ", moving " << statistics.changedObjects << "\ngraph " << 1e3 * _meanSeconds[0] << "  broad "
-             << 1e3 * _meanSeconds[1] << "  narrow " << 1e3 * _meanSeconds[2] << " ms";
+        text << std::fixed << std::setprecision(3) << "time " << _time << " s"
+             << (_controls.choices().paused ? ", paused" : "") << "    objects " << statistics.objects << ", moving "
+             << statistics.changedObjects << "\ngraph " << 1e3 * _meanSeconds[0] << "  broad " << 1e3 * _meanSeconds[1]
+             << "  narrow " << 1e3 * _meanSeconds[2] << " ms";
         return text.str();
     }
 
@@ -88,7 +94,8 @@ private:
     overlay::Hud _hud;
     overlay::Survey _survey;
     osg::ref_ptr<osg::Group> _root = new osg::Group;
-    osg::ref_ptr<osg::MatrixTransform> _inWorld = new osg::MatrixTransform; ///< Undoes the transforms above the overlay.
+    osg::ref_ptr<osg::MatrixTransform> _inWorld =
+        new osg::MatrixTransform; ///< Undoes the transforms above the overlay.
     std::deque<ContactEvent> _impacts;
     std::array<double, 3> _meanSeconds{};
     double _time = 0;

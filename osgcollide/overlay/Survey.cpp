@@ -18,7 +18,8 @@ constexpr std::size_t kMostMarkedPairs = 500;
 constexpr std::size_t kNormalBudget = 1500;
 
 std::string labelOf(const std::string& name, ObjectId id, const Part& part) {
-    return (name.empty() ? "object " + std::to_string(id.index) : name) + (part.path().empty() ? "" : ": " + part.path());
+    return (name.empty() ? "object " + std::to_string(id.index) : name) +
+           (part.path().empty() ? "" : ": " + part.path());
 }
 
 std::string labelOf(const Object& object, const Part& part) {
@@ -27,23 +28,28 @@ std::string labelOf(const Object& object, const Part& part) {
 
 class Surveyor {
 public:
-    explicit Surveyor(const World& world) : _world(world), _objects(Access::state(world).objects) { _text << std::fixed; }
+    explicit Surveyor(const World& world) : _world(world), _objects(Access::state(world).objects) {
+        _text << std::fixed;
+    }
 
     void picked(const SurfaceRef& surface) {
         const Object& object = _objects.at(surface.object);
         _marks.light(object, surface.part, Ink::PickedPart);
         _text << "\n\npicked  " << labelOf(object, surface.part);
-        const std::optional<WorldClosestPoints> nearest = _world.nearest(object.id, core::kInfinity, {.mask = object.options.mask});
+        const std::optional<WorldClosestPoints> nearest =
+            _world.nearest(object.id, core::kInfinity, {.mask = object.options.mask});
         if (!nearest) return;
         _marks.clearance(toCore(nearest->pointA), toCore(nearest->pointB));
-        _text << "\n  clearance " << std::setprecision(3) << nearest->distance << " to " << labelOf(_objects.at(nearest->b.object), nearest->b.part);
+        _text << "\n  clearance " << std::setprecision(3) << nearest->distance << " to "
+              << labelOf(_objects.at(nearest->b.object), nearest->b.part);
     }
 
     void contacts() {
         const std::vector<ObjectPair>& pairs = _world.touchingPairs();
         _text << "\n\ntouching" << (pairs.empty() ? ": nothing" : "");
         for (const ObjectPair& pair : std::span(pairs).first(std::min(pairs.size(), kMostMarkedPairs))) {
-            if (_world.has(pair.a) && _world.has(pair.b) && _world.isPresent(pair.a) && _world.isPresent(pair.b)) contact(_objects.at(pair.a), _objects.at(pair.b));
+            if (_world.has(pair.a) && _world.has(pair.b) && _world.isPresent(pair.a) && _world.isPresent(pair.b))
+                contact(_objects.at(pair.a), _objects.at(pair.b));
         }
         if (_contactLines > kMostContactLines) _text << "\n  and " << _contactLines - kMostContactLines << " more";
     }
@@ -53,13 +59,19 @@ public:
         for (std::size_t index = 0; index < events.size(); ++index) {
             const ContactEvent& event = events[index];
             if (index < kMostImpactLines) {
-                _text << "\n  " << std::setprecision(3) << event.time << " s  " << labelOf(event.a.name, event.a.object, event.a.part) << "  >  "
-                      << labelOf(event.b.name, event.b.object, event.b.part) << "  at " << std::setprecision(1) << event.closingSpeed << "/s";
+                _text << "\n  " << std::setprecision(3) << event.time << " s  "
+                      << labelOf(event.a.name, event.a.object, event.a.part) << "  >  "
+                      << labelOf(event.b.name, event.b.object, event.b.part) << "  at " << std::setprecision(1)
+                      << event.closingSpeed << "/s";
             }
             if (time - event.time > kFlashTime || !_world.has(event.a.object) || !_world.has(event.b.object)) continue;
-            for (const EventSide* side : {&event.a, &event.b}) _marks.light(_objects.at(side->object), side->part, Ink::TouchingPart);
-            if (std::binary_search(_world.touchingPairs().begin(), _world.touchingPairs().end(), ObjectPair{event.a.object, event.b.object})) continue;
-            _marks.contact(toCore(event.point), toCore(event.normal), _objects.at(event.a.object), _objects.at(event.b.object));
+            for (const EventSide* side : {&event.a, &event.b})
+                _marks.light(_objects.at(side->object), side->part, Ink::TouchingPart);
+            if (std::binary_search(_world.touchingPairs().begin(), _world.touchingPairs().end(),
+                                   ObjectPair{event.a.object, event.b.object}))
+                continue;
+            _marks.contact(toCore(event.point), toCore(event.normal), _objects.at(event.a.object),
+                           _objects.at(event.b.object));
         }
     }
 
@@ -78,24 +90,29 @@ private:
     void line(const Object& a, const Object& b, const core::Parts& parts, const char* relation) {
         _marks.light(a, a.part(parts.first), Ink::TouchingPart);
         _marks.light(b, b.part(parts.second), Ink::TouchingPart);
-        if (++_contactLines <= kMostContactLines) _text << "\n  " << labelOf(a, a.part(parts.first)) << relation << labelOf(b, b.part(parts.second));
+        if (++_contactLines <= kMostContactLines)
+            _text << "\n  " << labelOf(a, a.part(parts.first)) << relation << labelOf(b, b.part(parts.second));
     }
 
     void contact(const Object& a, const Object& b) {
         const core::BodyPair bodies = bodiesOf(a, b);
         core::Overlaps overlaps = core::Overlaps::of(bodies, [](const core::PiecePair& /*pieces*/) { return true; });
         if (overlaps.pairs.empty()) {
-            if (const auto inside = a.options.solid ? core::swallowed(bodies, true) : std::nullopt) line(a, b, inside->features.parts(), "  holds  ");
-            if (const auto inside = b.options.solid ? core::swallowed(bodies, false) : std::nullopt) line(a, b, inside->features.parts(), "  is in  ");
+            if (const auto inside = a.options.solid ? core::swallowed(bodies, true) : std::nullopt)
+                line(a, b, inside->features.parts(), "  holds  ");
+            if (const auto inside = b.options.solid ? core::swallowed(bodies, false) : std::nullopt)
+                line(a, b, inside->features.parts(), "  is in  ");
             return;
         }
         for (std::size_t index = 0; index < overlaps.pairs.size(); ++index) {
             const core::Parts parts = overlaps.pairs[index].features.parts();
             if (index == 0 || parts != overlaps.pairs[index - 1].features.parts()) line(a, b, parts, "  +  ");
         }
-        for (core::Segment& segment : overlaps.segments) segment = {segment[0] + bodies.origin(), segment[1] + bodies.origin()};
+        for (core::Segment& segment : overlaps.segments)
+            segment = {segment[0] + bodies.origin(), segment[1] + bodies.origin()};
         _marks.lines(overlaps.segments, Ink::Curve);
-        if (overlaps.pairs.size() > _budget) return _marks.contact(overlaps.segments.front()[0], core::Vec3::Zero(), a, b);
+        if (overlaps.pairs.size() > _budget)
+            return _marks.contact(overlaps.segments.front()[0], core::Vec3::Zero(), a, b);
         _budget -= overlaps.pairs.size();
         const core::BodyContact whole = core::wholeContact(bodies).value();
         _marks.contact(whole.point, whole.normal, a, b);

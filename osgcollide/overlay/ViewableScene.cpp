@@ -34,7 +34,8 @@ private:
         osg::BoundingBox computeBound(const osg::Drawable& drawable) const override {
             const osg::ref_ptr<osg::Geometry> points = new osg::Geometry;
             points->setVertexArray(const_cast<osg::Array*>(drawable.asGeometry()->getVertexArray()));
-            points->addPrimitiveSet(new osg::DrawArrays(GL_POINTS, 0, static_cast<GLsizei>(points->getVertexArray()->getNumElements())));
+            points->addPrimitiveSet(
+                new osg::DrawArrays(GL_POINTS, 0, static_cast<GLsizei>(points->getVertexArray()->getNumElements())));
             return points->getBoundingBox();
         }
     };
@@ -46,7 +47,9 @@ public:
     explicit Shelter(bool fromIntersections) : _fromIntersections(fromIntersections) {}
 
     void accept(osg::NodeVisitor& visitor) override {
-        if (dynamic_cast<osgUtil::BaseOptimizerVisitor*>(&visitor) || (_fromIntersections && visitor.asIntersectionVisitor())) return;
+        if (dynamic_cast<osgUtil::BaseOptimizerVisitor*>(&visitor) ||
+            (_fromIntersections && visitor.asIntersectionVisitor()))
+            return;
         osg::Group::accept(visitor);
     }
 
@@ -61,7 +64,8 @@ osg::ref_ptr<osg::Node> viewableScene(const Scene& scene) {
     const osg::ref_ptr<World> world = World::create();
     for (const auto& [path, options] : scene.objects) {
         for (const Skipped& skip : world->skipped(world->add(path, options))) {
-            if (skip.reason == graph::describe(graph::Omission::IndexOutOfRange)) throw Error("object '" + options.name + "' cannot be drawn: it has " + skip.reason);
+            if (skip.reason == graph::describe(graph::Omission::IndexOutOfRange))
+                throw Error("object '" + options.name + "' cannot be drawn: it has " + skip.reason);
         }
     }
     HazardVisitor hazards;

@@ -25,7 +25,9 @@ public:
 
     const char* className() const override { return "osgcollide pseudo-loader"; }
 
-    ReadResult readObject(const std::string& file, const Options* options) const override { return readNode(file, options); }
+    ReadResult readObject(const std::string& file, const Options* options) const override {
+        return readNode(file, options);
+    }
 
     ReadResult readNode(const std::string& file, const Options* options) const override {
         if (!acceptsExtension(osgDB::getLowerCaseFileExtension(file))) return ReadResult::FILE_NOT_HANDLED;
@@ -33,7 +35,8 @@ public:
             const std::string inner = osgDB::getNameLessExtension(file);
             const std::string found = osgDB::findDataFile(inner, options);
             osgcollide::Scene scene = osgcollide::loadScene(found.empty() ? inner : found, {.readerOptions = options});
-            for (osgcollide::SceneObject& object : scene.objects) object.options.continuous = object.options.continuous || hasWord(options, "continuous");
+            for (osgcollide::SceneObject& object : scene.objects)
+                object.options.continuous = object.options.continuous || hasWord(options, "continuous");
             return osgcollide::viewableScene(scene).get();
         } catch (const std::exception& error) {
             return {std::string("osgcollide: ") + error.what()};

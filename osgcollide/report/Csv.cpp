@@ -7,7 +7,8 @@
 
 namespace osgcollide::report {
 
-Csv::Csv(const std::string& header) : _columns(1 + static_cast<std::size_t>(std::count(header.begin(), header.end(), ','))), _text(header + '\n') {}
+Csv::Csv(const std::string& header)
+    : _columns(1 + static_cast<std::size_t>(std::count(header.begin(), header.end(), ','))), _text(header + '\n') {}
 
 void Csv::cell(const std::string& encoded) {
     _text += encoded;
@@ -26,7 +27,9 @@ Csv& Csv::operator<<(const std::string& text) {
 
 Csv& Csv::operator<<(double number) {
     std::array<char, 32> digits{};
-    cell({digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number + 0.0, std::chars_format::general, 15).ptr});
+    cell({digits.data(),
+          std::to_chars(digits.data(), digits.data() + digits.size(), number + 0.0, std::chars_format::general, 15)
+              .ptr});
     return *this;
 }
 
@@ -39,7 +42,8 @@ Csv& Csv::operator<<(const EventSide& side) {
 }
 
 std::string Csv::fileBytes() const {
-    const bool ascii = std::all_of(_text.begin(), _text.end(), [](char byte) { return static_cast<unsigned char>(byte) < 0x80; });
+    const bool ascii =
+        std::all_of(_text.begin(), _text.end(), [](char byte) { return static_cast<unsigned char>(byte) < 0x80; });
     return ascii ? _text : "\xEF\xBB\xBF" + _text;
 }
 

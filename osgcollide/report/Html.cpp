@@ -39,7 +39,8 @@ std::string htmlTable(const std::vector<Row>& rows) {
     for (const Row& row : rows) {
         const bool heading = &row == rows.data();
         html += "<tr>";
-        for (const std::string& cell : row) html.append(heading ? "<th>" : "<td>").append(escaped(cell)).append(heading ? "</th>" : "</td>");
+        for (const std::string& cell : row)
+            html.append(heading ? "<th>" : "<td>").append(escaped(cell)).append(heading ? "</th>" : "</td>");
         html += "</tr>\n";
     }
     return html + "</table>\n";
@@ -53,8 +54,10 @@ std::string dataUri(const std::string& type, const std::string& bytes) {
 }
 
 std::string htmlPage(const std::string& title, const std::string& body) {
-    return "<!doctype html>\n<html lang='en'>\n<meta charset='utf-8'>\n<meta name='viewport' content='width=device-width'>\n<title>" + escaped(title) +
-           "</title>\n<style>" + kStyle + "</style>\n<h1>" + escaped(title) + "</h1>\n" + body + "</html>\n";
+    return "<!doctype html>\n<html lang='en'>\n<meta charset='utf-8'>\n<meta name='viewport' "
+           "content='width=device-width'>\n<title>" +
+           escaped(title) + "</title>\n<style>" + kStyle + "</style>\n<h1>" + escaped(title) + "</h1>\n" + body +
+           "</html>\n";
 }
 
 } // namespace osgcollide::report

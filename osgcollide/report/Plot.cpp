@@ -34,35 +34,46 @@ private:
 
 } // namespace
 
-std::string htmlPlot(const std::vector<Series>& series, const std::vector<double>& marks, const std::string& xLabel, const std::string& yLabel) {
+std::string htmlPlot(const std::vector<Series>& series, const std::vector<double>& marks, const std::string& xLabel,
+                     const std::string& yLabel) {
     osg::Vec2d largest;
     for (const Series& line : series) {
-        for (const osg::Vec2d& point : line.points) largest.set(std::max(largest.x(), point.x()), std::max(largest.y(), point.y()));
+        for (const osg::Vec2d& point : line.points)
+            largest.set(std::max(largest.x(), point.x()), std::max(largest.y(), point.y()));
     }
     const Axis x(largest.x(), 70, kWidth - 20);
     const Axis y(largest.y(), kHeight - 48, 24);
     const std::string top = y(y.step * y.steps);
     std::ostringstream svg;
-    svg << "<svg viewBox='0 0 " << kWidth << ' ' << kHeight << "' width='" << kWidth << "' role='img' aria-label='" << escaped(yLabel) << "'>\n";
+    svg << "<svg viewBox='0 0 " << kWidth << ' ' << kHeight << "' width='" << kWidth << "' role='img' aria-label='"
+        << escaped(yLabel) << "'>\n";
     for (int tick = 0; tick <= y.steps; ++tick) {
-        svg << "<path stroke='#e1e6ec' d='M" << x(0) << ' ' << y(tick * y.step) << 'H' << x(x.step * x.steps) << "'/><text text-anchor='end' dx='-8' dy='4' x='"
-            << x(0) << "' y='" << y(tick * y.step) << "'>" << brief(tick * y.step) << "</text>\n";
+        svg << "<path stroke='#e1e6ec' d='M" << x(0) << ' ' << y(tick * y.step) << 'H' << x(x.step * x.steps)
+            << "'/><text text-anchor='end' dx='-8' dy='4' x='" << x(0) << "' y='" << y(tick * y.step) << "'>"
+            << brief(tick * y.step) << "</text>\n";
     }
-    for (int tick = 0; tick <= x.steps; ++tick) svg << "<text text-anchor='middle' dy='20' x='" << x(tick * x.step) << "' y='" << y(0) << "'>" << brief(tick * x.step) << "</text>\n";
-    svg << "<text text-anchor='middle' x='" << kWidth / 2 << "' y='" << kHeight - 6 << "'>" << escaped(xLabel) << "</text>\n"
-        << "<text text-anchor='middle' transform='translate(14 " << kHeight / 2 - 12 << ") rotate(-90)'>" << escaped(yLabel) << "</text>\n";
+    for (int tick = 0; tick <= x.steps; ++tick)
+        svg << "<text text-anchor='middle' dy='20' x='" << x(tick * x.step) << "' y='" << y(0) << "'>"
+            << brief(tick * x.step) << "</text>\n";
+    svg << "<text text-anchor='middle' x='" << kWidth / 2 << "' y='" << kHeight - 6 << "'>" << escaped(xLabel)
+        << "</text>\n"
+        << "<text text-anchor='middle' transform='translate(14 " << kHeight / 2 - 12 << ") rotate(-90)'>"
+        << escaped(yLabel) << "</text>\n";
     double lastNumbered = -largest.x() - 1;
     for (std::size_t index = 0; index < marks.size(); ++index) {
-        svg << "<path stroke='#aab4c0' stroke-dasharray='3 4' d='M" << x(marks[index]) << ' ' << y(0) << 'V' << top << "'/>";
+        svg << "<path stroke='#aab4c0' stroke-dasharray='3 4' d='M" << x(marks[index]) << ' ' << y(0) << 'V' << top
+            << "'/>";
         if (marks[index] - lastNumbered < largest.x() / 50) continue;
         lastNumbered = marks[index];
-        svg << "<text text-anchor='middle' dy='-7' x='" << x(marks[index]) << "' y='" << top << "'>" << index + 1 << "</text>\n";
+        svg << "<text text-anchor='middle' dy='-7' x='" << x(marks[index]) << "' y='" << top << "'>" << index + 1
+            << "</text>\n";
     }
     std::ostringstream key;
     for (std::size_t index = 0; index < series.size(); ++index) {
         // Two objects that are nearest to each other have the same line, so later lines are dashed.
         const char* const colour = kColours[index % kColours.size()];
-        svg << "<polyline fill='none' stroke-width='2.2' stroke='" << colour << (index % 2 == 1 ? "' stroke-dasharray='7 5" : "") << "' points='";
+        svg << "<polyline fill='none' stroke-width='2.2' stroke='" << colour
+            << (index % 2 == 1 ? "' stroke-dasharray='7 5" : "") << "' points='";
         for (const osg::Vec2d& point : series[index].points) svg << x(point.x()) << ',' << y(point.y()) << ' ';
         svg << "'/>\n";
         key << "<span class='key' style='background:" << colour << "'></span>" << escaped(series[index].name);

@@ -13,6 +13,7 @@ struct Series {
 };
 
 /// A line chart with its key, as HTML. `marks` are values of x, which are numbered from 1.
-std::string htmlPlot(const std::vector<Series>& series, const std::vector<double>& marks, const std::string& xLabel, const std::string& yLabel);
+std::string htmlPlot(const std::vector<Series>& series, const std::vector<double>& marks, const std::string& xLabel,
+                     const std::string& yLabel);
 
 } // namespace osgcollide::report

@@ -20,7 +20,8 @@ std::size_t widthOf(const std::string& text) {
 
 std::string fixed(double value, int decimals) {
     std::ostringstream text;
-    text << std::fixed << std::setprecision(decimals) << (std::abs(value) < 0.5 * std::pow(10, -decimals) ? 0.0 : value);
+    text << std::fixed << std::setprecision(decimals)
+         << (std::abs(value) < 0.5 * std::pow(10, -decimals) ? 0.0 : value);
     return text.str();
 }
 
@@ -46,7 +47,8 @@ std::string table(const std::vector<Row>& rows) {
     std::vector<std::size_t> widths;
     for (const Row& row : rows) {
         widths.resize(std::max(widths.size(), row.size()));
-        for (std::size_t column = 0; column < row.size(); ++column) widths[column] = std::max(widths[column], widthOf(row[column]));
+        for (std::size_t column = 0; column < row.size(); ++column)
+            widths[column] = std::max(widths[column], widthOf(row[column]));
     }
     std::string text;
     for (const Row& row : rows) {

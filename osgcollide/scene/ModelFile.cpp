@@ -23,7 +23,8 @@ constexpr int kDeepestNesting = 32;
 /// Loads the children that OSG leaves to its pager.
 class DeferredChildLoader : public osg::NodeVisitor {
 public:
-    DeferredChildLoader(std::string folder, const osgDB::Options* options) : osg::NodeVisitor(TRAVERSE_ALL_CHILDREN), _folder(std::move(folder)), _options(options) {}
+    DeferredChildLoader(std::string folder, const osgDB::Options* options)
+        : osg::NodeVisitor(TRAVERSE_ALL_CHILDREN), _folder(std::move(folder)), _options(options) {}
 
     void apply(osg::Group& group) override {
         if (group.getNumParents() <= 1 || _shared.insert(&group).second) traverse(group);
@@ -38,7 +39,8 @@ private:
         for (unsigned child = node.getNumChildren(); child < node.getNumFileNames(); ++child) {
             const std::string& name = node.getFileName(child);
             const std::string folder = node.getDatabasePath().empty() ? _folder : node.getDatabasePath();
-            const osg::ref_ptr<osg::Node> loaded = osgDB::readRefNodeFile(osgDB::isAbsolutePath(name) ? name : osgDB::concatPaths(folder, name), _options);
+            const osg::ref_ptr<osg::Node> loaded =
+                osgDB::readRefNodeFile(osgDB::isAbsolutePath(name) ? name : osgDB::concatPaths(folder, name), _options);
             if (!loaded) return; // extraction reports it as not loaded
             node.osg::Group::addChild(loaded);
         }
@@ -63,7 +65,9 @@ public:
     ReadResult readNode(const std::string& file, const osgDB::Options* options) override {
         if (!_active) return readNext(file, options);
         if (osgDB::containsServerAddress(file)) _refusal = "it refers to the network address " + file;
-        if (_depth >= kDeepestNesting) _refusal = "it includes itself, or its files are nested more than " + std::to_string(kDeepestNesting) + " deep, through " + file;
+        if (_depth >= kDeepestNesting)
+            _refusal = "it includes itself, or its files are nested more than " + std::to_string(kDeepestNesting) +
+                       " deep, through " + file;
         if (!_refusal.empty()) return {_refusal};
         ++_depth;
         ReadResult result = readNext(file, options);
@@ -89,7 +93,9 @@ private:
         osgDB::ReadFileCallback* installed = osgDB::Registry::instance()->getReadFileCallback();
         return installed ? *installed : *_plain;
     }
-    ReadResult readNext(const std::string& file, const osgDB::Options* options) const { return next().readNode(file, options); }
+    ReadResult readNext(const std::string& file, const osgDB::Options* options) const {
+        return next().readNode(file, options);
+    }
 
     osg::ref_ptr<osgDB::ReadFileCallback> _plain = new osgDB::ReadFileCallback;
     bool _textures;
@@ -101,17 +107,23 @@ private:
 /// Some loaders look for a texture before they read it, and complain of each that they miss.
 class TexturesAlwaysFound : public osgDB::FindFileCallback {
 public:
-    std::string findDataFile(const std::string& file, const osgDB::Options* options, osgDB::CaseSensitivity sensitivity) override {
-        static const std::set<std::string> images{"bmp", "dds", "gif", "jpeg", "jpg", "png", "rgb", "rgba", "sgi", "tga", "tif", "tiff"};
-        return images.contains(osgDB::getLowerCaseFileExtension(file)) ? file : FindFileCallback::findDataFile(file, options, sensitivity);
+    std::string findDataFile(const std::string& file, const osgDB::Options* options,
+                             osgDB::CaseSensitivity sensitivity) override {
+        static const std::set<std::string> images{"bmp", "dds",  "gif", "jpeg", "jpg", "png",
+                                                  "rgb", "rgba", "sgi", "tga",  "tif", "tiff"};
+        return images.contains(osgDB::getLowerCaseFileExtension(file))
+                   ? file
+                   : FindFileCallback::findDataFile(file, options, sensitivity);
     }
 };
 
 std::string whyUnread(const std::string& extension, const ReadResult& result) {
     if (!osgDB::Registry::instance()->getReaderWriterForExtension(extension)) {
-        return "OpenSceneGraph has no reader for '." + extension + "' files; convert the model to OBJ, STL, PLY, DAE, AC, 3DS, OpenFlight or OSG's own formats";
+        return "OpenSceneGraph has no reader for '." + extension +
+               "' files; convert the model to OBJ, STL, PLY, DAE, AC, 3DS, OpenFlight or OSG's own formats";
     }
-    return "cannot be read as a '." + extension + "' model: " + (result.message().empty() ? "it is damaged, cut short or of another format" : result.message());
+    return "cannot be read as a '." + extension + "' model: " +
+           (result.message().empty() ? "it is damaged, cut short or of another format" : result.message());
 }
 
 } // namespace
@@ -119,7 +131,8 @@ std::string whyUnread(const std::string& extension, const ReadResult& result) {
 LoadedModel loadModel(const std::string& file, UpAxis up, const LoadOptions& options) {
     checkReadable(file);
     const std::string extension = osgDB::getLowerCaseFileExtension(file);
-    const osg::ref_ptr<osgDB::Options> reading = options.readerOptions ? options.readerOptions->cloneOptions() : new osgDB::Options;
+    const osg::ref_ptr<osgDB::Options> reading =
+        options.readerOptions ? options.readerOptions->cloneOptions() : new osgDB::Options;
     std::string words = reading->getOptionString();
     if (extension == "dae") words += " daeTessellatePolygons"; // or it fans concave ones, beyond repair
     if (extension == "obj" && up != UpAxis::AsLoaded) words += " noRotation";
@@ -140,7 +153,9 @@ LoadedModel loadModel(const std::string& file, UpAxis up, const LoadOptions& opt
 
     LoadedModel model{result.getNode(), {}};
     // The COLLADA reader turns its root by the file's own tag, and the DirectX one always turns y to z.
-    if (auto* turned = dynamic_cast<osg::PositionAttitudeTransform*>(model.node.get()); turned && extension == "dae" && up != UpAxis::AsLoaded) turned->setAttitude({});
+    if (auto* turned = dynamic_cast<osg::PositionAttitudeTransform*>(model.node.get());
+        turned && extension == "dae" && up != UpAxis::AsLoaded)
+        turned->setAttitude({});
     if (up == UpAxis::Y && extension != "x") model.toZUp.set(1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1);
     return model;
 }

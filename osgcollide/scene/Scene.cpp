@@ -17,10 +17,12 @@ public:
     DurationVisitor() : osg::NodeVisitor(TRAVERSE_ALL_CHILDREN) {}
 
     void apply(osg::Node& node) override {
-        for (const osg::Callback* callback = node.getUpdateCallback(); callback; callback = callback->getNestedCallback()) {
+        for (const osg::Callback* callback = node.getUpdateCallback(); callback;
+             callback = callback->getNestedCallback()) {
             const auto* follower = dynamic_cast<const osg::AnimationPathCallback*>(callback);
             if (!follower || !follower->getAnimationPath() || !(follower->getTimeMultiplier() > 0)) continue;
-            duration = std::max(duration, follower->getAnimationPath()->getLastTime() / follower->getTimeMultiplier() + follower->getTimeOffset());
+            duration = std::max(duration, follower->getAnimationPath()->getLastTime() / follower->getTimeMultiplier() +
+                                              follower->getTimeOffset());
         }
         if (node.getNumChildrenRequiringUpdateTraversal() > 0) traverse(node);
     }
@@ -50,7 +52,8 @@ Scene sceneOfModel(const std::string& file, const LoadOptions& options) {
         osg::Node& node = *paths[index].back();
         const auto* level = dynamic_cast<const osg::LOD*>(&node);
         if (level && graph::hasFinerSibling(*level, *paths[index].rbegin()[1]->asGroup())) continue;
-        const std::string name = names.below("", node.getName().empty() ? "object" + std::to_string(index + 1) : node.getName());
+        const std::string name =
+            names.below("", node.getName().empty() ? "object" + std::to_string(index + 1) : node.getName());
         const graph::Snapshot snapshot = graph::Snapshot::of(node, {});
         if (node.asCamera()) {
             skipped.push_back({name, {graph::Omission::Camera, 1}});

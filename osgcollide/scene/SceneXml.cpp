@@ -21,7 +21,8 @@ constexpr int kSceneVersion = 1;
 /// be started in the middle nor run twice.
 class PathCallback : public osg::NodeCallback {
 public:
-    PathCallback(osg::ref_ptr<const osg::AnimationPath> path, const osg::Matrixd& placement) : _path(std::move(path)), _placement(placement) {}
+    PathCallback(osg::ref_ptr<const osg::AnimationPath> path, const osg::Matrixd& placement)
+        : _path(std::move(path)), _placement(placement) {}
 
     osg::Matrixd poseAt(double time) const {
         osg::AnimationPath::ControlPoint point;
@@ -30,7 +31,8 @@ public:
     }
 
     void operator()(osg::Node* node, osg::NodeVisitor* visitor) override {
-        if (const osg::FrameStamp* stamp = visitor->getFrameStamp()) static_cast<osg::MatrixTransform*>(node)->setMatrix(poseAt(stamp->getSimulationTime()));
+        if (const osg::FrameStamp* stamp = visitor->getFrameStamp())
+            static_cast<osg::MatrixTransform*>(node)->setMatrix(poseAt(stamp->getSimulationTime()));
         traverse(node, visitor);
     }
 
@@ -46,7 +48,8 @@ public:
     void add(const XmlElement& element) {
         if (element.name() != "object") element.fail("<scene> holds <object> elements, not <" + element.name() + ">");
         if (!element.children().empty()) element.fail("<object> holds no elements; is the '/' of its '/>' missing?");
-        element.allowOnly({"name", "model", "up", "scale", "hpr", "position", "path", "static", "solid", "continuous", "group", "mask", "exclude"});
+        element.allowOnly({"name", "model", "up", "scale", "hpr", "position", "path", "static", "solid", "continuous",
+                           "group", "mask", "exclude"});
         const std::optional<std::string> modelFile = element.file("model");
         if (!modelFile) element.fail("<object> needs a model");
         const ObjectOptions options = optionsOf(element, *modelFile);
@@ -54,13 +57,15 @@ public:
         const double scale = element.number("scale").value_or(1);
         if (!(scale > 0)) element.fail("scale must be greater than zero");
         const osg::Vec3d hpr = element.vector("hpr").value_or(osg::Vec3d());
-        const osg::Matrixd placement = osg::Matrixd::scale(scale, scale, scale) * osg::Matrixd::rotate(Attitude{hpr[0], hpr[1], hpr[2]}.rotation()) *
+        const osg::Matrixd placement = osg::Matrixd::scale(scale, scale, scale) *
+                                       osg::Matrixd::rotate(Attitude{hpr[0], hpr[1], hpr[2]}.rotation()) *
                                        osg::Matrixd::translate(element.vector("position").value_or(osg::Vec3d()));
         const std::optional<std::string> pathFile = element.file("path");
         if (pathFile && options.isStatic) element.fail("a static object cannot have a path");
         try {
             checkedPose(placement, "its placement");
-            place(model(*modelFile, !up ? UpAxis::AsLoaded : (*up == 0 ? UpAxis::Y : UpAxis::Z)), placement, pathFile, options);
+            place(model(*modelFile, !up ? UpAxis::AsLoaded : (*up == 0 ? UpAxis::Y : UpAxis::Z)), placement, pathFile,
+                  options);
         } catch (const Error& error) {
             element.fail("object '" + options.name + "': " + error.what());
         }
@@ -89,14 +94,16 @@ private:
     const LoadedModel& model(const std::string& file, UpAxis up) {
         LoadedModel& known = _models[{file, up}];
         if (known.node) return known;
-        if (osgDB::getLowerCaseFileExtension(file) == "xml") throw Error(file + ": a scene cannot be a model: it would include itself or another scene");
+        if (osgDB::getLowerCaseFileExtension(file) == "xml")
+            throw Error(file + ": a scene cannot be a model: it would include itself or another scene");
         known = loadModel(file, up, _options);
         const graph::Snapshot snapshot = graph::Snapshot::of(*known.node, {});
         if (snapshot.drawables.empty()) throw Error(file + ": " + noTrianglesMessage(*known.node, snapshot.skipped));
         return known;
     }
 
-    void place(const LoadedModel& model, const osg::Matrixd& placement, const std::optional<std::string>& pathFile, const ObjectOptions& options) {
+    void place(const LoadedModel& model, const osg::Matrixd& placement, const std::optional<std::string>& pathFile,
+               const ObjectOptions& options) {
         const osg::ref_ptr<osg::MatrixTransform> transform = new osg::MatrixTransform(model.toZUp * placement);
         transform->setName(options.name);
         transform->setDataVariance(osg::Object::DYNAMIC);

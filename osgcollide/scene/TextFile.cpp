@@ -29,7 +29,9 @@ void checkReadable(const std::string& file) {
     const std::filesystem::file_status status = std::filesystem::status(file, error);
     if (status.type() == std::filesystem::file_type::not_found) throw Error(file + ": no such file");
     if (error) throw Error(file + ": cannot be read: " + error.message());
-    if (!std::filesystem::is_regular_file(status)) throw Error(file + (std::filesystem::is_directory(status) ? ": is a folder, not a file" : ": is not a regular file"));
+    if (!std::filesystem::is_regular_file(status))
+        throw Error(file +
+                    (std::filesystem::is_directory(status) ? ": is a folder, not a file" : ": is not a regular file"));
     if (!std::ifstream(file)) throw Error(file + ": cannot be read: " + std::generic_category().message(errno));
 }
 
@@ -47,7 +49,8 @@ std::optional<double> parseNumber(std::string_view word) {
     if (word.starts_with('+')) word.remove_prefix(1);
     double value = 0;
     const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
-    return error == std::errc() && end == word.data() + word.size() && std::isfinite(value) ? std::optional(value) : std::nullopt;
+    return error == std::errc() && end == word.data() + word.size() && std::isfinite(value) ? std::optional(value)
+                                                                                            : std::nullopt;
 }
 
 std::vector<double> parseNumbers(std::string_view text) {

@@ -38,17 +38,22 @@ void XmlFile::failAt(std::ptrdiff_t offset, const std::string& cause) const {
 XmlElement XmlFile::root(const std::string& name, int newestVersion) const {
     XmlElement root(*this, _document.document_element());
     if (root.name() != name) root.fail("the root element is <" + root.name() + ">, but <" + name + "> is needed");
-    if (const pugi::xml_node extra = _document.document_element().next_sibling()) failAt(extra.offset_debug(), "there is more after the end of <" + name + ">");
+    if (const pugi::xml_node extra = _document.document_element().next_sibling())
+        failAt(extra.offset_debug(), "there is more after the end of <" + name + ">");
     const double version = root.number("version").value_or(1);
     if (version < 1 || version > newestVersion || version != std::floor(version)) {
-        root.fail("format version " + *root.text("version") + " is unknown; the newest that this osgcollide reads is " + std::to_string(newestVersion));
+        root.fail("format version " + *root.text("version") + " is unknown; the newest that this osgcollide reads is " +
+                  std::to_string(newestVersion));
     }
     return root;
 }
 
-XmlElement::XmlElement(const XmlFile& file, pugi::xml_node node) : _file(file), _node(node), _name(osgDB::convertToLowerCase(node.name())) {
+XmlElement::XmlElement(const XmlFile& file, pugi::xml_node node)
+    : _file(file), _node(node), _name(osgDB::convertToLowerCase(node.name())) {
     for (const pugi::xml_attribute attribute : node.attributes()) {
-        if (!_attributes.emplace(osgDB::convertToLowerCase(attribute.name()), osgDB::trimEnclosingSpaces(attribute.value())).second) {
+        if (!_attributes
+                 .emplace(osgDB::convertToLowerCase(attribute.name()), osgDB::trimEnclosingSpaces(attribute.value()))
+                 .second) {
             fail(std::string("the attribute '") + attribute.name() + "' is given twice");
         }
     }
@@ -57,7 +62,8 @@ XmlElement::XmlElement(const XmlFile& file, pugi::xml_node node) : _file(file), 
 std::vector<XmlElement> XmlElement::children() const {
     std::vector<XmlElement> elements;
     for (const pugi::xml_node child : _node.children()) {
-        if (child.type() != pugi::node_element) _file.failAt(child.offset_debug(), "<" + _name + "> holds stray text; is a '<' missing?");
+        if (child.type() != pugi::node_element)
+            _file.failAt(child.offset_debug(), "<" + _name + "> holds stray text; is a '<' missing?");
         elements.emplace_back(_file, child);
     }
     return elements;
@@ -88,7 +94,9 @@ std::vector<double> XmlElement::numbers(const std::string& attribute, std::size_
     } catch (const Error& error) {
         fail(attribute + ": " + error.what());
     }
-    if (values.size() != count) fail(attribute + " needs " + std::to_string(count) + (count == 1 ? " number" : " numbers") + ", but is '" + _attributes.at(attribute) + "'");
+    if (values.size() != count)
+        fail(attribute + " needs " + std::to_string(count) + (count == 1 ? " number" : " numbers") + ", but is '" +
+             _attributes.at(attribute) + "'");
     return values;
 }
 
@@ -102,7 +110,8 @@ std::optional<osg::Vec3d> XmlElement::vector(const std::string& attribute) const
     return osg::Vec3d(values[0], values[1], values[2]);
 }
 
-std::optional<std::size_t> XmlElement::choice(const std::string& attribute, std::initializer_list<std::string_view> words) const {
+std::optional<std::size_t> XmlElement::choice(const std::string& attribute,
+                                              std::initializer_list<std::string_view> words) const {
     const std::optional<std::string> value = text(attribute);
     if (!value) return std::nullopt;
     const auto* const found = std::find(words.begin(), words.end(), osgDB::convertToLowerCase(*value));
@@ -122,7 +131,8 @@ std::optional<std::uint32_t> XmlElement::bits(const std::string& attribute) cons
     const char* const last = value->data() + value->size();
     std::uint32_t result = 0;
     const auto [end, error] = std::from_chars(value->data() + (hex ? 2 : 0), last, result, hex ? 16 : 10);
-    if (error != std::errc() || end != last) fail(attribute + " is '" + *value + "', but must be 32 bits as a whole number, such as 6 or 0x6");
+    if (error != std::errc() || end != last)
+        fail(attribute + " is '" + *value + "', but must be 32 bits as a whole number, such as 6 or 0x6");
     return result;
 }
 

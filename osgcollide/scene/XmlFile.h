@@ -33,7 +33,8 @@ public:
     std::optional<bool> flag(const std::string& attribute) const;
     std::optional<std::uint32_t> bits(const std::string& attribute) const;
     /// The index of the word that it is.
-    std::optional<std::size_t> choice(const std::string& attribute, std::initializer_list<std::string_view> words) const;
+    std::optional<std::size_t> choice(const std::string& attribute,
+                                      std::initializer_list<std::string_view> words) const;
     /// Relative to the XML file's folder.
     std::optional<std::string> file(const std::string& attribute) const;
 

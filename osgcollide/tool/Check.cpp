@@ -42,7 +42,9 @@ Findings examine(const CheckRequest& request) {
 }
 
 std::string asJson(const Findings& found) {
-    const auto side = [](const Part& part, const osg::Vec3d& point) { return Json{{"part", part.name()}, {"path", part.path()}, {"point", toJson(point)}}; };
+    const auto side = [](const Part& part, const osg::Vec3d& point) {
+        return Json{{"part", part.name()}, {"path", part.path()}, {"point", toJson(point)}};
+    };
     Json json{{"intersects", found.contact.has_value()},
               {"trianglePairs", found.trianglePairs},
               {"distance", found.closest.distance},
@@ -56,15 +58,21 @@ std::string asJson(const Findings& found) {
 }
 
 std::string asText(const Findings& found) {
-    const auto side = [](const Part& part, const osg::Vec3d& point) { return fixed(point, 4) + (part.path().empty() ? "" : "  on " + part.path()); };
+    const auto side = [](const Part& part, const osg::Vec3d& point) {
+        return fixed(point, 4) + (part.path().empty() ? "" : "  on " + part.path());
+    };
     std::vector<Row> rows{{"intersects", yesOrNo(found.contact.has_value())},
                           {"triangle pairs", std::to_string(found.trianglePairs)},
                           {"distance", brief(found.closest.distance)},
                           {"inside", found.bothClosed ? yesOrNo(found.inside) : "no (only asked when both are closed)"},
                           {"point of A", side(found.parts[0], found.closest.pointA)},
                           {"point of B", side(found.parts[1], found.closest.pointB)}};
-    if (found.contact) rows.insert(rows.end(), {{"normal", fixed(found.contact->normal, 4)}, {"depth", brief(found.contact->depth)}});
-    if (found.swept) rows.push_back({"first contact", found.impact ? brief(found.impact->time) + " of the way, at " + fixed(found.impact->point, 4) : "none"});
+    if (found.contact)
+        rows.insert(rows.end(), {{"normal", fixed(found.contact->normal, 4)}, {"depth", brief(found.contact->depth)}});
+    if (found.swept)
+        rows.push_back(
+            {"first contact",
+             found.impact ? brief(found.impact->time) + " of the way, at " + fixed(found.impact->point, 4) : "none"});
     return table(rows);
 }
 

@@ -16,9 +16,12 @@ void warnOfSkipped(const std::string& owner, const std::vector<Skipped>& skipped
     constexpr std::size_t kMostListed = 10;
     for (std::size_t index = 0; index < std::min(skipped.size(), kMostListed); ++index) {
         const Skipped& skip = skipped[index];
-        std::cerr << "osgcollide: warning: " << owner << (skip.path.empty() ? "" : ", in '" + skip.path + "'") << ": left out " << skip.count << " x " << skip.reason << '\n';
+        std::cerr << "osgcollide: warning: " << owner << (skip.path.empty() ? "" : ", in '" + skip.path + "'")
+                  << ": left out " << skip.count << " x " << skip.reason << '\n';
     }
-    if (skipped.size() > kMostListed) std::cerr << "osgcollide: warning: " << owner << ": " << skipped.size() - kMostListed << " more; `osgcollide info` lists all\n";
+    if (skipped.size() > kMostListed)
+        std::cerr << "osgcollide: warning: " << owner << ": " << skipped.size() - kMostListed
+                  << " more; `osgcollide info` lists all\n";
 }
 
 } // namespace osgcollide::tool

@@ -6,12 +6,16 @@ namespace osgcollide::tool {
 namespace {
 
 std::string asJson(const ModelInfo& model) {
-    Json json{{"triangles", model.triangles}, {"area", model.area}, {"min", toJson(model.bounds._min)}, {"max", toJson(model.bounds._max)},
-              {"parts", Json::array()}, {"skipped", Json::array()}};
+    Json json{{"triangles", model.triangles},     {"area", model.area},     {"min", toJson(model.bounds._min)},
+              {"max", toJson(model.bounds._max)}, {"parts", Json::array()}, {"skipped", Json::array()}};
     for (const PartSummary& part : model.parts) {
-        json["parts"].push_back({{"name", part.part.name()}, {"path", part.part.path()}, {"triangles", part.triangles}, {"closed", part.closed}});
+        json["parts"].push_back({{"name", part.part.name()},
+                                 {"path", part.part.path()},
+                                 {"triangles", part.triangles},
+                                 {"closed", part.closed}});
     }
-    for (const Skipped& skip : model.skipped) json["skipped"].push_back({{"path", skip.path}, {"reason", skip.reason}, {"count", skip.count}});
+    for (const Skipped& skip : model.skipped)
+        json["skipped"].push_back({{"path", skip.path}, {"reason", skip.reason}, {"count", skip.count}});
     return document(json);
 }
 
@@ -19,13 +23,18 @@ std::string asText(const ModelInfo& model) {
     const auto named = [](const std::string& path) { return path.empty() ? "(unnamed)" : path; };
     const double size = (model.bounds._max - model.bounds._min).length();
     const int decimals = size > 0 ? std::clamp(4 - static_cast<int>(std::floor(std::log10(size))), 3, 12) : 3;
-    std::string text = table({{"triangles", std::to_string(model.triangles)}, {"area", brief(model.area)}, {"min", fixed(model.bounds._min, decimals)},
-                              {"max", fixed(model.bounds._max, decimals)}, {"parts", std::to_string(model.parts.size())}});
+    std::string text = table({{"triangles", std::to_string(model.triangles)},
+                              {"area", brief(model.area)},
+                              {"min", fixed(model.bounds._min, decimals)},
+                              {"max", fixed(model.bounds._max, decimals)},
+                              {"parts", std::to_string(model.parts.size())}});
     std::vector<Row> parts{{"part", "triangles", "closed"}};
-    for (const PartSummary& part : model.parts) parts.push_back({named(part.part.path()), std::to_string(part.triangles), yesOrNo(part.closed)});
+    for (const PartSummary& part : model.parts)
+        parts.push_back({named(part.part.path()), std::to_string(part.triangles), yesOrNo(part.closed)});
     text += '\n' + table(parts);
     std::vector<Row> skipped{{"left out of", "count", "reason"}};
-    for (const Skipped& skip : model.skipped) skipped.push_back({named(skip.path), std::to_string(skip.count), skip.reason});
+    for (const Skipped& skip : model.skipped)
+        skipped.push_back({named(skip.path), std::to_string(skip.count), skip.reason});
     return model.skipped.empty() ? text : text + '\n' + table(skipped);
 }
 

@@ -17,11 +17,13 @@ struct Invocation {
 };
 
 template <class Request>
-std::pair<CLI::App&, Request&> addCommand(CLI::App& app, Invocation& invocation, const std::string& name, const std::string& summary,
-                                          const std::string& example, Outcome (*command)(const Request&)) {
+std::pair<CLI::App&, Request&> addCommand(CLI::App& app, Invocation& invocation, const std::string& name,
+                                          const std::string& summary, const std::string& example,
+                                          Outcome (*command)(const Request&)) {
     const auto request = std::make_shared<Request>();
     CLI::App* options = app.add_subcommand(name, summary)->footer("Example: osgcollide " + name + ' ' + example);
-    options->callback([&invocation, request, command] { invocation.command = [request, command] { return command(*request); }; });
+    options->callback(
+        [&invocation, request, command] { invocation.command = [request, command] { return command(*request); }; });
     return {*options, *request};
 }
 
@@ -31,7 +33,8 @@ void addResultFlags(CLI::App& options, bool& json, bool* failOnContact) {
 }
 
 void addInfo(CLI::App& app, Invocation& invocation) {
-    const auto [options, request] = addCommand(app, invocation, "info", "List a model's parts, and what is left out of it", "car.osgt", info);
+    const auto [options, request] =
+        addCommand(app, invocation, "info", "List a model's parts, and what is left out of it", "car.osgt", info);
     options.add_option("MODEL", request.model, "Any model that OpenSceneGraph reads")->required();
     addResultFlags(options, request.json, nullptr);
 }
@@ -48,16 +51,26 @@ void addCheck(CLI::App& app, Invocation& invocation) {
 }
 
 void addRun(CLI::App& app, Invocation& invocation) {
-    const auto [options, request] = addCommand(app, invocation, "run", "Play a scene and list its contacts", "crash.xml --continuous", run);
+    const auto [options, request] =
+        addCommand(app, invocation, "run", "Play a scene and list its contacts", "crash.xml --continuous", run);
     options.add_option("SCENE", request.scene, "Scene XML, or a model whose top-level children are the objects");
     options.add_option("--rate", request.rate, "Frames a second (default: 60)")->type_name("HZ");
     options.add_option("--duration", request.duration, "Seconds to play (default: the longest path)")->type_name("S");
     options.add_flag("--continuous", request.continuous, "Sweep between frames: miss nothing, and time each impact");
     options.add_flag("--parts", request.parts, "Report each pair of parts, not only the first of each pair of objects");
-    options.add_option("--threads", request.threads, "Use at most this many (default: all cores)")->type_name("N")->check(CLI::Range(0, 65536).description(""));
-    options.add_option("--report", request.report, "Write a page with the impacts, the clearances and pictures")->type_name("FILE.html");
-    options.add_option_function<std::vector<std::string>>("--csv", [csv = &request.csv](const std::vector<std::string>& files) { *csv = files.empty() ? "" : files.front(); },
-                                             "Write the events as CSV, to FILE or else in place of the table")->expected(0, 1)->allow_extra_args(false)->type_name("[FILE]");
+    options.add_option("--threads", request.threads, "Use at most this many (default: all cores)")
+        ->type_name("N")
+        ->check(CLI::Range(0, 65536).description(""));
+    options.add_option("--report", request.report, "Write a page with the impacts, the clearances and pictures")
+        ->type_name("FILE.html");
+    options
+        .add_option_function<std::vector<std::string>>(
+            "--csv",
+            [csv = &request.csv](const std::vector<std::string>& files) { *csv = files.empty() ? "" : files.front(); },
+            "Write the events as CSV, to FILE or else in place of the table")
+        ->expected(0, 1)
+        ->allow_extra_args(false)
+        ->type_name("[FILE]");
     options.parse_complete_callback([parsed = &request] {
         // In `run --csv crash.xml`, the word after the flag is the scene.
         if (parsed->scene.empty() && parsed->csv) std::swap(parsed->scene, *parsed->csv);
@@ -68,7 +81,8 @@ void addRun(CLI::App& app, Invocation& invocation) {
 }
 
 void addView(CLI::App& app, Invocation& invocation) {
-    const auto [options, request] = addCommand(app, invocation, "view", "Play a scene in a window, with its contacts marked", "crash.xml", view);
+    const auto [options, request] =
+        addCommand(app, invocation, "view", "Play a scene in a window, with its contacts marked", "crash.xml", view);
     options.add_option("SCENE", request.scene, "As for run")->required();
     options.add_flag("--continuous", request.continuous, "Sweep between frames");
 }

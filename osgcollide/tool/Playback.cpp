@@ -9,12 +9,17 @@ constexpr unsigned kMostFrames = 100'000'000;
 
 } // namespace
 
-Playback::Playback(const RunRequest& request) : _rate(request.rate), _world(World::create({.threads = request.threads})) {
-    if (!std::isfinite(_rate) || _rate <= 0) throw Error("--rate must be a finite number above zero, not " + brief(_rate));
-    if (request.duration && !(*request.duration >= 0)) throw Error("--duration must be zero or more, not " + brief(*request.duration));
+Playback::Playback(const RunRequest& request)
+    : _rate(request.rate), _world(World::create({.threads = request.threads})) {
+    if (!std::isfinite(_rate) || _rate <= 0)
+        throw Error("--rate must be a finite number above zero, not " + brief(_rate));
+    if (request.duration && !(*request.duration >= 0))
+        throw Error("--duration must be zero or more, not " + brief(*request.duration));
     _scene = loadScene(request.scene, {.textures = false});
     const double frames = std::floor(request.duration.value_or(_scene.duration) * _rate * (1 + 1e-12)) + 1;
-    if (frames > kMostFrames) throw Error("the run would take " + brief(frames) + " frames, and the limit is " + std::to_string(kMostFrames) + ": lower --rate or --duration");
+    if (frames > kMostFrames)
+        throw Error("the run would take " + brief(frames) + " frames, and the limit is " + std::to_string(kMostFrames) +
+                    ": lower --rate or --duration");
     _frameCount = static_cast<unsigned>(frames);
 
     warnOfSkipped(request.scene, _scene.skipped);

@@ -9,7 +9,8 @@ namespace osgcollide::tool {
 using namespace std::chrono_literals;
 
 Progress::Progress(std::string what, std::size_t total)
-    : _what(std::move(what)), _total(total), _onTerminal(isatty(STDERR_FILENO) != 0), _next(std::chrono::steady_clock::now() + 500ms) {}
+    : _what(std::move(what)), _total(total), _onTerminal(isatty(STDERR_FILENO) != 0),
+      _next(std::chrono::steady_clock::now() + 500ms) {}
 
 Progress::~Progress() {
     if (_shown) std::cerr << "\r\033[K";

@@ -22,25 +22,38 @@ const char* typeOf(const ContactEvent& event) {
 }
 
 std::string summaryOf(const RunLog& log) {
-    const auto begins = std::count_if(log.events.begin(), log.events.end(), [](const FrameEvent& entry) { return entry.event.type == ContactEvent::Type::Begin; });
+    const auto begins = std::count_if(log.events.begin(), log.events.end(), [](const FrameEvent& entry) {
+        return entry.event.type == ContactEvent::Type::Begin;
+    });
     return counted(static_cast<std::size_t>(begins), "contact") + " in " + counted(log.frames, "frame");
 }
 
 Csv asCsv(const RunLog& log) {
-    Csv csv("type,frame,time,a_object,a_part,a_path,b_object,b_part,b_path,point_x,point_y,point_z,normal_x,normal_y,normal_z,closing_speed,depth");
+    Csv csv("type,frame,time,a_object,a_part,a_path,b_object,b_part,b_path,point_x,point_y,point_z,normal_x,normal_y,"
+            "normal_z,closing_speed,depth");
     for (const auto& [frame, event] : log.events) {
-        csv << typeOf(event) << frame << event.time << event.a << event.b << event.point << event.normal << event.closingSpeed << event.depth;
+        csv << typeOf(event) << frame << event.time << event.a << event.b << event.point << event.normal
+            << event.closingSpeed << event.depth;
     }
     return csv;
 }
 
 std::string asJson(const RunLog& log, bool timings) {
-    const auto sideOf = [](const EventSide& side) { return Json{{"object", side.name}, {"part", side.part.name()}, {"path", side.part.path()}}; };
+    const auto sideOf = [](const EventSide& side) {
+        return Json{{"object", side.name}, {"part", side.part.name()}, {"path", side.part.path()}};
+    };
     Json json{{"frames", log.frames}, {"events", Json::array()}};
     for (const auto& [frame, event] : log.events) {
-        json["events"].push_back({{"type", typeOf(event)}, {"frame", frame}, {"time", event.time}, {"a", sideOf(event.a)}, {"b", sideOf(event.b)},
-                                  {"point", toJson(event.point)}, {"normal", toJson(event.normal)}, {"closingSpeed", event.closingSpeed},
-                                  {"depth", event.depth}, {"inside", event.inside}});
+        json["events"].push_back({{"type", typeOf(event)},
+                                  {"frame", frame},
+                                  {"time", event.time},
+                                  {"a", sideOf(event.a)},
+                                  {"b", sideOf(event.b)},
+                                  {"point", toJson(event.point)},
+                                  {"normal", toJson(event.normal)},
+                                  {"closingSpeed", event.closingSpeed},
+                                  {"depth", event.depth},
+                                  {"inside", event.inside}});
     }
     if (timings) json["timings"] = {{"totalSeconds", log.totalSeconds}, {"worstFrameSeconds", log.worstSeconds}};
     return document(json);
@@ -49,12 +62,16 @@ std::string asJson(const RunLog& log, bool timings) {
 std::string asText(const RunLog& log, bool timings) {
     std::vector<Row> rows{{"frame", "time", "event", "a", "b", "point", "normal", "closing speed"}};
     for (const auto& [frame, event] : log.events) {
-        Row& row = rows.emplace_back(Row{std::to_string(frame), fixed(event.time, 4), typeOf(event), labelOf(event.a), labelOf(event.b)});
+        Row& row = rows.emplace_back(
+            Row{std::to_string(frame), fixed(event.time, 4), typeOf(event), labelOf(event.a), labelOf(event.b)});
         if (event.type != ContactEvent::Type::Begin) continue;
-        row.insert(row.end(), {fixed(event.point, 3), event.inside ? "(inside)" : fixed(event.normal, 2), fixed(event.closingSpeed, 2)});
+        row.insert(row.end(), {fixed(event.point, 3), event.inside ? "(inside)" : fixed(event.normal, 2),
+                               fixed(event.closingSpeed, 2)});
     }
     std::string text = (log.events.empty() ? "" : table(rows) + '\n') + summaryOf(log) + '\n';
-    if (timings) text += "collision took " + fixed(1e3 * log.totalSeconds / log.frames, 3) + " ms a frame, and " + fixed(1e3 * log.worstSeconds, 3) + " ms at worst\n";
+    if (timings)
+        text += "collision took " + fixed(1e3 * log.totalSeconds / log.frames, 3) + " ms a frame, and " +
+                fixed(1e3 * log.worstSeconds, 3) + " ms at worst\n";
     return text;
 }
 
@@ -70,7 +87,8 @@ RunLog play(Playback& playback, RunReport* report) {
         for (const ContactEvent& event : world.events()) log.events.push_back({frame, event});
         log.totalSeconds += world.statistics().totalSeconds;
         log.worstSeconds = std::max(log.worstSeconds, world.statistics().totalSeconds);
-        if (report && (frame % (1 + log.frames / kMostSamples) == 0 || frame + 1 == log.frames)) report->sampleClearances(world, playback.timeOf(frame));
+        if (report && (frame % (1 + log.frames / kMostSamples) == 0 || frame + 1 == log.frames))
+            report->sampleClearances(world, playback.timeOf(frame));
     }
     return log;
 }
@@ -89,7 +107,8 @@ void pictureImpacts(Playback& playback, const RunLog& log, RunReport& report) {
 
 std::optional<OutputFile> outputFile(const std::optional<std::string>& name, const std::string& scene) {
     if (!name) return std::nullopt;
-    if (std::error_code absent; std::filesystem::equivalent(*name, scene, absent)) throw Error(*name + ": is the scene itself, and will not be overwritten");
+    if (std::error_code absent; std::filesystem::equivalent(*name, scene, absent))
+        throw Error(*name + ": is the scene itself, and will not be overwritten");
     return OutputFile(*name);
 }
 
@@ -97,7 +116,8 @@ std::optional<OutputFile> outputFile(const std::optional<std::string>& name, con
 
 Outcome run(const RunRequest& request) {
     const bool csvToOutput = request.csv == "";
-    if (csvToOutput && request.json) throw Error("--csv and --json cannot both go to standard output: give --csv a file");
+    if (csvToOutput && request.json)
+        throw Error("--csv and --json cannot both go to standard output: give --csv a file");
     if (request.report && request.report == request.csv) throw Error("--csv and --report name the same file");
     const std::optional<OutputFile> csvFile = outputFile(csvToOutput ? std::nullopt : request.csv, request.scene);
     const std::optional<OutputFile> reportFile = outputFile(request.report, request.scene);
@@ -109,9 +129,12 @@ Outcome run(const RunRequest& request) {
     if (csvFile) csvFile->write(asCsv(log).fileBytes());
     if (reportFile) {
         reportFile->write(report.page("Collisions in " + std::filesystem::path(request.scene).filename().string(),
-                                      summaryOf(log) + " at " + brief(request.rate) + " Hz" + (request.continuous ? ", swept between frames." : ".")));
+                                      summaryOf(log) + " at " + brief(request.rate) + " Hz" +
+                                          (request.continuous ? ", swept between frames." : ".")));
     }
-    return {csvToOutput ? asCsv(log).text() : (request.json ? asJson(log, request.timings) : asText(log, request.timings)), !log.events.empty()};
+    return {csvToOutput ? asCsv(log).text()
+                        : (request.json ? asJson(log, request.timings) : asText(log, request.timings)),
+            !log.events.empty()};
 }
 
 } // namespace osgcollide::tool

@@ -13,7 +13,8 @@ namespace osgcollide::tool {
 Outcome view(const ViewRequest& request) {
     Scene scene = loadScene(request.scene);
     warnOfSkipped(request.scene, scene.skipped);
-    for (SceneObject& object : scene.objects) object.options.continuous = object.options.continuous || request.continuous;
+    for (SceneObject& object : scene.objects)
+        object.options.continuous = object.options.continuous || request.continuous;
     const osg::ref_ptr<osg::Node> root = viewableScene(scene);
 
     osg::DisplaySettings::instance()->setNumMultiSamples(4);
@@ -21,14 +22,16 @@ Outcome view(const ViewRequest& request) {
     viewer.setSceneData(root);
     const osg::ref_ptr<osgGA::TrackballManipulator> trackball = new osgGA::TrackballManipulator;
     const osg::BoundingSphere& bounds = root->getBound();
-    trackball->setHomePosition(bounds.center() + osg::Vec3d(-1.2, -2.2, 1.7) * bounds.radius(), bounds.center(), osg::Z_AXIS);
+    trackball->setHomePosition(bounds.center() + osg::Vec3d(-1.2, -2.2, 1.7) * bounds.radius(), bounds.center(),
+                               osg::Z_AXIS);
     viewer.setCameraManipulator(trackball);
     viewer.addEventHandler(new osgViewer::StatsHandler);
     viewer.addEventHandler(new osgViewer::WindowSizeHandler);
     viewer.addEventHandler(new osgGA::StateSetManipulator(viewer.getCamera()->getOrCreateStateSet()));
     viewer.setUpViewInWindow(0, 0, 1280, 720);
     viewer.realize();
-    if (!viewer.isRealized()) throw Error("no window can be opened; is DISPLAY set? `osgcollide run --report` needs none");
+    if (!viewer.isRealized())
+        throw Error("no window can be opened; is DISPLAY set? `osgcollide run --report` needs none");
     viewer.run();
     return {};
 }

@@ -18,8 +18,10 @@ Attitude attitudeOn(osg::Vec3d normal, double heading) {
             osg::RadiansToDegrees(std::atan2(normal.x(), std::hypot(normal.y(), normal.z())))};
 }
 
-Stance stanceAt(const osg::Vec3d& position, const Attitude& attitude, const WorldRayHit& ground, const osg::Matrixd& localToWorld = {}) {
-    return {position, attitude, osg::Matrixd::rotate(attitude.rotation()) * localToWorld * osg::Matrixd::translate(position), ground};
+Stance stanceAt(const osg::Vec3d& position, const Attitude& attitude, const WorldRayHit& ground,
+                const osg::Matrixd& localToWorld = {}) {
+    return {position, attitude,
+            osg::Matrixd::rotate(attitude.rotation()) * localToWorld * osg::Matrixd::translate(position), ground};
 }
 
 double checkedSpan(double span, std::string_view what) {
@@ -76,7 +78,8 @@ std::optional<Stance> Isector::zpr(double x, double y, double heading, double ce
     return ground ? std::optional(stanceAt(ground->point, attitudeOn(ground->normal, heading), *ground)) : std::nullopt;
 }
 
-std::optional<Stance> Isector::tripod(double x, double y, double heading, double width, double length, double ceiling) const {
+std::optional<Stance> Isector::tripod(double x, double y, double heading, double width, double length,
+                                      double ceiling) const {
     const osg::Quat turn = turnedBy(checkedFinite(heading, "the heading"), kUp);
     const osg::Vec3d right = turn * osg::Vec3d(checkedSpan(width, "the tripod's width") / 2, 0, 0);
     const osg::Vec3d ahead = turn * osg::Vec3d(0, checkedSpan(length, "the tripod's length") / 2, 0);
@@ -100,7 +103,8 @@ std::optional<Stance> Isector::xyzhpr(const osg::Vec3d& point, double heading, c
     // Straight down ends at the earth's centre: beyond it is the terrain of the antipodes.
     const std::optional<WorldRayHit> ground = groundAlong(point, up, point.length());
     if (!ground) return std::nullopt;
-    return stanceAt(ground->point, attitudeOn(osg::Matrixd::transform3x3(localToWorld, ground->normal), heading), *ground, localToWorld);
+    return stanceAt(ground->point, attitudeOn(osg::Matrixd::transform3x3(localToWorld, ground->normal), heading),
+                    *ground, localToWorld);
 }
 
 std::optional<WorldRayHit> Isector::los(const osg::Vec3d& eye, const Attitude& attitude, double range) const {
@@ -110,7 +114,8 @@ std::optional<WorldRayHit> Isector::los(const osg::Vec3d& eye, const Attitude& a
 
 Bumps Isector::bump(const osg::Matrixd& pose, double width, double length, double height) const {
     checkedPose(pose, "the body's pose");
-    const osg::Vec3d size(checkedSize(width, "the width"), checkedSize(length, "the length"), checkedSize(height, "the height"));
+    const osg::Vec3d size(checkedSize(width, "the width"), checkedSize(length, "the length"),
+                          checkedSize(height, "the height"));
     const auto along = [&](int axis, double sign) {
         const osg::Vec3d direction(pose(axis, 0), pose(axis, 1), pose(axis, 2));
         return cast({pose.getTrans(), direction * sign, direction.length() * size[axis] / 2});
@@ -121,7 +126,8 @@ Bumps Isector::bump(const osg::Matrixd& pose, double width, double length, doubl
 std::vector<SurfaceRef> Isector::volume(const Volume& volume) const {
     if (_world) return _world->intersectingTriangles(volume, _filter);
     std::vector<SurfaceRef> found;
-    for (const std::uint32_t triangle : intersectingTriangles(_mesh, _pose, volume)) found.push_back(surfaceOf(triangle));
+    for (const std::uint32_t triangle : intersectingTriangles(_mesh, _pose, volume))
+        found.push_back(surfaceOf(triangle));
     return found;
 }
 

@@ -15,7 +15,8 @@ core::Affine composed(std::span<const core::Affine> chain) {
 
 bool Object::isTestedAgainst(const Object& other) const {
     return (options.group & other.options.mask) != 0 && (other.options.group & options.mask) != 0 &&
-           !(options.isStatic && other.options.isStatic) && !std::binary_search(ignored.begin(), ignored.end(), other.id);
+           !(options.isStatic && other.options.isStatic) &&
+           !std::binary_search(ignored.begin(), ignored.end(), other.id);
 }
 
 core::MovingBody Object::moving(bool timePassed) const {
@@ -46,8 +47,11 @@ core::BodyPair bodiesOf(const Object& a, const Object& b) {
     if (a.follower && b.follower) {
         const std::span<const core::Affine> chainA = a.follower->ancestry.chain();
         const std::span<const core::Affine> chainB = b.follower->ancestry.chain();
-        const auto shared = static_cast<std::size_t>(std::mismatch(chainA.begin(), chainA.end(), chainB.begin(), chainB.end()).first - chainA.begin());
-        if (shared > 0) return {*a.body, composed(chainA.subspan(shared)), *b.body, composed(chainB.subspan(shared)), composed(chainA.first(shared))};
+        const auto shared = static_cast<std::size_t>(
+            std::mismatch(chainA.begin(), chainA.end(), chainB.begin(), chainB.end()).first - chainA.begin());
+        if (shared > 0)
+            return {*a.body, composed(chainA.subspan(shared)), *b.body, composed(chainB.subspan(shared)),
+                    composed(chainA.first(shared))};
     }
     return {*a.body, a.pose, *b.body, b.pose};
 }

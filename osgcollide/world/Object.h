@@ -23,8 +23,8 @@ struct Object {
     const core::Body* body = nullptr;
     std::unique_ptr<Follower> follower; ///< Null if placed by hand.
     core::Affine pose;
-    core::Affine settledPose; ///< At the last step.
-    core::Box bounds;         ///< In the world; empty while it is absent.
+    core::Affine settledPose;      ///< At the last step.
+    core::Box bounds;              ///< In the world; empty while it is absent.
     std::vector<ObjectId> ignored; ///< Sorted.
     Mesh mesh;                     ///< If placed by hand.
     ObjectOptions options;

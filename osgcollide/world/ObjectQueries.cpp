@@ -33,12 +33,15 @@ private:
 };
 
 /// Visits the other objects that may be within `limit` of `own`, nearest first.
-void walkNeighbours(const Access::WorldState& state, const Object& own, const QueryFilter& filter, const double& limit, core::FunctionRef<void(const Object&)> visit) {
+void walkNeighbours(const Access::WorldState& state, const Object& own, const QueryFilter& filter, const double& limit,
+                    core::FunctionRef<void(const Object&)> visit) {
     if (!own.present) return;
-    state.walkObjects(filter, [&](const core::Box& box) { return box.exteriorDistance(own.bounds); }, limit, [&](const Object& other) {
-        if (&other != &own) visit(other);
-        return core::Walk::Continue;
-    });
+    state.walkObjects(
+        filter, [&](const core::Box& box) { return box.exteriorDistance(own.bounds); }, limit,
+        [&](const Object& other) {
+            if (&other != &own) visit(other);
+            return core::Walk::Continue;
+        });
 }
 
 } // namespace
@@ -64,7 +67,8 @@ WorldClosestPoints World::closestPoints(ObjectId a, ObjectId b, PairCache* cache
 
 bool World::isWithin(ObjectId a, ObjectId b, double distance, PairCache* cache) const {
     Access::Witness witness(cache);
-    return core::bodiesWithin(TwoObjects(_state->objects, a, b).bodies(), checkedLength(distance, "the distance"), witness);
+    return core::bodiesWithin(TwoObjects(_state->objects, a, b).bodies(), checkedLength(distance, "the distance"),
+                              witness);
 }
 
 std::optional<WorldContact> World::contact(ObjectId a, ObjectId b) const {
@@ -76,7 +80,8 @@ std::optional<WorldContact> World::contact(ObjectId a, ObjectId b) const {
 std::vector<WorldContact> World::contactRegions(ObjectId a, ObjectId b) const {
     const TwoObjects two(_state->objects, a, b);
     std::vector<WorldContact> regions;
-    for (const core::BodyContact& region : core::contactRegions(two.bodies())) regions.push_back(two.result<WorldContact>(region));
+    for (const core::BodyContact& region : core::contactRegions(two.bodies()))
+        regions.push_back(two.result<WorldContact>(region));
     return regions;
 }
 
@@ -98,13 +103,15 @@ std::vector<ObjectId> World::objectsWithin(ObjectId object, double distance, con
     const Object& own = _state->objects.at(object);
     std::vector<ObjectId> found;
     walkNeighbours(*_state, own, filter, checkedLength(distance, "the distance"), [&](const Object& other) {
-        if (core::BodyWitness witness; core::bodiesWithin(bodiesOf(own, other), distance, witness)) found.push_back(other.id);
+        if (core::BodyWitness witness; core::bodiesWithin(bodiesOf(own, other), distance, witness))
+            found.push_back(other.id);
     });
     std::sort(found.begin(), found.end());
     return found;
 }
 
-std::optional<WorldImpact> World::firstImpact(ObjectId object, const osg::Matrixd& to, const QueryFilter& filter) const {
+std::optional<WorldImpact> World::firstImpact(ObjectId object, const osg::Matrixd& to,
+                                              const QueryFilter& filter) const {
     const Object& own = _state->objects.at(object);
     const core::Affine end = checkedPose(to, "the end of the sweep");
     checkJoinable(own.pose, end, "the sweep");
@@ -113,11 +120,15 @@ std::optional<WorldImpact> World::firstImpact(ObjectId object, const osg::Matrix
     const double tolerance = _state->options.sweep.tolerance;
     const core::Box way = core::grown(moving.sweptBounds(), tolerance);
     std::optional<WorldImpact> best;
-    _state->walkObjects(filter, [&](const core::Box& box) { return core::overlap(box, way) ? 0 : core::kInfinity; }, 0.0, [&](const Object& other) {
-        const auto impact = &other == &own ? std::nullopt : core::firstImpact(moving, other.moving(false), tolerance);
-        if (impact && (!best || std::tie(impact->time, other.id) < std::tie(best->time, best->b.object))) best = TwoObjects(own, other).result<WorldImpact>(*impact);
-        return core::Walk::Continue;
-    });
+    _state->walkObjects(
+        filter, [&](const core::Box& box) { return core::overlap(box, way) ? 0 : core::kInfinity; }, 0.0,
+        [&](const Object& other) {
+            const auto impact =
+                &other == &own ? std::nullopt : core::firstImpact(moving, other.moving(false), tolerance);
+            if (impact && (!best || std::tie(impact->time, other.id) < std::tie(best->time, best->b.object)))
+                best = TwoObjects(own, other).result<WorldImpact>(*impact);
+            return core::Walk::Continue;
+        });
     return best;
 }
 

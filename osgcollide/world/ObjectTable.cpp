@@ -8,7 +8,8 @@ namespace osgcollide {
 const Object& ObjectTable::at(ObjectId id) const {
     if (has(id)) return _objects[id.index];
     if (!id) throw Error("the object id is null");
-    throw Error("the id of object " + std::to_string(id.index) + " is stale: the object has been removed, or is not of this world");
+    throw Error("the id of object " + std::to_string(id.index) +
+                " is stale: the object has been removed, or is not of this world");
 }
 
 Object& ObjectTable::create(const ObjectOptions& options) {
@@ -27,11 +28,13 @@ Object& ObjectTable::create(const ObjectOptions& options) {
 
 ObjectId ObjectTable::add(const osg::NodePath& path, bool followsMoves, const ObjectOptions& options) {
     osg::Node& node = *path.back();
-    auto follower = std::make_unique<Follower>(Follower{graph::Ancestry(path, followsMoves), graph::Subgraph({options.mesh.nodeMask, options.mesh.excludedNames})});
+    auto follower = std::make_unique<Follower>(Follower{
+        graph::Ancestry(path, followsMoves), graph::Subgraph({options.mesh.nodeMask, options.mesh.excludedNames})});
     follower->ancestry.refresh(options.mesh.nodeMask, _root.get());
     follower->subgraph.refresh(node, _tracking, false, [&] { return follower->ancestry.restartAbove(); });
     catchUpInstances();
-    if (follower->subgraph.body().pieces().empty() && !follower->subgraph.mayGrow()) throw Error(noTrianglesMessage(node, follower->subgraph.skipped()));
+    if (follower->subgraph.body().pieces().empty() && !follower->subgraph.mayGrow())
+        throw Error(noTrianglesMessage(node, follower->subgraph.skipped()));
 
     ObjectOptions named = options; // `options` may be another object's, which creating this one can move
     if (named.name.empty()) named.name = node.getName();
@@ -103,7 +106,9 @@ void ObjectTable::follow(Object& object, bool below, bool thoroughly) {
     bool changed = ancestry.isPresent() != wasPresent || ancestry.pose() != object.pose;
     object.pose = ancestry.pose();
     if (ancestry.isPresent() && (below || !wasPresent)) {
-        changed = subgraph.refresh(*ancestry.node(), _tracking, thoroughly, [&] { return object.follower->ancestry.restartAbove(); }) || changed;
+        changed = subgraph.refresh(*ancestry.node(), _tracking, thoroughly, [&] {
+            return object.follower->ancestry.restartAbove();
+        }) || changed;
     }
     if (changed) noteChange(object);
 }

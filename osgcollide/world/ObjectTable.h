@@ -12,7 +12,9 @@ public:
     const Object& at(ObjectId id) const;
     Object& at(ObjectId id) { return const_cast<Object&>(std::as_const(*this).at(id)); }
 
-    bool has(ObjectId id) const { return id.index < _objects.size() && _objects[id.index].alive && _objects[id.index].id == id; }
+    bool has(ObjectId id) const {
+        return id.index < _objects.size() && _objects[id.index].alive && _objects[id.index].id == id;
+    }
     const Object& operator[](std::uint32_t index) const { return _objects[index]; }
     std::span<const Object> all() const { return _objects; }
     std::size_t size() const { return _objects.size() - _free.size(); }

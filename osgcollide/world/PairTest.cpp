@@ -13,7 +13,8 @@ using core::Parts;
 
 class PairTester {
 public:
-    PairTester(const Object& a, const Object& b, const StepSpan& span, std::span<const ContactEvent> begun, std::vector<ContactEvent>& events)
+    PairTester(const Object& a, const Object& b, const StepSpan& span, std::span<const ContactEvent> begun,
+               std::vector<ContactEvent>& events)
         : _a(a), _b(b), _span(span), _begun(begun), _events(events), _bodies(bodiesOf(a, b)) {}
 
     void testAsWholes(core::BodyWitness& witness) {
@@ -21,11 +22,13 @@ public:
         const std::optional<core::BodyNearest> inside = meet ? std::nullopt : swallowed();
         const bool touching = meet || inside;
         if (!_begun.empty()) {
-            for (const ContactEvent& begin : touching ? _begun.first(0) : _begun) _events.push_back(endOf(begin, _span.end));
+            for (const ContactEvent& begin : touching ? _begun.first(0) : _begun)
+                _events.push_back(endOf(begin, _span.end));
             return;
         }
         if (isSwept()) {
-            if (const auto impact = core::firstImpact(_a.moving(true), _b.moving(true), _span.sweepTolerance)) return addImpact(*impact, touching);
+            if (const auto impact = core::firstImpact(_a.moving(true), _b.moving(true), _span.sweepTolerance))
+                return addImpact(*impact, touching);
         }
         if (meet) addContact(core::wholeContact(_bodies, partsThatMetFirst()).value());
         if (inside) addInside(*inside);
@@ -36,13 +39,16 @@ public:
         const std::optional<core::BodyNearest> inside = touching.empty() ? swallowed() : std::nullopt;
         if (inside) touching.push_back(inside->features.parts());
         for (const ContactEvent& begin : _begun) {
-            if (std::none_of(touching.begin(), touching.end(), [&](const Parts& parts) { return isOf(begin, parts); })) _events.push_back(endOf(begin, _span.end));
+            if (std::none_of(touching.begin(), touching.end(), [&](const Parts& parts) { return isOf(begin, parts); }))
+                _events.push_back(endOf(begin, _span.end));
         }
         const auto isNew = [&](const Parts& parts) {
-            return std::none_of(_begun.begin(), _begun.end(), [&](const ContactEvent& begin) { return isOf(begin, parts); });
+            return std::none_of(_begun.begin(), _begun.end(),
+                                [&](const ContactEvent& begin) { return isOf(begin, parts); });
         };
         if (isSwept()) {
-            for (const core::BodyImpact& impact : core::partImpacts(_a.moving(true), _b.moving(true), _span.sweepTolerance, isNew)) {
+            for (const core::BodyImpact& impact :
+                 core::partImpacts(_a.moving(true), _b.moving(true), _span.sweepTolerance, isNew)) {
                 addImpact(impact, std::erase(touching, impact.features.parts()) > 0);
             }
         }
@@ -66,7 +72,8 @@ private:
     }
 
     bool isOf(const ContactEvent& event, const Parts& parts) const {
-        return Access::info(event.a.part) == Access::info(_a.part(parts.first)) && Access::info(event.b.part) == Access::info(_b.part(parts.second));
+        return Access::info(event.a.part) == Access::info(_a.part(parts.first)) &&
+               Access::info(event.b.part) == Access::info(_b.part(parts.second));
     }
 
     std::optional<core::BodyNearest> swallowed() const {
@@ -84,14 +91,18 @@ private:
         return event;
     }
 
-    void addInside(const core::BodyNearest& inside) { addBegin(inside.features, inside.points.onA, inside.points.onA).inside = true; }
+    void addInside(const core::BodyNearest& inside) {
+        addBegin(inside.features, inside.points.onA, inside.points.onA).inside = true;
+    }
 
     void addContact(const core::BodyContact& contact) {
         ContactEvent& event = addBegin(contact.features, contact.point, contact.centre);
         event.normal = toOsg(contact.normal);
         event.depth = contact.depth;
         if (!_span.timePassed()) return;
-        event.closingSpeed = core::closingSpeed(_a.moving(true), _b.moving(true), contact.features, 1, contact.point, contact.normal) / (_span.end - _span.start);
+        event.closingSpeed =
+            core::closingSpeed(_a.moving(true), _b.moving(true), contact.features, 1, contact.point, contact.normal) /
+            (_span.end - _span.start);
     }
 
     void addImpact(const core::BodyImpact& impact, bool stillTouching) {
@@ -113,7 +124,8 @@ private:
 
 } // namespace
 
-void testPair(const Object& a, const Object& b, const StepSpan& span, std::span<const ContactEvent> begun, core::BodyWitness& witness, std::vector<ContactEvent>& events) {
+void testPair(const Object& a, const Object& b, const StepSpan& span, std::span<const ContactEvent> begun,
+              core::BodyWitness& witness, std::vector<ContactEvent>& events) {
     PairTester tester(a, b, span, begun, events);
     if (a.options.partEvents || b.options.partEvents) {
         tester.testByParts();
@@ -131,7 +143,8 @@ ContactEvent endOf(ContactEvent begin, double time) {
 }
 
 bool sameParts(const ContactEvent& left, const ContactEvent& right) {
-    return Access::info(left.a.part) == Access::info(right.a.part) && Access::info(left.b.part) == Access::info(right.b.part);
+    return Access::info(left.a.part) == Access::info(right.a.part) &&
+           Access::info(left.b.part) == Access::info(right.b.part);
 }
 
 } // namespace osgcollide

@@ -29,9 +29,13 @@ struct WorldCrossings {
             const core::Affine turn = object.pose.withoutTranslation();
             return object.body->tree().walk(entryOf(near.before(turn)), limit, [&](std::uint32_t index) {
                 const core::Piece& piece = object.body->pieces()[index];
-                return core::visitRayCrossings(*piece.mesh, turn * piece.local, near, limit, [&](std::uint32_t place, const core::RayCrossing& crossing) {
-                    return visit({crossing, object.id.index, object.body->feature(index, piece.mesh->numberAt(place)), piece.mesh.get(), place});
-                });
+                return core::visitRayCrossings(*piece.mesh, turn * piece.local, near, limit,
+                                               [&](std::uint32_t place, const core::RayCrossing& crossing) {
+                                                   return visit(
+                                                       {crossing, object.id.index,
+                                                        object.body->feature(index, piece.mesh->numberAt(place)),
+                                                        piece.mesh.get(), place});
+                                               });
             });
         });
     }
@@ -44,10 +48,13 @@ struct WorldCrossings {
 
 using ObjectFeature = std::pair<std::uint32_t, core::Feature>;
 
-core::Walk visitInVolume(const State& state, const Volume& given, const QueryFilter& filter, core::FunctionRef<core::Walk(const ObjectFeature&)> visit) {
+core::Walk visitInVolume(const State& state, const Volume& given, const QueryFilter& filter,
+                         core::FunctionRef<core::Walk(const ObjectFeature&)> visit) {
     const core::Volume volume = checkedVolume(given);
     const auto boundUnder = [&](const core::Affine& pose) {
-        return [&volume, toVolume = core::relativePose(pose, volume.frame())](const core::Box& box) { return volume.mayTouch(toVolume, box) ? 0 : core::kInfinity; };
+        return [&volume, toVolume = core::relativePose(pose, volume.frame())](const core::Box& box) {
+            return volume.mayTouch(toVolume, box) ? 0 : core::kInfinity;
+        };
     };
     return state.walkObjects(filter, boundUnder({}), 0.0, [&](const Object& object) {
         return object.body->tree().walk(boundUnder(object.pose), 0.0, [&](std::uint32_t piece) {
@@ -64,12 +71,18 @@ core::Walk visitInVolume(const State& state, const Volume& given, const QueryFil
 std::vector<ObjectId> World::objectsContaining(const osg::Vec3d& point, const QueryFilter& filter) const {
     const core::Affine at = core::Affine::shift(checkedPoint(point, "the point"));
     std::vector<ObjectId> found;
-    _state->walkObjects(filter, [&](const core::Box& box) { return box.contains(at.translation) ? 0 : core::kInfinity; }, 0.0, [&](const Object& object) {
-        const core::Affine inObject = core::relativePose(at, object.pose);
-        const auto holds = [&](const core::Piece& solid) { return core::encloses(*solid.mesh, core::relativePose(inObject, solid.local).translation - solid.mesh->origin()); };
-        if (std::any_of(object.body->solids().begin(), object.body->solids().end(), holds)) found.push_back(object.id);
-        return core::Walk::Continue;
-    });
+    _state->walkObjects(
+        filter, [&](const core::Box& box) { return box.contains(at.translation) ? 0 : core::kInfinity; }, 0.0,
+        [&](const Object& object) {
+            const core::Affine inObject = core::relativePose(at, object.pose);
+            const auto holds = [&](const core::Piece& solid) {
+                return core::encloses(*solid.mesh,
+                                      core::relativePose(inObject, solid.local).translation - solid.mesh->origin());
+            };
+            if (std::any_of(object.body->solids().begin(), object.body->solids().end(), holds))
+                found.push_back(object.id);
+            return core::Walk::Continue;
+        });
     std::sort(found.begin(), found.end());
     return found;
 }
@@ -97,12 +110,14 @@ std::vector<WorldRayHit> World::castRayAll(const Ray& ray, const QueryFilter& fi
 std::vector<std::optional<WorldRayHit>> World::castRays(const std::vector<Ray>& rays, const QueryFilter& filter) const {
     checkRays(rays);
     std::vector<std::optional<WorldRayHit>> hits(rays.size());
-    _state->workers.forEach(rays.size(), kRayGrain, [&](std::size_t index) { hits[index] = castRay(rays[index], filter); });
+    _state->workers.forEach(rays.size(), kRayGrain,
+                            [&](std::size_t index) { hits[index] = castRay(rays[index], filter); });
     return hits;
 }
 
 bool World::intersects(const Volume& volume, const QueryFilter& filter) const {
-    return visitInVolume(*_state, volume, filter, [](const ObjectFeature& /*found*/) { return core::Walk::Stop; }) == core::Walk::Stop;
+    return visitInVolume(*_state, volume, filter, [](const ObjectFeature& /*found*/) { return core::Walk::Stop; }) ==
+           core::Walk::Stop;
 }
 
 std::optional<SurfaceRef> World::firstTriangle(const Volume& volume, const QueryFilter& filter) const {

@@ -67,7 +67,9 @@ void Stepper::endUntestedTouches(const ObjectTable& objects) {
 
 void Stepper::record(const ObjectTable& objects, const Trial& trial, std::vector<ContactEvent>& events) {
     if (trial.touch == core::kNoIndex && events.empty()) return;
-    const std::uint32_t index = trial.touch != core::kNoIndex ? trial.touch : _touches.insert({objects[trial.objects.a].id, objects[trial.objects.b].id});
+    const std::uint32_t index = trial.touch != core::kNoIndex
+                                    ? trial.touch
+                                    : _touches.insert({objects[trial.objects.a].id, objects[trial.objects.b].id});
     Touch& touch = _touches[index];
     touch.witness = trial.witness;
     touch.lastTested = _stepNumber;
@@ -98,13 +100,16 @@ void Stepper::step(ObjectTable& objects, double time, double sweepTolerance, con
     if (_eventsOfTrials.size() < _trials.size()) _eventsOfTrials.resize(_trials.size());
     workers.forEach(_trials.size(), kPairGrain, [&](std::size_t index) {
         Trial& trial = _trials[index];
-        const std::span<const ContactEvent> begun = trial.touch == core::kNoIndex ? std::span<const ContactEvent>() : _touches[trial.touch].begun;
-        testPair(objects[trial.objects.a], objects[trial.objects.b], span, begun, trial.witness, _eventsOfTrials[index]);
+        const std::span<const ContactEvent> begun =
+            trial.touch == core::kNoIndex ? std::span<const ContactEvent>() : _touches[trial.touch].begun;
+        testPair(objects[trial.objects.a], objects[trial.objects.b], span, begun, trial.witness,
+                 _eventsOfTrials[index]);
     });
     _events.clear();
     for (ContactEvent& begin : _cutShort) _events.push_back(endOf(std::move(begin), time));
     _cutShort.clear();
-    for (std::size_t index = 0; index < _trials.size(); ++index) record(objects, _trials[index], _eventsOfTrials[index]);
+    for (std::size_t index = 0; index < _trials.size(); ++index)
+        record(objects, _trials[index], _eventsOfTrials[index]);
     std::stable_sort(_events.begin(), _events.end(), [](const ContactEvent& left, const ContactEvent& right) {
         return std::tie(left.time, left.a.object, left.b.object) < std::tie(right.time, right.a.object, right.b.object);
     });
@@ -116,7 +121,8 @@ void Stepper::step(ObjectTable& objects, double time, double sweepTolerance, con
     _statistics.touchingPairs = _touches.sorted().size();
     objects.settle();
     _statistics.narrowPhaseSeconds = watch.lap();
-    _statistics.totalSeconds = _statistics.graphSeconds + _statistics.broadPhaseSeconds + _statistics.narrowPhaseSeconds;
+    _statistics.totalSeconds =
+        _statistics.graphSeconds + _statistics.broadPhaseSeconds + _statistics.narrowPhaseSeconds;
 }
 
 } // namespace osgcollide

@@ -10,10 +10,14 @@ namespace {
 
 /// The place of the triangle in its piece's mesh. Throws if the reference is stale.
 std::uint32_t checkedPlace(const Object& object, const SurfaceRef& triangle) {
-    const bool known = triangle.instance < object.body->pieces().size() &&
-                       (!object.follower || (triangle.drawable.valid() && object.follower->subgraph.surfaceOf(triangle.instance).drawable() == triangle.drawable));
-    const std::uint32_t place = known ? object.body->pieces()[triangle.instance].mesh->placeOf(triangle.triangle) : core::kNoIndex;
-    if (place == core::kNoIndex) throw Error("triangle " + std::to_string(triangle.triangle) + " is no longer in " + object.label());
+    const bool known =
+        triangle.instance < object.body->pieces().size() &&
+        (!object.follower || (triangle.drawable.valid() &&
+                              object.follower->subgraph.surfaceOf(triangle.instance).drawable() == triangle.drawable));
+    const std::uint32_t place =
+        known ? object.body->pieces()[triangle.instance].mesh->placeOf(triangle.triangle) : core::kNoIndex;
+    if (place == core::kNoIndex)
+        throw Error("triangle " + std::to_string(triangle.triangle) + " is no longer in " + object.label());
     return place;
 }
 
@@ -36,11 +40,13 @@ public:
         const osg::Array* array = geometry ? graph::positionsOf(*geometry) : nullptr;
         const core::TriangleMesh& mesh = *object.body->pieces()[triangle.instance].mesh;
         if (!array || !graph::isWritable(*array) || array->getNumElements() != mesh.vertices().size()) {
-            throw Error("part '" + triangle.part.path() + "' of " + object.label() + " has no array of 3D floats or doubles to write to, or its array has been resized");
+            throw Error("part '" + triangle.part.path() + "' of " + object.label() +
+                        " has no array of 3D floats or doubles to write to, or its array has been resized");
         }
         _followers.push_back(object.id);
         _geometries.push_back(geometry);
-        for (const std::uint32_t vertex : mesh.faces()[place]) plan(_ofArrays[graph::positionsOf(*geometry)], vertex, graph::readPosition(*array, vertex), pose);
+        for (const std::uint32_t vertex : mesh.faces()[place])
+            plan(_ofArrays[graph::positionsOf(*geometry)], vertex, graph::readPosition(*array, vertex), pose);
     }
 
     void apply(ObjectTable& objects) {
@@ -57,7 +63,8 @@ public:
             Object& object = objects.at(id);
             std::vector<osg::Vec3d> vertices = object.mesh.vertices();
             const bool floats = trianglesOf(object.mesh).origin().isZero(0);
-            for (const auto& [vertex, position] : positions) vertices[vertex] = floats ? osg::Vec3d(osg::Vec3f(toOsg(position))) : toOsg(position);
+            for (const auto& [vertex, position] : positions)
+                vertices[vertex] = floats ? osg::Vec3d(osg::Vec3f(toOsg(position))) : toOsg(position);
             Mesh edited = std::move(object.mesh);
             edited.setVertices(vertices);
             objects.setMesh(object, std::move(edited));
@@ -78,7 +85,8 @@ private:
     void plan(Positions& positions, std::uint32_t vertex, const core::Vec3& local, const core::Affine& pose) const {
         if (positions.contains(vertex)) return;
         const core::Vec3 before = pose(local);
-        const core::Vec3 after = local + pose.linear.inverse() * (checkedPoint(_move(toOsg(before)), "a moved vertex") - before);
+        const core::Vec3 after =
+            local + pose.linear.inverse() * (checkedPoint(_move(toOsg(before)), "a moved vertex") - before);
         if (!after.cast<float>().allFinite()) throw Error("a moved vertex is beyond a float's range");
         positions.emplace(vertex, after);
     }
@@ -99,7 +107,8 @@ std::array<osg::Vec3d, 3> World::corners(const SurfaceRef& triangle) const {
     return toOsg(mesh.vertexPose(object.piecePose(triangle.instance))(mesh.triangleAt(place)));
 }
 
-void World::moveVertices(const std::vector<SurfaceRef>& triangles, const std::function<osg::Vec3d(const osg::Vec3d&)>& move) {
+void World::moveVertices(const std::vector<SurfaceRef>& triangles,
+                         const std::function<osg::Vec3d(const osg::Vec3d&)>& move) {
     VertexEdits edits(move);
     for (const SurfaceRef& triangle : triangles) edits.add(_state->objects.at(triangle.object), triangle);
     edits.apply(_state->objects);

@@ -48,7 +48,8 @@ void World::detach() {
 }
 
 void World::step(double simulationTime) {
-    _state->stepper.step(_state->objects, checkedFinite(simulationTime, "the simulation time"), _state->options.sweep.tolerance, _state->workers);
+    _state->stepper.step(_state->objects, checkedFinite(simulationTime, "the simulation time"),
+                         _state->options.sweep.tolerance, _state->workers);
     for (StepListener* listener : _state->listeners) listener->stepped(simulationTime);
 }
 
@@ -66,20 +67,24 @@ const FrameStatistics& World::statistics() const {
 
 ObjectId World::add(osg::Node& node, const ObjectOptions& options) {
     const std::vector<osg::NodePath> paths = graph::pathsTo(node, _state->objects.root().get());
-    if (paths.size() > 1) throw Error(labelOf(node) + " is reached by several paths: add the one that is meant, as an osg::NodePath");
+    if (paths.size() > 1)
+        throw Error(labelOf(node) + " is reached by several paths: add the one that is meant, as an osg::NodePath");
     return _state->objects.add(paths.front(), true, options);
 }
 
 ObjectId World::add(const osg::NodePath& path, const ObjectOptions& options) {
-    if (path.empty() || std::find(path.begin(), path.end(), nullptr) != path.end()) throw Error("the node path is empty or holds a null node");
+    if (path.empty() || std::find(path.begin(), path.end(), nullptr) != path.end())
+        throw Error("the node path is empty or holds a null node");
     for (std::size_t index = 1; index < path.size(); ++index) {
         const osg::Node::ParentList& parents = std::as_const(*path[index]).getParents();
         if (std::find(parents.rbegin(), parents.rend(), path[index - 1]) == parents.rend()) {
-            throw Error(labelOf(*path[index]) + ", at place " + std::to_string(index) + " of the path, is no child of the node before it");
+            throw Error(labelOf(*path[index]) + ", at place " + std::to_string(index) +
+                        " of the path, is no child of the node before it");
         }
     }
     // A path from picking starts at the viewer's camera, whose view is no part of the scene.
-    const auto camera = std::find_if(std::next(path.rbegin()), path.rend(), [](const osg::Node* node) { return node->asCamera() != nullptr; });
+    const auto camera = std::find_if(std::next(path.rbegin()), path.rend(),
+                                     [](const osg::Node* node) { return node->asCamera() != nullptr; });
     return _state->objects.add(osg::NodePath(camera.base(), path.end()), false, options);
 }
 
@@ -158,7 +163,8 @@ std::vector<Part> World::parts(ObjectId object) const {
     std::sort(indices.begin(), indices.end());
     indices.erase(std::unique(indices.begin(), indices.end()), indices.end());
     std::vector<Part> found(indices.size());
-    std::transform(indices.begin(), indices.end(), found.begin(), [&](std::uint32_t index) { return owner.part(index); });
+    std::transform(indices.begin(), indices.end(), found.begin(),
+                   [&](std::uint32_t index) { return owner.part(index); });
     return found;
 }
 
@@ -166,7 +172,8 @@ std::vector<Skipped> World::skipped(ObjectId object) const {
     const Object& owner = _state->objects.at(object);
     if (!owner.follower) return owner.mesh.skipped();
     const graph::Omission ofWhole = owner.follower->ancestry.omission();
-    return toPublic(ofWhole == graph::Omission::None ? owner.follower->subgraph.skipped() : std::vector<graph::Skip>{{"", {ofWhole, 1}}});
+    return toPublic(ofWhole == graph::Omission::None ? owner.follower->subgraph.skipped()
+                                                     : std::vector<graph::Skip>{{"", {ofWhole, 1}}});
 }
 
 } // namespace osgcollide

@@ -19,7 +19,8 @@ struct World::State {
 
     /// Visits the present objects that pass the filter, as LooseOctree::walk does its entries.
     template <class Bound, class Visit>
-    core::Walk walkObjects(const QueryFilter& filter, const Bound& bound, const double& limit, const Visit& visit) const {
+    core::Walk walkObjects(const QueryFilter& filter, const Bound& bound, const double& limit,
+                           const Visit& visit) const {
         return objects.broadPhase().octree().walk(bound, limit, [&](const core::LooseOctree::Entry& entry) {
             const Object& object = objects[entry.id];
             if (!object.passes(filter)) return core::Walk::Continue;

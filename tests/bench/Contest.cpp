@@ -17,8 +17,11 @@ namespace {
 class Table : public benchmark::BenchmarkReporter {
 public:
     bool ReportContext(const Context& context) override {
-        std::printf("%d cores at %.0f MHz. Times are medians for one operation; contenders take turns in every round.\n\n", context.cpu_info.num_cpus, context.cpu_info.cycles_per_second / 1e6);
-        std::printf("| work | workload | ours | fastest peer | ratio | answers |\n| --- | --- | --- | --- | --- | --- |\n");
+        std::printf(
+            "%d cores at %.0f MHz. Times are medians for one operation; contenders take turns in every round.\n\n",
+            context.cpu_info.num_cpus, context.cpu_info.cycles_per_second / 1e6);
+        std::printf(
+            "| work | workload | ours | fastest peer | ratio | answers |\n| --- | --- | --- | --- | --- | --- |\n");
         return true;
     }
     void ReportRuns(const std::vector<Run>& /*runs*/) override {}
@@ -28,15 +31,19 @@ public:
         if (work == _work) return;
         if (_ratios.size() > 1) {
             const double product = std::accumulate(_ratios.begin(), _ratios.end(), 1.0, std::multiplies<>());
-            std::printf("| %s | **mean** (least %.2fx) | | | **%.2fx** | |\n", _work.c_str(), *std::min_element(_ratios.begin(), _ratios.end()), std::pow(product, 1.0 / static_cast<double>(_ratios.size())));
+            std::printf("| %s | **mean** (least %.2fx) | | | **%.2fx** | |\n", _work.c_str(),
+                        *std::min_element(_ratios.begin(), _ratios.end()),
+                        std::pow(product, 1.0 / static_cast<double>(_ratios.size())));
         }
         _ratios.clear();
         _work = work;
     }
 
-    void add(const std::string& workload, double ours, const std::string& peer, double theirs, const std::string& answers) {
+    void add(const std::string& workload, double ours, const std::string& peer, double theirs,
+             const std::string& answers) {
         _ratios.push_back(theirs / ours);
-        std::printf("| %s | %s | %s | %s, %s | %.2fx | %s |\n", _work.c_str(), workload.c_str(), duration(ours).c_str(), peer.c_str(), duration(theirs).c_str(), _ratios.back(), answers.c_str());
+        std::printf("| %s | %s | %s | %s, %s | %.2fx | %s |\n", _work.c_str(), workload.c_str(), duration(ours).c_str(),
+                    peer.c_str(), duration(theirs).c_str(), _ratios.back(), answers.c_str());
     }
 
     bool failed = false;
@@ -66,7 +73,8 @@ void hold(const std::string& workload, const Contest& contest) {
         std::sort(own.begin(), own.end());
         medians.push_back(own[own.size() / 2]);
     }
-    const auto fastest = static_cast<std::size_t>(std::min_element(medians.begin() + 1, medians.end()) - medians.begin());
+    const auto fastest =
+        static_cast<std::size_t>(std::min_element(medians.begin() + 1, medians.end()) - medians.begin());
     table().add(workload, medians[0], contenders[fastest]->name, medians[fastest], contest.compare());
 }
 
@@ -92,12 +100,15 @@ void addContest(const std::string& work, const std::string& workload, std::funct
 }
 
 void addFigure(const std::string& work, const std::string& workload, std::function<std::string()> measure) {
-    addRow(work, workload, [work, workload, measure = std::move(measure)] { std::printf("| %s | %s | %s | | | |\n", work.c_str(), workload.c_str(), measure().c_str()); });
+    addRow(work, workload, [work, workload, measure = std::move(measure)] {
+        std::printf("| %s | %s | %s | | | |\n", work.c_str(), workload.c_str(), measure().c_str());
+    });
 }
 
 std::string agreement(std::size_t differing, std::size_t total, double allowedShare) {
     const std::string of = " of " + std::to_string(total);
-    if (static_cast<double>(differing) > allowedShare * static_cast<double>(total)) throw std::runtime_error(std::to_string(differing) + of + " differ");
+    if (static_cast<double>(differing) > allowedShare * static_cast<double>(total))
+        throw std::runtime_error(std::to_string(differing) + of + " differ");
     return differing == 0 ? "all " + std::to_string(total) + " agree" : std::to_string(differing) + of + " differ";
 }
 

@@ -45,7 +45,9 @@ double nearestOf(const osgcollide::Mesh& mesh, const Beam& beam) {
 }
 
 Quiz rayQuiz(const Soup& soup, const std::vector<Beam>& beams) {
-    return Quiz(beams.size()).enter("ours", [beams, mesh = meshOf(soup)](std::size_t index) { return nearestOf(mesh, beams[index]); });
+    return Quiz(beams.size()).enter("ours", [beams, mesh = meshOf(soup)](std::size_t index) {
+        return nearestOf(mesh, beams[index]);
+    });
 }
 
 Contest raysAgainstKdTree(const Soup& soup) {
@@ -55,7 +57,8 @@ Contest raysAgainstKdTree(const Soup& soup) {
     geometry->addPrimitiveSet(new osg::DrawElementsUInt(GL_TRIANGLES, soup.indices.begin(), soup.indices.end()));
     const osg::ref_ptr<osg::KdTreeBuilder> builder = new osg::KdTreeBuilder;
     geometry->accept(*builder);
-    const osg::ref_ptr<osgUtil::LineSegmentIntersector> intersector = new osgUtil::LineSegmentIntersector(osg::Vec3d(), osg::Vec3d());
+    const osg::ref_ptr<osgUtil::LineSegmentIntersector> intersector =
+        new osgUtil::LineSegmentIntersector(osg::Vec3d(), osg::Vec3d());
     intersector->setIntersectionLimit(osgUtil::Intersector::LIMIT_NEAREST);
     const osg::ref_ptr<osgUtil::IntersectionVisitor> visitor = new osgUtil::IntersectionVisitor(intersector);
 
@@ -73,14 +76,18 @@ Contest raysAgainstKdTree(const Soup& soup) {
 
 Contest raysAgainstEmbree(const Soup& soup) {
     const std::vector<Beam> beams = beamsAt(soup, 100'000);
-    return rayQuiz(soup, beams).enter("Embree", [beams, scene = embreeScene(soup)](std::size_t index) { return embreeNearest(*scene, beams[index]); }).contest(1e-4, 0, 0.001);
+    return rayQuiz(soup, beams)
+        .enter("Embree",
+               [beams, scene = embreeScene(soup)](std::size_t index) { return embreeNearest(*scene, beams[index]); })
+        .contest(1e-4, 0, 0.001);
 }
 
 std::string memoryOf(const Soup& soup) {
     const osgcollide::Mesh mesh = meshOf(soup);
     const auto count = static_cast<double>(mesh.triangleCount());
     std::ostringstream text;
-    text << std::fixed << std::setprecision(1) << "tree " << static_cast<double>(mesh.treeBytes()) / count << ", whole " << static_cast<double>(mesh.totalBytes()) / count;
+    text << std::fixed << std::setprecision(1) << "tree " << static_cast<double>(mesh.treeBytes()) / count << ", whole "
+         << static_cast<double>(mesh.totalBytes()) / count;
     return text.str();
 }
 

@@ -18,7 +18,8 @@ Soup readOff(const std::string& name, const std::string& file) {
     stream >> magic >> vertexCount >> faceCount >> ignored;
     Soup soup{name, std::vector<Point>(vertexCount), std::vector<std::uint32_t>(3 * faceCount)};
     for (Point& vertex : soup.vertices) stream >> vertex[0] >> vertex[1] >> vertex[2];
-    for (std::size_t at = 0; at < soup.indices.size(); at += 3) stream >> ignored >> soup.indices[at] >> soup.indices[at + 1] >> soup.indices[at + 2];
+    for (std::size_t at = 0; at < soup.indices.size(); at += 3)
+        stream >> ignored >> soup.indices[at] >> soup.indices[at + 1] >> soup.indices[at + 2];
     if (!stream || magic != "OFF") throw std::runtime_error(file + " is not an OFF file of triangles");
     return soup;
 }
@@ -27,7 +28,8 @@ void scaleToUnit(Soup& soup) {
     osg::BoundingBoxf bounds;
     for (const osg::Vec3f& vertex : verticesOf(soup.vertices)) bounds.expandBy(vertex);
     float radius = 0;
-    for (const osg::Vec3f& vertex : verticesOf(soup.vertices)) radius = std::max(radius, (vertex - bounds.center()).length());
+    for (const osg::Vec3f& vertex : verticesOf(soup.vertices))
+        radius = std::max(radius, (vertex - bounds.center()).length());
     for (Point& vertex : soup.vertices) {
         for (int axis = 0; axis < 3; ++axis) vertex[axis] = (vertex[axis] - bounds.center()[axis]) / radius;
     }
@@ -64,7 +66,9 @@ const Soup& unitModel(const std::string& name) {
     static std::map<std::string, Soup> loaded;
     if (!loaded.contains(name)) {
         const std::string stem = modelFile(name);
-        Soup soup = std::filesystem::exists(stem + ".off") ? readOff(name, stem + ".off") : soupOf(name, *osgcollide::loadModel(stem + ".ac", {.textures = false}));
+        Soup soup = std::filesystem::exists(stem + ".off")
+                        ? readOff(name, stem + ".off")
+                        : soupOf(name, *osgcollide::loadModel(stem + ".ac", {.textures = false}));
         scaleToUnit(soup);
         loaded[name] = std::move(soup);
     }
@@ -73,7 +77,8 @@ const Soup& unitModel(const std::string& name) {
 
 std::vector<osg::Vec3f> verticesOf(const std::vector<Point>& points) {
     std::vector<osg::Vec3f> vertices(points.size());
-    std::transform(points.begin(), points.end(), vertices.begin(), [](const Point& point) { return osg::Vec3f(point[0], point[1], point[2]); });
+    std::transform(points.begin(), points.end(), vertices.begin(),
+                   [](const Point& point) { return osg::Vec3f(point[0], point[1], point[2]); });
     return vertices;
 }
 

@@ -14,16 +14,22 @@ std::vector<osg::Matrixd> matricesOf(const Poses& poses) {
 }
 
 auto fclCounter(const PairWorkload& work, const Poses& poses, bool all) {
-    return [&poses, all, a = fclObb(work.soupA), b = fclObb(work.soupB)](std::size_t index) { return fclPairs(*a, {}, *b, poses[index], all); };
+    return [&poses, all, a = fclObb(work.soupA), b = fclObb(work.soupB)](std::size_t index) {
+        return fclPairs(*a, {}, *b, poses[index], all);
+    };
 }
 
 auto odeTester(const PairWorkload& work, const Poses& poses) {
-    return [&poses, a = odeMesh(work.soupA), b = odeMesh(work.soupB)](std::size_t index) { return odeTouches(*a, *b, poses[index]); };
+    return [&poses, a = odeMesh(work.soupA), b = odeMesh(work.soupB)](std::size_t index) {
+        return odeTouches(*a, *b, poses[index]);
+    };
 }
 
 Quiz yesNoQuiz(const PairWorkload& work, const Poses& poses) {
     Quiz quiz(poses.size());
-    quiz.enter("ours", [&work, matrices = matricesOf(poses)](std::size_t index) { return osgcollide::intersects(work.a, {}, work.b, matrices[index]); });
+    quiz.enter("ours", [&work, matrices = matricesOf(poses)](std::size_t index) {
+        return osgcollide::intersects(work.a, {}, work.b, matrices[index]);
+    });
     return quiz.enter("FCL", fclCounter(work, poses, false));
 }
 
@@ -37,20 +43,28 @@ Contest nearMiss(const PairWorkload& work) {
 
 Contest allPairs(const PairWorkload& work) {
     return Quiz(work.colliding.size())
-        .enter("ours", [&work, matrices = matricesOf(work.colliding)](std::size_t index) { return osgcollide::intersectingTriangles(work.a, {}, work.b, matrices[index]).size(); })
+        .enter("ours",
+               [&work, matrices = matricesOf(work.colliding)](std::size_t index) {
+                   return osgcollide::intersectingTriangles(work.a, {}, work.b, matrices[index]).size();
+               })
         .enter("FCL", fclCounter(work, work.colliding, true))
         .contest(2, 0.01, 0.02, 5);
 }
 
 Contest distanceAt(const PairWorkload& work, const Poses& poses) {
     return Quiz(poses.size())
-        .enter("ours", [&work, matrices = matricesOf(poses)](std::size_t index) { return osgcollide::closestPoints(work.a, {}, work.b, matrices[index]).distance; })
-        .enter("FCL", [&poses, a = fclObbRss(work.soupA), b = fclObbRss(work.soupB)](std::size_t index) { return fclDistance(*a, *b, poses[index]); })
+        .enter("ours",
+               [&work, matrices = matricesOf(poses)](std::size_t index) {
+                   return osgcollide::closestPoints(work.a, {}, work.b, matrices[index]).distance;
+               })
+        .enter("FCL", [&poses, a = fclObbRss(work.soupA),
+                       b = fclObbRss(work.soupB)](std::size_t index) { return fclDistance(*a, *b, poses[index]); })
         .contest(1e-5, 1e-4, 0.02, 5);
 }
 
 void addForEachPair(const std::string& work, const std::function<Contest(const PairWorkload&)>& setUp) {
-    for (const NamedWorkload& pair : realPairs()) addContest(work, pair.name, [&pair, setUp] { return setUp(pair.get()); });
+    for (const NamedWorkload& pair : realPairs())
+        addContest(work, pair.name, [&pair, setUp] { return setUp(pair.get()); });
 }
 
 } // namespace

@@ -16,7 +16,8 @@ std::vector<Pose> posesWithin(double radius) {
     for (Pose& pose : poses) {
         const osg::Quat rotation = randomRotation(random);
         const osg::Vec3d direction = randomDirection(random);
-        pose = poseOf(osg::Matrixd::rotate(rotation) * osg::Matrixd::translate(direction * radius * std::cbrt(uniform(random, 0, 1))));
+        pose = poseOf(osg::Matrixd::rotate(rotation) *
+                      osg::Matrixd::translate(direction * radius * std::cbrt(uniform(random, 0, 1))));
     }
     return poses;
 }
@@ -34,12 +35,14 @@ void findNearMisses(PairWorkload& work) {
 }
 
 PairWorkload ofModels(const std::string& nameA, const std::string& nameB) {
-    PairWorkload work{unitModel(nameA), unitModel(nameB), meshOf(unitModel(nameA)), meshOf(unitModel(nameB)), {}, {}, {}, {}};
+    PairWorkload work{
+        unitModel(nameA), unitModel(nameB), meshOf(unitModel(nameA)), meshOf(unitModel(nameB)), {}, {}, {}, {}};
     double near = 0;
     double far = 4;
     for (int round = 0; round < 10; ++round) {
         work.mixed = posesWithin((near + far) / 2);
-        const auto hits = static_cast<std::size_t>(std::count_if(work.mixed.begin(), work.mixed.end(), [&](const Pose& pose) { return collides(work, pose); }));
+        const auto hits = static_cast<std::size_t>(std::count_if(
+            work.mixed.begin(), work.mixed.end(), [&](const Pose& pose) { return collides(work, pose); }));
         (hits > kPoseCount / 2 ? near : far) = (near + far) / 2;
     }
     for (const Pose& pose : work.mixed) (collides(work, pose) ? work.colliding : work.apart).push_back(pose);
@@ -55,9 +58,10 @@ NamedWorkload named(const std::string& name, const std::function<PairWorkload()>
 } // namespace
 
 const std::vector<NamedWorkload>& realPairs() {
-    static const std::vector<NamedWorkload> pairs{named("tug x BAe-125", [] { return ofModels("Goldhofert", "bae125"); }),
-                                                  named("forklift x Cessna 337", [] { return ofModels("Forklift", "Cessna337_SkymasterN53472"); }),
-                                                  named("armadillo x bunny", [] { return ofModels("armadillo", "bunny00"); })};
+    static const std::vector<NamedWorkload> pairs{
+        named("tug x BAe-125", [] { return ofModels("Goldhofert", "bae125"); }),
+        named("forklift x Cessna 337", [] { return ofModels("Forklift", "Cessna337_SkymasterN53472"); }),
+        named("armadillo x bunny", [] { return ofModels("armadillo", "bunny00"); })};
     return pairs;
 }
 

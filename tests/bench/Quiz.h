@@ -11,14 +11,17 @@ namespace bench {
 /// Makes a contest in which each contender answers the same questions with a number, and all are compared with ours.
 class Quiz {
 public:
-    explicit Quiz(std::size_t questions) : _questions(questions) { _contest.operations = static_cast<double>(questions); }
+    explicit Quiz(std::size_t questions) : _questions(questions) {
+        _contest.operations = static_cast<double>(questions);
+    }
 
     /// The first to enter is ourselves.
     template <class Answer>
     Quiz& enter(const std::string& name, const Answer& answer) {
         const auto answers = _answers.emplace_back(std::make_shared<std::vector<double>>(_questions));
         const Contender contender{name, [answers, answer] {
-                                      for (std::size_t index = 0; index < answers->size(); ++index) (*answers)[index] = static_cast<double>(answer(index));
+                                      for (std::size_t index = 0; index < answers->size(); ++index)
+                                          (*answers)[index] = static_cast<double>(answer(index));
                                   }};
         if (_answers.size() == 1) {
             _contest.ours = contender;
@@ -36,9 +39,15 @@ public:
             std::size_t differing = 0;
             const std::vector<double>& ours = *answers.front();
             for (std::size_t index = 0; index < ours.size(); ++index) {
-                differing += std::any_of(answers.begin() + 1, answers.end(), [&](const auto& theirs) {
-                    return (*theirs)[index] != ours[index] && !(std::isfinite(ours[index]) && std::abs((*theirs)[index] - ours[index]) <= absolute + relative * ours[index]);
-                }) ? 1 : 0;
+                differing +=
+                    std::any_of(answers.begin() + 1, answers.end(),
+                                [&](const auto& theirs) {
+                                    return (*theirs)[index] != ours[index] &&
+                                           !(std::isfinite(ours[index]) && std::abs((*theirs)[index] - ours[index]) <=
+                                                                               absolute + relative * ours[index]);
+                                })
+                        ? 1
+                        : 0;
             }
             return agreement(differing, ours.size(), allowedShare);
         };

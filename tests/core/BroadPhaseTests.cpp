@@ -36,7 +36,12 @@ public:
 
     /// On a grid, so that many boxes touch exactly. A few are points, huge or very far off.
     Box anyBox() {
-        const core::Vec3 corner = _centre + graph::toCore(_random.point(1)).cwiseProduct(_random.chance(0.005) ? core::Vec3(1e12 * _spread) : _spread).array().round().matrix();
+        const core::Vec3 corner =
+            _centre + graph::toCore(_random.point(1))
+                          .cwiseProduct(_random.chance(0.005) ? core::Vec3(1e12 * _spread) : _spread)
+                          .array()
+                          .round()
+                          .matrix();
         const double size = _random.chance(0.005) ? 5e4 : _random.below(4);
         return {corner, corner + core::Vec3::Constant(size)};
     }
@@ -60,78 +65,85 @@ private:
 };
 
 std::vector<Crowd> crowds() {
-    return {{1, 500, {}, {25, 25, 25}}, {2, 700, kFarAway, {0, 90, 90}}, {3, 150, {}, {0, 0, 0}}, {4, 300, {}, {1, 1, 600}}};
+    return {{1, 500, {}, {25, 25, 25}},
+            {2, 700, kFarAway, {0, 90, 90}},
+            {3, 150, {}, {0, 0, 0}},
+            {4, 300, {}, {1, 1, 600}}};
 }
 
 } // namespace
 
 TEST_SUITE("core") {
 
-TEST_CASE("the octree finds what brute force does") {
-    for (Crowd& crowd : crowds()) {
-        core::LooseOctree octree;
-        std::vector<bool> held(crowd.boxes.size());
-        for (int frame = 0; frame < 30; ++frame) {
-            for (const std::uint32_t id : crowd.stir(0.5)) {
-                const bool present = !crowd.boxes[id].isEmpty();
-                if (!held[id]) octree.insert({crowd.boxes[id], id, id + 7});
-                if (held[id] && present) octree.move(id, crowd.boxes[id]);
-                if (!present) octree.remove(id);
-                held[id] = present;
-            }
-            REQUIRE(octree.isSound());
-            const Box query = core::grown(crowd.anyBox(), 4);
-            std::vector<std::uint32_t> found;
-            std::vector<std::uint32_t> expected;
-            octree.forEachOverlapping(query, [&](const core::LooseOctree::Entry& entry) { found.push_back(entry.attribute - 7); });
-            std::sort(found.begin(), found.end());
-            for (std::uint32_t id = 0; id < held.size(); ++id) {
-                if (crowd.boxes[id].intersects(query)) expected.push_back(id);
-            }
-            REQUIRE(found == expected);
-        }
-        for (std::uint32_t id = 0; id < held.size(); ++id) {
-            if (held[id]) octree.remove(id);
-        }
-        CHECK(octree.cellCount() == 0);
-    }
-}
-
-TEST_CASE("the octree splits only crowded cells, and one huge box does not stop it") {
-    core::LooseOctree octree;
-    octree.insert({core::grown({core::Vec3::Zero(), core::Vec3::Zero()}, 5e4), 0, 0});
-    for (std::uint32_t id = 1; id < 8000; ++id) {
-        const core::Vec3 corner = 3 * Eigen::Vector3<std::uint32_t>(id % 20, id / 20 % 20, id / 400).cast<double>();
-        octree.insert({{corner, corner + core::Vec3::Ones()}, id, 0});
-        if (id == 10) CHECK(octree.cellCount() == 1);
-    }
-    int tested = 0;
-    const Box query(core::Vec3(30, 30, 30), core::Vec3(31, 31, 31));
-    octree.walk([&](const Box& box) { return ++tested, box.exteriorDistance(query); }, 0.0, [](const auto& /*entry*/) { return core::Walk::Continue; });
-    CHECK(tested < 600);
-}
-
-TEST_CASE("sweep-and-prune and the octree together find each changed pair once") {
-    forEachInstructionSet([] {
+    TEST_CASE("the octree finds what brute force does") {
         for (Crowd& crowd : crowds()) {
-            core::BroadPhase broadPhase;
-            std::vector<IdPair> found;
-            std::size_t total = 0;
-            for (int frame = 0; frame < 50; ++frame) {
-                // Long quiet spells put most boxes to sleep.
-                const std::vector<std::uint32_t> changed = crowd.stir(frame < 5 || frame > 46 ? 1 : 0.02);
-                for (const std::uint32_t id : changed) broadPhase.set(id, crowd.boxes[id], 0, id % 5 == 0);
-                broadPhase.findPairs(found);
+            core::LooseOctree octree;
+            std::vector<bool> held(crowd.boxes.size());
+            for (int frame = 0; frame < 30; ++frame) {
+                for (const std::uint32_t id : crowd.stir(0.5)) {
+                    const bool present = !crowd.boxes[id].isEmpty();
+                    if (!held[id]) octree.insert({crowd.boxes[id], id, id + 7});
+                    if (held[id] && present) octree.move(id, crowd.boxes[id]);
+                    if (!present) octree.remove(id);
+                    held[id] = present;
+                }
+                REQUIRE(octree.isSound());
+                const Box query = core::grown(crowd.anyBox(), 4);
+                std::vector<std::uint32_t> found;
+                std::vector<std::uint32_t> expected;
+                octree.forEachOverlapping(
+                    query, [&](const core::LooseOctree::Entry& entry) { found.push_back(entry.attribute - 7); });
                 std::sort(found.begin(), found.end());
-                const auto isChanged = [&](std::uint32_t id) { return std::binary_search(changed.begin(), changed.end(), id); };
-                REQUIRE((found == crowd.overlapping([&](const IdPair& pair) { return isChanged(pair.a) || isChanged(pair.b); })));
-                total += found.size();
+                for (std::uint32_t id = 0; id < held.size(); ++id) {
+                    if (crowd.boxes[id].intersects(query)) expected.push_back(id);
+                }
+                REQUIRE(found == expected);
             }
-            CHECK(total > 500);
+            for (std::uint32_t id = 0; id < held.size(); ++id) {
+                if (held[id]) octree.remove(id);
+            }
+            CHECK(octree.cellCount() == 0);
         }
-    });
-}
+    }
 
+    TEST_CASE("the octree splits only crowded cells, and one huge box does not stop it") {
+        core::LooseOctree octree;
+        octree.insert({core::grown({core::Vec3::Zero(), core::Vec3::Zero()}, 5e4), 0, 0});
+        for (std::uint32_t id = 1; id < 8000; ++id) {
+            const core::Vec3 corner = 3 * Eigen::Vector3<std::uint32_t>(id % 20, id / 20 % 20, id / 400).cast<double>();
+            octree.insert({{corner, corner + core::Vec3::Ones()}, id, 0});
+            if (id == 10) CHECK(octree.cellCount() == 1);
+        }
+        int tested = 0;
+        const Box query(core::Vec3(30, 30, 30), core::Vec3(31, 31, 31));
+        octree.walk([&](const Box& box) { return ++tested, box.exteriorDistance(query); }, 0.0,
+                    [](const auto& /*entry*/) { return core::Walk::Continue; });
+        CHECK(tested < 600);
+    }
+
+    TEST_CASE("sweep-and-prune and the octree together find each changed pair once") {
+        forEachInstructionSet([] {
+            for (Crowd& crowd : crowds()) {
+                core::BroadPhase broadPhase;
+                std::vector<IdPair> found;
+                std::size_t total = 0;
+                for (int frame = 0; frame < 50; ++frame) {
+                    // Long quiet spells put most boxes to sleep.
+                    const std::vector<std::uint32_t> changed = crowd.stir(frame < 5 || frame > 46 ? 1 : 0.02);
+                    for (const std::uint32_t id : changed) broadPhase.set(id, crowd.boxes[id], 0, id % 5 == 0);
+                    broadPhase.findPairs(found);
+                    std::sort(found.begin(), found.end());
+                    const auto isChanged = [&](std::uint32_t id) {
+                        return std::binary_search(changed.begin(), changed.end(), id);
+                    };
+                    REQUIRE((found == crowd.overlapping(
+                                          [&](const IdPair& pair) { return isChanged(pair.a) || isChanged(pair.b); })));
+                    total += found.size();
+                }
+                CHECK(total > 500);
+            }
+        });
+    }
 }
 
 } // namespace test

@@ -34,7 +34,8 @@ int main() {
     const ObjectId crate = world->add(b, poseB);
     world->setPose(crate, poseA);
     world->step(0);
-    right = right && world->touchingPairs().at(0) == ObjectPair{tug, crate} && world->events().at(0).type == ContactEvent::Type::Begin;
+    right = right && world->touchingPairs().at(0) == ObjectPair{tug, crate} &&
+            world->events().at(0).type == ContactEvent::Type::Begin;
 
     try {
         world->remove({});

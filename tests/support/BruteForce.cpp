@@ -11,7 +11,8 @@ using graph::toCore;
 Triangles trianglesOf(const Soup& soup, osg::Matrixd pose, const osg::Vec3d& base) {
     pose.setTrans(pose.getTrans() - base);
     Triangles triangles(soup.indices.size() / 3);
-    for (std::size_t index = 0; index < soup.indices.size(); ++index) triangles[index / 3][index % 3] = toCore(osg::Vec3d(soup.vertices[soup.indices[index]]) * pose);
+    for (std::size_t index = 0; index < soup.indices.size(); ++index)
+        triangles[index / 3][index % 3] = toCore(osg::Vec3d(soup.vertices[soup.indices[index]]) * pose);
     return triangles;
 }
 
@@ -50,7 +51,8 @@ std::vector<std::pair<double, std::uint32_t>> allCrossings(const Triangles& tria
         const double u = offset.dot(direction.cross(c - a)) / determinant;
         const double v = direction.dot(offset.cross(b - a)) / determinant;
         const double distance = (c - a).dot(offset.cross(b - a)) / determinant;
-        if (u >= 0 && v >= 0 && u + v <= 1 && distance >= 0 && distance <= ray.length) crossings.emplace_back(distance, index);
+        if (u >= 0 && v >= 0 && u + v <= 1 && distance >= 0 && distance <= ray.length)
+            crossings.emplace_back(distance, index);
     }
     std::sort(crossings.begin(), crossings.end());
     return crossings;

@@ -11,7 +11,8 @@ std::string Referee::stepTo(double time) {
     }));
     std::string text;
     for (const ContactEvent& event : events) {
-        const std::string sides = event.a.name + ':' + event.a.part.path() + '/' + event.b.name + ':' + event.b.part.path();
+        const std::string sides =
+            event.a.name + ':' + event.a.part.path() + '/' + event.b.name + ':' + event.b.part.path();
         const std::pair key(ObjectPair{event.a.object, event.b.object}, sides);
         const bool begins = event.type == ContactEvent::Type::Begin;
         REQUIRE((event.a.object < event.b.object && event.time <= time));

@@ -48,13 +48,15 @@ osg::ref_ptr<osg::Geometry> Soup::geometry(const std::string& name) const {
 }
 
 Soup& Soup::append(const Soup& other, const osg::Matrixd& pose) {
-    for (const std::uint32_t index : other.indices) indices.push_back(index + static_cast<std::uint32_t>(vertices.size()));
+    for (const std::uint32_t index : other.indices)
+        indices.push_back(index + static_cast<std::uint32_t>(vertices.size()));
     for (const osg::Vec3f& vertex : other.vertices) vertices.push_back(vertex * pose);
     return *this;
 }
 
 Soup box(const osg::Vec3f& min, const osg::Vec3f& max) {
-    Soup soup{{}, {0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6, 0, 1, 5, 0, 5, 4, 2, 6, 7, 2, 7, 3, 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5}};
+    Soup soup{{}, {0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6, 0, 1, 5, 0, 5, 4,
+                   2, 6, 7, 2, 7, 3, 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5}};
     for (unsigned corner = 0; corner < 8; ++corner) soup.vertices.push_back(osg::BoundingBoxf(min, max).corner(corner));
     return soup;
 }
@@ -65,12 +67,16 @@ Soup cube(float half) {
 
 Soup sheet(float half, unsigned cells) {
     Soup soup;
-    const auto coordinate = [&](unsigned step) { return half * (2 * static_cast<float>(step) / static_cast<float>(cells) - 1); };
+    const auto coordinate = [&](unsigned step) {
+        return half * (2 * static_cast<float>(step) / static_cast<float>(cells) - 1);
+    };
     for (unsigned y = 0; y <= cells; ++y) {
         for (unsigned x = 0; x <= cells; ++x) {
             const unsigned corner = y * (cells + 1) + x;
             soup.vertices.emplace_back(coordinate(x), coordinate(y), 0);
-            if (x < cells && y < cells) soup.indices.insert(soup.indices.end(), {corner, corner + 1, corner + cells + 2, corner, corner + cells + 2, corner + cells + 1});
+            if (x < cells && y < cells)
+                soup.indices.insert(soup.indices.end(), {corner, corner + 1, corner + cells + 2, corner,
+                                                         corner + cells + 2, corner + cells + 1});
         }
     }
     return soup;

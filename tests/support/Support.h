@@ -63,7 +63,8 @@ inline osg::Matrixd at(double x, double y, double z) {
 /// 6,400 km from the origin.
 inline const osg::Vec3d kFarAway(3.7e6, -3.7e6, 3.7e6);
 
-osg::ref_ptr<osg::MatrixTransform> placed(osg::Node* child, const osg::Matrixd& pose = {}, const std::string& name = "");
+osg::ref_ptr<osg::MatrixTransform> placed(osg::Node* child, const osg::Matrixd& pose = {},
+                                          const std::string& name = "");
 osg::ref_ptr<osg::Group> group(std::initializer_list<osg::ref_ptr<osg::Node>> children, const std::string& name = "");
 
 /// One update traversal, as a viewer makes it.

@@ -19,7 +19,8 @@ public:
         osg::ref_ptr<osg::MatrixTransform> node; ///< Null if it is placed by hand.
     };
 
-    Crowd(const osg::Vec3d& centre, unsigned threads, bool continuous) : world({.threads = threads}), _centre(centre), _continuous(continuous) {
+    Crowd(const osg::Vec3d& centre, unsigned threads, bool continuous)
+        : world({.threads = threads}), _centre(centre), _continuous(continuous) {
         while (members.size() < 70) add();
     }
 
@@ -34,7 +35,9 @@ public:
             } else if (dice < 0.06) {
                 reshape(id, member);
             } else if (dice < 0.5) {
-                member.pose = dice < 0.1 ? anyPose() : osg::Matrixd::rotate(0.1, random.point(1)) * member.pose * osg::Matrixd::translate(random.point(0.3));
+                member.pose = dice < 0.1 ? anyPose()
+                                         : osg::Matrixd::rotate(0.1, random.point(1)) * member.pose *
+                                               osg::Matrixd::translate(random.point(0.3));
                 member.node ? member.node->setMatrix(member.pose) : world->setPose(id, member.pose);
             }
         }
@@ -57,16 +60,19 @@ private:
         const Soup second = random.chance(0.5) ? cube(0.3F) : scatter(random, 5);
         Member member{Soup(first).append(second), {}, anyPose(), 1U << random.below(2), nullptr};
         member.mesh = member.soup.mesh();
-        if (random.chance(0.5)) member.node = placed(group({first.geometry("first"), second.geometry("second")}), member.pose);
+        if (random.chance(0.5))
+            member.node = placed(group({first.geometry("first"), second.geometry("second")}), member.pose);
         const ObjectOptions options{.group = member.group, .continuous = _continuous, .partEvents = random.chance(0.2)};
-        members.emplace(member.node ? world->add(*member.node, options) : world->add(member.mesh, member.pose, options), member);
+        members.emplace(member.node ? world->add(*member.node, options) : world->add(member.mesh, member.pose, options),
+                        member);
     }
 
     void reshape(ObjectId id, Member& member) {
         member.soup.vertices.front() += random.point(1);
         member.mesh.setVertices(member.soup.vertices);
         if (!member.node) return world->setMesh(id, member.mesh);
-        auto& vertices = dynamic_cast<osg::Vec3Array&>(*member.node->getChild(0)->asGroup()->getChild(0)->asGeometry()->getVertexArray());
+        auto& vertices = dynamic_cast<osg::Vec3Array&>(
+            *member.node->getChild(0)->asGroup()->getChild(0)->asGeometry()->getVertexArray());
         vertices.front() = member.soup.vertices.front();
         vertices.dirty();
     }
@@ -93,7 +99,8 @@ void checkQueries(Crowd& crowd) {
     const osg::Vec3d start = crowd.anyPoint();
     const Ray ray = Ray::between(start, crowd.anyPoint());
     const Capsule capsule{start, crowd.anyPoint(), 0.3};
-    const osg::Matrixd to = osg::Matrixd::rotate(0.4, osg::X_AXIS) * own.pose * osg::Matrixd::translate(crowd.random.point(3));
+    const osg::Matrixd to =
+        osg::Matrixd::rotate(0.4, osg::X_AXIS) * own.pose * osg::Matrixd::translate(crowd.random.point(3));
 
     std::vector<double> hits;
     std::size_t inCapsule = 0;
@@ -108,13 +115,16 @@ void checkQueries(Crowd& crowd) {
         REQUIRE(near(crowd.world->closestPoints(ownId, id).distance, distance));
         nearest = std::min(nearest, distance);
         if (distance <= 1) close.push_back(id);
-        earliest = std::min(earliest, firstImpact(own.mesh, {own.pose, to}, member.mesh, {member.pose, member.pose}).value_or(Impact{2}).time);
+        earliest = std::min(
+            earliest,
+            firstImpact(own.mesh, {own.pose, to}, member.mesh, {member.pose, member.pose}).value_or(Impact{2}).time);
     }
     std::sort(hits.begin(), hits.end());
 
     const World& world = *crowd.world;
     const std::vector<WorldRayHit> found = world.castRayAll(ray, filter);
-    REQUIRE(std::equal(hits.begin(), hits.end(), found.begin(), found.end(), [](double distance, const WorldRayHit& hit) { return near(distance, hit.distance); }));
+    REQUIRE(std::equal(hits.begin(), hits.end(), found.begin(), found.end(),
+                       [](double distance, const WorldRayHit& hit) { return near(distance, hit.distance); }));
     REQUIRE(world.intersects(ray, filter) == !hits.empty());
     if (const std::optional<WorldRayHit> hit = world.castRays({ray}, filter).front(); !hits.empty()) {
         const std::array<osg::Vec3d, 3> corners = world.corners(hit.value().surface);
@@ -138,7 +148,8 @@ std::string transcript(unsigned threads) {
         crowd.stir();
         text << crowd.world.step();
         REQUIRE(crowd.world->statistics().candidatePairs > 64);
-        for (const ContactEvent& event : crowd.world->events()) text << event.time << event.point << event.normal << event.depth << event.a.triangle;
+        for (const ContactEvent& event : crowd.world->events())
+            text << event.time << event.point << event.normal << event.depth << event.a.triangle;
     }
     return text.str();
 }
@@ -147,29 +158,27 @@ std::string transcript(unsigned threads) {
 
 TEST_SUITE("world") {
 
-TEST_CASE("after any moves, edits and removals, a world answers as its meshes do one by one") {
-    for (const osg::Vec3d& centre : {osg::Vec3d(), kFarAway}) {
-        Crowd crowd(centre, 1, centre == kFarAway);
-        for (int frame = 0; frame < 40; ++frame) {
-            CAPTURE(frame);
-            crowd.stir();
-            crowd.world.step();
-            checkPairs(crowd);
-            checkQueries(crowd);
+    TEST_CASE("after any moves, edits and removals, a world answers as its meshes do one by one") {
+        for (const osg::Vec3d& centre : {osg::Vec3d(), kFarAway}) {
+            Crowd crowd(centre, 1, centre == kFarAway);
+            for (int frame = 0; frame < 40; ++frame) {
+                CAPTURE(frame);
+                crowd.stir();
+                crowd.world.step();
+                checkPairs(crowd);
+                checkQueries(crowd);
+            }
         }
     }
 }
 
-}
-
 TEST_SUITE("threads") {
 
-TEST_CASE("events are the same to the bit on any number of threads and any instruction set") {
-    const std::string expected = transcript(1);
-    CHECK(transcript(4) == expected);
-    forEachInstructionSet([&] { CHECK(transcript(2) == expected); });
-}
-
+    TEST_CASE("events are the same to the bit on any number of threads and any instruction set") {
+        const std::string expected = transcript(1);
+        CHECK(transcript(4) == expected);
+        forEachInstructionSet([&] { CHECK(transcript(2) == expected); });
+    }
 }
 
 } // namespace test

@@ -15,7 +15,8 @@ btVector3 vectorOf(const Point& point) {
 struct GimpactMesh : PeerMesh {
     explicit GimpactMesh(const Soup& soup)
         : vertices(soup.vertices), indices(soup.indices.begin(), soup.indices.end()),
-          arrays(static_cast<int>(soup.triangleCount()), indices.data(), 3 * sizeof(int), static_cast<int>(vertices.size()), vertices.front().data(), sizeof(Point)),
+          arrays(static_cast<int>(soup.triangleCount()), indices.data(), 3 * sizeof(int),
+                 static_cast<int>(vertices.size()), vertices.front().data(), sizeof(Point)),
           shape(&arrays) {
         shape.updateBound();
     }
@@ -52,7 +53,9 @@ BulletBroadPhase::BulletBroadPhase(const std::vector<Bounds>& boxes) : _state(st
     _state->ids.resize(boxes.size());
     for (std::uint32_t id = 0; id < boxes.size(); ++id) {
         _state->ids[id] = id;
-        _state->proxies.push_back(_state->tree.createProxy(vectorOf(boxes[id].min), vectorOf(boxes[id].max), BOX_SHAPE_PROXYTYPE, &_state->ids[id], 1, -1, &_state->dispatcher));
+        _state->proxies.push_back(_state->tree.createProxy(vectorOf(boxes[id].min), vectorOf(boxes[id].max),
+                                                           BOX_SHAPE_PROXYTYPE, &_state->ids[id], 1, -1,
+                                                           &_state->dispatcher));
     }
     _state->tree.optimize();
 }
@@ -77,7 +80,8 @@ void BulletBroadPhase::overlapping(std::vector<std::array<std::uint32_t, 2>>& pa
         const btBroadphaseProxy& a = *cached[index].m_pProxy0;
         const btBroadphaseProxy& b = *cached[index].m_pProxy1;
         if (!TestAabbAgainstAabb2(a.m_aabbMin, a.m_aabbMax, b.m_aabbMin, b.m_aabbMax)) continue;
-        const auto [low, high] = std::minmax(*static_cast<const std::uint32_t*>(a.m_clientObject), *static_cast<const std::uint32_t*>(b.m_clientObject));
+        const auto [low, high] = std::minmax(*static_cast<const std::uint32_t*>(a.m_clientObject),
+                                             *static_cast<const std::uint32_t*>(b.m_clientObject));
         pairs.push_back({low, high});
     }
 }

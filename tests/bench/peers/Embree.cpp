@@ -22,8 +22,10 @@ struct EmbreeScene : PeerMesh {
             rtcSetSceneBuildQuality(scene, RTC_BUILD_QUALITY_LOW);
             rtcSetGeometryBuildQuality(geometry, RTC_BUILD_QUALITY_REFIT);
         }
-        vertices = static_cast<Point*>(rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(Point), soup.vertices.size()));
-        void* indices = rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, 3 * sizeof(std::uint32_t), soup.triangleCount());
+        vertices = static_cast<Point*>(rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
+                                                               sizeof(Point), soup.vertices.size()));
+        void* indices = rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
+                                                3 * sizeof(std::uint32_t), soup.triangleCount());
         std::copy(soup.indices.begin(), soup.indices.end(), static_cast<std::uint32_t*>(indices));
         rtcAttachGeometry(scene, geometry);
         commit(soup.vertices);
@@ -59,8 +61,18 @@ void embreeRefit(PeerMesh& scene, const std::vector<Point>& vertices) {
 
 float embreeNearest(const PeerMesh& scene, const Beam& beam) {
     RTCRayHit query{};
-    query.ray = {beam.origin[0], beam.origin[1], beam.origin[2], 0, beam.direction[0], beam.direction[1], beam.direction[2], 0,
-                 std::numeric_limits<float>::infinity(), ~0U, 0, 0};
+    query.ray = {beam.origin[0],
+                 beam.origin[1],
+                 beam.origin[2],
+                 0,
+                 beam.direction[0],
+                 beam.direction[1],
+                 beam.direction[2],
+                 0,
+                 std::numeric_limits<float>::infinity(),
+                 ~0U,
+                 0,
+                 0};
     query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
 #if RTC_VERSION_MAJOR >= 4
     rtcIntersect1(static_cast<const EmbreeScene&>(scene).scene, &query);

@@ -14,7 +14,8 @@ struct FclMesh : PeerMesh {
         std::vector<fcl::Vector3f> vertices;
         std::vector<fcl::Triangle> triangles;
         for (const Point& vertex : soup.vertices) vertices.emplace_back(vertex.data());
-        for (std::size_t at = 0; at < soup.indices.size(); at += 3) triangles.emplace_back(soup.indices[at], soup.indices[at + 1], soup.indices[at + 2]);
+        for (std::size_t at = 0; at < soup.indices.size(); at += 3)
+            triangles.emplace_back(soup.indices[at], soup.indices[at + 1], soup.indices[at + 2]);
         model.beginModel();
         model.addSubModel(vertices, triangles);
         model.endModel();
@@ -52,7 +53,8 @@ std::size_t fclPairs(const PeerMesh& a, const Pose& poseA, const PeerMesh& b, co
     result.clear();
     const fcl::CollisionRequestf request(all ? std::numeric_limits<int>::max() : 1);
     fcl::detail::MeshCollisionTraversalNodeOBB<float> node;
-    fcl::detail::initialize(node, static_cast<const ObbMesh&>(a).model, transformOf(poseA), static_cast<const ObbMesh&>(b).model, transformOf(poseB), request, result);
+    fcl::detail::initialize(node, static_cast<const ObbMesh&>(a).model, transformOf(poseA),
+                            static_cast<const ObbMesh&>(b).model, transformOf(poseB), request, result);
     fcl::detail::collide(&node);
     return result.numContacts();
 }
@@ -61,7 +63,8 @@ float fclDistance(const PeerMesh& a, const PeerMesh& b, const Pose& poseB) {
     fcl::DistanceResultf result;
     const fcl::DistanceRequestf request(true);
     fcl::detail::MeshDistanceTraversalNodeOBBRSS<float> node;
-    fcl::detail::initialize(node, static_cast<const ObbRssMesh&>(a).model, transformOf({}), static_cast<const ObbRssMesh&>(b).model, transformOf(poseB), request, result);
+    fcl::detail::initialize(node, static_cast<const ObbRssMesh&>(a).model, transformOf({}),
+                            static_cast<const ObbRssMesh&>(b).model, transformOf(poseB), request, result);
     fcl::detail::distance(&node);
     return result.min_distance;
 }

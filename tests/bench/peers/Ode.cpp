@@ -9,10 +9,12 @@ namespace {
 
 struct OdeMesh : PeerMesh {
     explicit OdeMesh(Soup given) : soup(std::move(given)) {
-        [[maybe_unused]] static const bool ready = dInitODE2(0) != 0 && dAllocateODEDataForThread(static_cast<unsigned>(dAllocateMaskAll)) != 0;
+        [[maybe_unused]] static const bool ready =
+            dInitODE2(0) != 0 && dAllocateODEDataForThread(static_cast<unsigned>(dAllocateMaskAll)) != 0;
         data = dGeomTriMeshDataCreate();
-        dGeomTriMeshDataBuildSingle(data, soup.vertices.data(), sizeof(Point), static_cast<int>(soup.vertices.size()), soup.indices.data(),
-                                    static_cast<int>(soup.indices.size()), 3 * sizeof(std::uint32_t));
+        dGeomTriMeshDataBuildSingle(data, soup.vertices.data(), sizeof(Point), static_cast<int>(soup.vertices.size()),
+                                    soup.indices.data(), static_cast<int>(soup.indices.size()),
+                                    3 * sizeof(std::uint32_t));
         geom = dCreateTriMesh(nullptr, data, nullptr, nullptr, nullptr);
     }
     ~OdeMesh() override {
@@ -40,7 +42,8 @@ bool odeTouches(const PeerMesh& a, const PeerMesh& b, const Pose& poseB) {
     dGeomSetRotation(moved, rotation.data());
     dGeomSetPosition(moved, poseB.translation[0], poseB.translation[1], poseB.translation[2]);
     dContactGeom contact;
-    return dCollide(static_cast<const OdeMesh&>(a).geom, moved, static_cast<int>(1U | CONTACTS_UNIMPORTANT), &contact, sizeof(contact)) > 0;
+    return dCollide(static_cast<const OdeMesh&>(a).geom, moved, static_cast<int>(1U | CONTACTS_UNIMPORTANT), &contact,
+                    sizeof(contact)) > 0;
 }
 
 } // namespace bench
