@@ -3,7 +3,7 @@
 build_packages=(build-essential cmake ninja-build pkg-config libopenscenegraph-dev libeigen3-dev libhwy-dev libtbb-dev
                 libpugixml-dev nlohmann-json3-dev libcli11-dev libcsv-dev)
 viewer_packages=(openscenegraph libgl1-mesa-dri fonts-dejavu-core)
-test_packages=(doctest-dev libgmp-dev xvfb xauth xdotool x11-apps)
+test_packages=(doctest-dev libgmp-dev xvfb xdotool)
 bench_packages=(libbenchmark-dev libfcl-dev libode-dev libbullet-dev libembree-dev)
 
 as_root() {
@@ -67,7 +67,7 @@ from_package() {
 
 fetch_flightgear_models() {
     from_package flightgear-data-ai BAe-125/Models/{bae125.ac,texture.png} Dromader/Models/M18B_Dromader.ac \
-        Cessna337/Models/Cessna337_SkymasterN53472.ac
+        Cessna337/Models/Cessna337_SkymasterN53472.ac Spitfire/Models/spitfireIIa.ac
     from_package flightgear-data-models Airport/Pushback/{Goldhofert.ac,Goldhofert.png,Forklift.ac}
 }
 

@@ -3,7 +3,8 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmpxx)
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp graph/*.cpp programs/*.cpp queries/*.cpp support/*.cpp world/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS
+    core/*.cpp examples/*.cpp graph/*.cpp programs/*.cpp queries/*.cpp support/*.cpp viewer/*.cpp world/*.cpp)
 add_executable(osgcollide_tests ${sources})
 osgcollide_configure(osgcollide_tests PRECOMPILE
     <doctest/doctest.h> <Eigen/Core> <Eigen/Geometry> <nlohmann/json.hpp> <osg/Geometry> <osgDB/Options> <random>)
@@ -12,12 +13,17 @@ target_compile_options(osgcollide_tests PRIVATE -O1) # it compiles in half the t
 target_compile_definitions(osgcollide_tests PRIVATE
     DOCTEST_CONFIG_SUPER_FAST_ASSERTS
     OSGCOLLIDE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-    OSGCOLLIDE_PROGRAM_DIR="${PROJECT_BINARY_DIR}/bin"
-    OSGCOLLIDE_MODEL_DIR="${PROJECT_BINARY_DIR}/models")
+    OSGCOLLIDE_BUILD_DIR="${PROJECT_BINARY_DIR}"
+    OSGCOLLIDE_LIBDIR="${CMAKE_INSTALL_LIBDIR}"
+    OSGCOLLIDE_CMAKE="${CMAKE_COMMAND}")
 target_link_libraries(osgcollide_tests PRIVATE
-    osgcollide osgcollide_core doctest::doctest nlohmann_json::nlohmann_json PkgConfig::gmp)
+    osgcollide osgcollide_core vehicle_simulation doctest::doctest nlohmann_json::nlohmann_json PkgConfig::gmp)
 
-foreach(suite core "known answers" queries graph world threads files programs)
+set(suites core "known answers" queries graph world threads files programs examples)
+if(NOT OSGCOLLIDE_SANITIZE)
+    list(APPEND suites viewer) # the stock osgviewer cannot load a sanitized plugin
+endif()
+foreach(suite IN LISTS suites)
     add_test(NAME ${suite} COMMAND osgcollide_tests --test-suite=${suite})
     set_tests_properties(${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 " TIMEOUT 600)
 endforeach()

@@ -108,7 +108,7 @@ void addCarBody(osg::Group& body) {
                  {{S::sidePanel(-0.94, -0.21), kPaint}, {box({0.86, -0.86, 0.8}, {0.895, -0.68, 0.83}), kAlloy}});
     addBothSides(body, "rear_wing",
                  {{S::sidePanel(-S::kEnd, -0.95) + S::cabinPanel(S::kWindowFoot, -1.1, 0, 1), kPaint}});
-    addBothSides(body, "mirror", {{box({0.83, 0.66, 0.94}, {1.02, 0.75, 1.06}, 0.03), kPaint}});
+    addBothSides(body, "mirror", {{box({0.8, 0.66, 0.94}, {0.95, 0.75, 1.05}, 0.03), kPaint}});
     addPart(
         body, "floor",
         {{box({-0.66, -2.05, 0.2}, {0.66, 2.05, 0.3}, 0, 0.35) + box({-0.66, -1.76, 0.3}, {0.66, 1.5, 0.68}, 0, 0.5),

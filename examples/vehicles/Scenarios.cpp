@@ -12,9 +12,9 @@ Scenario pileUp() {
         const int row = index / 3;
         const auto scatter = [index](double rate) { return std::sin(rate * index + 1); };
         scenario.starts.push_back({index % 11 == 7 ? Kind::Truck : Kind::Car,
-                                   {3.4 * (index % 3 - 1) + 0.35 * scatter(2.3), -14 - 10.5 * row + 1.6 * scatter(5.1)},
-                                   0.7 * scatter(7.7),
-                                   66 + 7 * scatter(3.7)});
+                                   {3.4 * (index % 3 - 1) + 0.35 * scatter(2.3), -14 - 10 * row + 1.2 * scatter(5.1)},
+                                   0.2 * scatter(7.7),
+                                   62 + 2 * scatter(3.7)});
     }
     scenario.starts.push_back({Kind::Truck, {0.5, 4}, 68, 0});
     for (const double x : {-4.5, 4.5}) scenario.starts.push_back({Kind::Barrier, {x, 15}, 0, 0});

@@ -59,7 +59,8 @@ osg::ref_ptr<osg::Node> makeTerrain() {
             field->setHeight(column, row,
                              static_cast<float>(heightAt(column * kSpacing - kSide / 2, row * kSpacing - kSide / 2)));
     }
-    osg::ref_ptr<osg::Node> terrain = new osg::ShapeDrawable(field);
+    osg::ref_ptr<osg::ShapeDrawable> terrain = new osg::ShapeDrawable(field);
+    terrain->setColor({1, 1, 1, 1});
     terrain->setName("terrain");
     static const osg::ref_ptr<osg::Texture2D> texture = makeTexture();
     terrain->getOrCreateStateSet()->setTextureAttributeAndModes(0, texture);

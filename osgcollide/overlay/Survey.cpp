@@ -64,7 +64,9 @@ public:
                       << labelOf(event.b.name, event.b.object, event.b.part) << "  at " << std::setprecision(1)
                       << event.closingSpeed << "/s";
             }
-            if (time - event.time > kFlashTime || !_world.has(event.a.object) || !_world.has(event.b.object)) continue;
+            // A contact that began while time stood still has no speed, and its flash would never end.
+            if (time - event.time > kFlashTime || event.closingSpeed == 0) continue;
+            if (!_world.has(event.a.object) || !_world.has(event.b.object)) continue;
             for (const EventSide* side : {&event.a, &event.b})
                 _marks.light(_objects.at(side->object), side->part, Ink::TouchingPart);
             if (std::binary_search(_world.touchingPairs().begin(), _world.touchingPairs().end(),

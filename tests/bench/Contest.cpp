@@ -61,21 +61,17 @@ Table& table() {
 void hold(const std::string& workload, const Contest& contest) {
     std::vector<const Contender*> contenders{&contest.ours};
     for (const Contender& peer : contest.peers) contenders.push_back(&peer);
-    std::vector<std::vector<double>> times(contenders.size());
-    for (int round = 0; round < contest.rounds; ++round) {
-        for (std::size_t index = 0; index < contenders.size(); ++index) {
-            if (contenders[index]->prepare) contenders[index]->prepare();
-            times[index].push_back(secondsOf(contenders[index]->job) / contest.operations);
+    std::vector<std::vector<double>> rounds(contest.rounds);
+    for (std::vector<double>& round : rounds) {
+        for (const Contender* contender : contenders) {
+            if (contender->prepare) contender->prepare();
+            round.push_back(secondsOf(contender->job) / contest.operations);
         }
     }
-    std::vector<double> medians;
-    for (std::vector<double>& own : times) {
-        std::sort(own.begin(), own.end());
-        medians.push_back(own[own.size() / 2]);
-    }
-    const auto fastest =
-        static_cast<std::size_t>(std::min_element(medians.begin() + 1, medians.end()) - medians.begin());
-    table().add(workload, medians[0], contenders[fastest]->name, medians[fastest], contest.compare());
+
+    const std::vector<double> times = medians(rounds);
+    const auto fastest = static_cast<std::size_t>(std::min_element(times.begin() + 1, times.end()) - times.begin());
+    table().add(workload, times[0], contenders[fastest]->name, times[fastest], contest.compare());
 }
 
 void addRow(const std::string& work, const std::string& workload, const std::function<void()>& print) {
@@ -132,6 +128,17 @@ double secondsOf(const std::function<void()>& job) {
     job();
     benchmark::ClobberMemory();
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+std::vector<double> medians(const std::vector<std::vector<double>>& runs) {
+    std::vector<double> result(runs.front().size());
+    std::vector<double> values(runs.size());
+    for (std::size_t place = 0; place < result.size(); ++place) {
+        std::transform(runs.begin(), runs.end(), values.begin(), [&](const auto& run) { return run[place]; });
+        std::sort(values.begin(), values.end());
+        result[place] = values[values.size() / 2];
+    }
+    return result;
 }
 
 bool runContests() {

@@ -35,6 +35,8 @@ std::string agreement(std::size_t differing, std::size_t total, double allowedSh
 
 std::string duration(double seconds);
 double secondsOf(const std::function<void()>& job);
+/// For each place in the equally long runs, its median over them.
+std::vector<double> medians(const std::vector<std::vector<double>>& runs);
 
 /// Runs what is registered, printing a table as it goes. Returns false if any answers differed.
 bool runContests();

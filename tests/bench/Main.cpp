@@ -15,5 +15,6 @@ int main(int argc, char** argv) {
     bench::setModelFolder(argv[1]);
     bench::addPairContests();
     bench::addMeshContests();
+    bench::addVehicleFigures();
     return bench::runContests() ? 0 : 1;
 }

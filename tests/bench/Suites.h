@@ -4,5 +4,6 @@ namespace bench {
 
 void addPairContests();
 void addMeshContests();
+void addVehicleFigures();
 
 } // namespace bench

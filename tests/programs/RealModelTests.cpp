@@ -7,7 +7,7 @@ namespace test {
 namespace {
 
 std::string realModel(const nlohmann::json& name) {
-    return OSGCOLLIDE_MODEL_DIR "/" + std::filesystem::path(name.get<std::string>()).filename().string();
+    return OSGCOLLIDE_BUILD_DIR "/models/" + std::filesystem::path(name.get<std::string>()).filename().string();
 }
 
 nlohmann::json knownAnswers(const std::string& kind) {

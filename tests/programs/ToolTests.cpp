@@ -7,14 +7,6 @@ namespace {
 const std::string kCube = sourceFile("tests/cases/meshes/cube.stl");
 const std::string kCrash = sourceFile("data/crash.xml");
 
-void checkRefused(const std::vector<std::string>& arguments, const std::string& words) {
-    const Finished finished = runTool(arguments);
-    INFO(finished.errors);
-    CHECK(finished.status == 2);
-    CHECK(finished.output.empty());
-    CHECK(finished.errors.find(words) != std::string::npos);
-}
-
 } // namespace
 
 TEST_SUITE("programs") {

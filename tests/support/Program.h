@@ -1,10 +1,10 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
-#include <osg/Vec3d>
+#include "tests/support/Support.h"
 
-#include <string>
-#include <vector>
+#include <nlohmann/json.hpp>
+
+#include <sys/types.h>
 
 namespace test {
 
@@ -17,15 +17,40 @@ struct Finished {
     nlohmann::json json() const;
 };
 
-/// Runs one of the programs that are built with the tests.
-Finished runProgram(const std::string& name, const std::vector<std::string>& arguments);
+/// A program that runs beside the test, and is ended with it.
+class Process {
+public:
+    /// The first word is looked for in the PATH.
+    explicit Process(std::vector<std::string> words);
+    ~Process();
+    Process(const Process&) = delete;
+    Process& operator=(const Process&) = delete;
+
+    std::string outputSoFar() const { return readFile(_scratch.path("out")); }
+    Finished wait();
+
+private:
+    Scratch _scratch;
+    pid_t _child = 0;
+};
+
+/// One of the programs that are built with the tests.
+std::string programFile(const std::string& name);
+Finished runProgram(const std::string& name, std::vector<std::string> arguments);
 
 inline Finished runTool(const std::vector<std::string>& arguments) {
     return runProgram("osgcollide", arguments);
 }
 
+/// The tool ends with status 2, prints no result, and has `words` in its message.
+void checkRefused(const std::vector<std::string>& arguments, const std::string& words);
+
 inline osg::Vec3d vectorOf(const nlohmann::json& numbers) {
     return {numbers.at(0).get<double>(), numbers.at(1).get<double>(), numbers.at(2).get<double>()};
+}
+
+inline bool holds(const std::string& text, const std::string& words) {
+    return text.find(words) != std::string::npos;
 }
 
 } // namespace test

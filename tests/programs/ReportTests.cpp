@@ -1,0 +1,48 @@
+#include "tests/support/Program.h"
+
+namespace test {
+namespace {
+
+std::string sceneOfParts(const Scratch& scratch, const std::string& first, const std::string& second) {
+    return scratch.write("s.osgt", *group({group({cube().geometry(first)}, "a"),
+                                           placed(cube().geometry(second), at(0.6, 0.2, 0.1), "b")}));
+}
+
+} // namespace
+
+TEST_SUITE("programs") {
+    TEST_CASE("a run's report is one page with a table, a plot and a picture of each impact") {
+        const Scratch scratch;
+        REQUIRE(runTool({"run", sourceFile("data/crash.xml"), "--report", scratch.path("r.html")}).status == 0);
+        const std::string page = readFile(scratch.path("r.html"));
+        CHECK((holds(page, "<td>truck: front_bumper</td>") && holds(page, "<polyline")));
+        CHECK((holds(page, "aria-label='Impact 2'") && !holds(page, "aria-label='Impact 3'")));
+        CHECK((holds(page, "href='data:image/png;base64,iVBOR") && !holds(page, "http")));
+    }
+
+    TEST_CASE("names stay text in the page and in the CSV") {
+        const Scratch scratch;
+        const std::string scene = sceneOfParts(scratch, "<script>", "=1+1");
+        const Finished finished = runTool({"run", scene, "--csv", "--report", scratch.path("r.html")});
+        CHECK((holds(finished.output, ",\"'=1+1\",") && !holds(finished.output, "\"=1+1")));
+        const std::string page = readFile(scratch.path("r.html"));
+        CHECK((holds(page, "&#60;script&#62;") && !holds(page, "<script")));
+
+        REQUIRE(runTool({"run", scene, "--csv", scratch.path("e.csv")}).status == 0);
+        CHECK(readFile(scratch.path("e.csv")) == finished.output);
+    }
+
+    TEST_CASE("a failed run leaves a report as it was, and a scene is never overwritten") {
+        const Scratch scratch;
+        const std::string report = scratch.write("r.html", "earlier");
+        checkRefused({"run", scratch.write("cut.xml", "<scene"), "--report", report}, "cut.xml:1");
+        CHECK(readFile(report) == "earlier");
+
+        const std::string scene = sceneOfParts(scratch, "x", "y");
+        checkRefused({"run", scene, "--report", scene}, "will not be overwritten");
+        checkRefused({"run", scene, "--report", scratch.path("no/r.html")}, "cannot be written");
+        checkRefused({"run", scene, "--csv", "--json"}, "cannot both");
+    }
+}
+
+} // namespace test
