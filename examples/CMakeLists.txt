@@ -8,8 +8,8 @@ find_package(CLI11 CONFIG REQUIRED)
 
 # The tests and the benchmark use the simulation too.
 add_library(vehicle_simulation STATIC
-    vehicles/Bodywork.cpp vehicles/RigidBody.cpp vehicles/Scenarios.cpp vehicles/Simulation.cpp vehicles/Terrain.cpp
-    vehicles/Tyres.cpp)
+    vehicles/Bodywork.cpp vehicles/Leanings.cpp vehicles/RigidBody.cpp vehicles/Scenarios.cpp vehicles/Simulation.cpp
+    vehicles/Terrain.cpp vehicles/Tyres.cpp)
 osgcollide_configure(vehicle_simulation)
 target_link_libraries(vehicle_simulation PUBLIC osgcollide::osgcollide)
 

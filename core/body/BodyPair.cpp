@@ -1,14 +1,6 @@
 #include "core/body/BodyPair.h"
 
 namespace osgcollide::core {
-namespace {
-
-double squaredGap(const Box& a, const Box& b, const Vec3& weights) {
-    return (a.min() - b.max()).cwiseMax(b.min() - a.max()).cwiseMax(0.0).cwiseProduct(weights).squaredNorm();
-}
-
-} // namespace
-
 BodyPair::BodyPair(const Body& a, const Affine& poseA, const Body& b, const Affine& poseB, const Affine& frameToWorld)
     : _a(&a), _b(&b) {
     // What the poses share is applied last, so that it cannot round the pieces' relative poses.
@@ -38,17 +30,26 @@ BodyPair BodyPair::withBMovedBy(const Vec3& worldOffset) const {
 
 Walk BodyPair::walkPieces(const double& limit, FunctionRef<Walk(const PiecePair&)> visit) const {
     if (_a->pieces().size() == 1 && _b->pieces().size() == 1) return visit({0, 0});
-    const Affine bToA = relativePose(_poseB, _poseA);
-    const Affine aToB = relativePose(_poseA, _poseB);
-    const Vec3 weightsA = limit > 0 ? lengthWeights(aToNear().linear) : Vec3::Ones();
-    const Vec3 weightsB = limit > 0 ? lengthWeights(bToNear().linear) : Vec3::Ones();
-    const auto bound = [&](const Box& boxA, const Box& boxB) {
-        const double inA = squaredGap(boxA, bToA(boxB), weightsA);
-        if (inA > limit * limit) return kInfinity;
-        return std::sqrt(std::max(inA, squaredGap(aToB(boxA), boxB, weightsB)));
+    if (_a->pieces().empty() || _b->pieces().empty()) return Walk::Continue;
+
+    const BoxMap bToA(relativePose(_poseB, _poseA), _b->bounds());
+    const BoxMap aToB(relativePose(_poseA, _poseB), _a->bounds());
+    const auto walk = [&](const auto& bound) {
+        return _a->tree().walkPairs(_b->tree(), bound, limit, [&](std::uint32_t a, std::uint32_t b) {
+            return visit({a, b});
+        });
     };
-    return _a->tree().walkPairs(_b->tree(), bound, limit, [&](std::uint32_t a, std::uint32_t b) {
-        return visit({a, b});
+    if (limit == 0) {
+        return walk([&](const CentredBox& boxA, const CentredBox& boxB) {
+            return gapsBetween(boxA, bToA(boxB)).max(gapsBetween(aToB(boxA), boxB)).maxCoeff() > 0 ? kInfinity : 0;
+        });
+    }
+
+    const CentredBox::Lanes weightsA = CentredBox::lanesOf(lengthWeights(aToNear().linear));
+    const CentredBox::Lanes weightsB = CentredBox::lanesOf(lengthWeights(bToNear().linear));
+    return walk([&](const CentredBox& boxA, const CentredBox& boxB) {
+        return std::sqrt(std::max((gapsBetween(boxA, bToA(boxB)).max(0) * weightsA).square().sum(),
+                                  (gapsBetween(aToB(boxA), boxB).max(0) * weightsB).square().sum()));
     });
 }
 

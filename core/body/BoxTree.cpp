@@ -16,7 +16,7 @@ void BoxTree::build(std::span<const Box> boxes) {
 
 void BoxTree::buildNode(std::span<const Box> boxes, std::span<std::uint32_t> numbers) {
     const std::size_t half = numbers.size() / 2;
-    _nodes.push_back({Box(), static_cast<std::uint32_t>(2 * half), numbers[0]});
+    _nodes.push_back({{}, Box(), static_cast<std::uint32_t>(2 * half), numbers[0]});
     if (half == 0) return;
     Box centres;
     for (const std::uint32_t number : numbers) centres.extend(boxes[number].center());
@@ -34,6 +34,7 @@ void BoxTree::refit(std::span<const Box> boxes) {
         Node& node = _nodes[index];
         node.box = node.toSecondChild == 0 ? boxes[node.number]
                                            : _nodes[index + 1].box.merged(_nodes[index + node.toSecondChild].box);
+        node.centred = CentredBox::around(node.box);
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/geometry/Primitives.h"
+#include "core/geometry/CentredBox.h"
 #include "core/support/FunctionRef.h"
 
 #include <span>
@@ -26,20 +26,23 @@ public:
         if (_nodes.empty()) return Walk::Continue;
         const Node anything{};
         return descend(
-            _nodes.data(), &anything, [&](const Box& box, const Box& /*anything*/) { return bound(box); }, limit,
-            [&](std::uint32_t number, std::uint32_t /*anything*/) { return visit(number); }, bound(_nodes[0].box));
+            _nodes.data(), &anything, [&](const Node& node, const Node& /*anything*/) { return bound(node.box); },
+            limit, [&](std::uint32_t number, std::uint32_t /*anything*/) { return visit(number); },
+            bound(_nodes[0].box));
     }
 
+    /// Its `bound` takes a CentredBox of each tree.
     template <class Bound, class Visit>
     Walk walkPairs(const BoxTree& other, const Bound& bound, const double& limit, const Visit& visit) const {
         if (_nodes.empty() || other._nodes.empty()) return Walk::Continue;
-        return descend(_nodes.data(), other._nodes.data(), bound, limit, visit,
-                       bound(_nodes[0].box, other._nodes[0].box));
+        const auto ofNodes = [&](const Node& a, const Node& b) { return bound(a.centred, b.centred); };
+        return descend(_nodes.data(), other._nodes.data(), ofNodes, limit, visit, ofNodes(_nodes[0], other._nodes[0]));
     }
 
 private:
     /// The first child is the next node.
     struct Node {
+        CentredBox centred;
         Box box;
         std::uint32_t toSecondChild = 0; ///< 0 for a leaf.
         std::uint32_t number = 0;
@@ -53,10 +56,10 @@ private:
         if (least > limit || least == kInfinity) return Walk::Continue;
         if (a->toSecondChild == 0 && b->toSecondChild == 0) return visit(a->number, b->number);
         const bool openA =
-            b->toSecondChild == 0 || (a->toSecondChild != 0 && a->box.sizes().sum() >= b->box.sizes().sum());
+            b->toSecondChild == 0 || (a->toSecondChild != 0 && a->centred.half.sum() >= b->centred.half.sum());
         const std::array<const Node*, 2> nextA{openA ? a + 1 : a, openA ? a + a->toSecondChild : a};
         const std::array<const Node*, 2> nextB{openA ? b : b + 1, openA ? b : b + b->toSecondChild};
-        const std::array<double, 2> bounds{bound(nextA[0]->box, nextB[0]->box), bound(nextA[1]->box, nextB[1]->box)};
+        const std::array<double, 2> bounds{bound(*nextA[0], *nextB[0]), bound(*nextA[1], *nextB[1])};
         const std::size_t first = bounds[1] < bounds[0] ? 1 : 0;
         if (descend(nextA[first], nextB[first], bound, limit, visit, bounds[first]) == Walk::Stop) return Walk::Stop;
         return descend(nextA[1 - first], nextB[1 - first], bound, limit, visit, bounds[1 - first]);

@@ -32,21 +32,4 @@ std::optional<RayCrossing> LocalRay::crossEdgeOn(const Triangle& seen) const {
     return RayCrossing{std::max(met.min, 0.0), met.max, 0, true};
 }
 
-Interval LocalRay::clip(const Box& box) const {
-    const double rounding = 0x1p-46 * (largestMagnitude(_origin) + largestMagnitude(farthestCorner(box)));
-    Interval inside{0, kInfinity};
-    for (int axis = 0; axis < 3; ++axis) {
-        const double low = box.min()[axis] - _origin[axis] - rounding;
-        const double high = box.max()[axis] - _origin[axis] + rounding;
-        if (_direction[axis] == 0) {
-            if (low > 0 || high < 0) return {kInfinity, 0};
-            continue;
-        }
-        const double a = low / _direction[axis];
-        const double b = high / _direction[axis];
-        inside = {std::max(inside.min, std::min(a, b)), std::min(inside.max, std::max(a, b))};
-    }
-    return inside;
-}
-
 } // namespace osgcollide::core

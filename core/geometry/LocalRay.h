@@ -44,9 +44,6 @@ public:
         return crossWithin(seen, weights);
     }
 
-    /// The parameters between which the ray is in the box or within rounding of it; min > max if it never is.
-    Interval clip(const Box& box) const;
-
 private:
     /// x and y are scaled by the direction's largest component, which spares a division that would round.
     Vec3 view(const Vec3& corner) const {

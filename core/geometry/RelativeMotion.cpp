@@ -23,22 +23,6 @@ double timeToClose(double gap, double rate, double acceleration) {
     return acceleration > 0 ? (rate + root) / acceleration : kInfinity;
 }
 
-/// Narrows `window` to the times at which a gap that is at least linear in time may be closed.
-void narrow(Interval& window, double startGap, double endGap) {
-    if (startGap > 0) {
-        window.min = std::max(window.min, endGap > 0 ? kInfinity : startGap / (startGap - endGap));
-    } else if (endGap > 0) {
-        window.max = std::min(window.max, startGap / (startGap - endGap));
-    }
-}
-
-void narrow(Interval& window, const Box& fixed, const Box& start, const Box& end) {
-    for (int axis = 0; axis < 3; ++axis) {
-        narrow(window, start.min()[axis] - fixed.max()[axis], end.min()[axis] - fixed.max()[axis]);
-        narrow(window, fixed.min()[axis] - start.max()[axis], fixed.min()[axis] - end.max()[axis]);
-    }
-}
-
 } // namespace
 
 /// Two triangles and their corners' velocities, in the first mover's rigid frame.
@@ -189,18 +173,6 @@ std::optional<RelativeMotion::Touch> RelativeMotion::firstTouch(const Triangle& 
         time += step;
     }
     return std::nullopt;
-}
-
-BoxSweep::BoxSweep(const RelativeMotion::Chord& chord)
-    : _chord(chord), _firstToSecond{chord.secondToFirst[0].inverse(), chord.secondToFirst[1].inverse()} {}
-
-double BoxSweep::earliest(const Box& first, const Box& second) const {
-    constexpr double kTimeRounding = 1e-9;
-    Interval window{0, 1};
-    narrow(window, grown(first, _chord.bend[0]), _chord.secondToFirst[0](second), _chord.secondToFirst[1](second));
-    if (window.min > window.max + kTimeRounding) return kInfinity;
-    narrow(window, grown(second, _chord.bend[1]), _firstToSecond[0](first), _firstToSecond[1](first));
-    return window.min > window.max + kTimeRounding ? kInfinity : window.min - kTimeRounding;
 }
 
 } // namespace osgcollide::core

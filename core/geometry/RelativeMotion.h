@@ -53,15 +53,4 @@ private:
     double _noise;      ///< Rounding in a computed gap.
 };
 
-/// A time from 0 to 1 before which the boxes, each in its own shape's coordinates, cannot meet; or infinity.
-class BoxSweep {
-public:
-    explicit BoxSweep(const RelativeMotion::Chord& chord);
-    double earliest(const Box& first, const Box& second) const;
-
-private:
-    RelativeMotion::Chord _chord;
-    std::array<Affine, 2> _firstToSecond;
-};
-
 } // namespace osgcollide::core

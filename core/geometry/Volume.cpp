@@ -80,9 +80,14 @@ bool Volume::mayTouch(const Affine& toFrame, const Box& box) const {
 bool Volume::touches(const Triangle& triangle) const {
     if (const Box* box = std::get_if<Box>(&_shape)) return boxTouches(*box, triangle);
     if (const Capsule* capsule = std::get_if<Capsule>(&_shape)) {
+        const double squared = capsule->radius * capsule->radius;
+        if (std::min({triangle[0].squaredNorm(), triangle[1].squaredNorm(), triangle[2].squaredNorm()}) <= squared)
+            return true;
+        if (Box(Vec3::Zero().eval()).extend(capsule->end).squaredExteriorDistance(boundsOf(triangle)) >
+            squared * (1 + 1e-14))
+            return false;
         const Triangle axis{Vec3::Zero(), capsule->end, capsule->end};
-        return closestPointsApart(axis, triangle).squaredDistance() <= capsule->radius * capsule->radius ||
-               trianglesMeet(triangle, axis);
+        return closestPointsApart(axis, triangle).squaredDistance() <= squared || trianglesMeet(triangle, axis);
     }
     thread_local std::vector<Vec3> inside;
     thread_local std::vector<Vec3> scratch;

@@ -1,6 +1,6 @@
 #include "core/queries/Impacts.h"
 
-#include "core/geometry/RelativeMotion.h"
+#include "core/geometry/BoxSweep.h"
 #include "core/queries/Contacts.h"
 #include "core/queries/MeshPairQueries.h"
 
@@ -16,9 +16,11 @@ void walkSweptPieces(const MovingBody& a, const MovingBody& b, double tolerance,
                      FunctionRef<void(const PiecePair&)> visit) {
     if (a.body().pieces().empty() || b.body().pieces().empty()) return;
     const RelativeMotion relative(a.motion(), a.body().bounds(), b.motion(), b.body().bounds());
-    const BoxSweep sweep(relative.chord({0, 1}, tolerance + a.stray() + b.stray()));
+    const BoxSweep sweep(relative.chord({0, 1}, tolerance + a.stray() + b.stray()), a.body().bounds(),
+                         b.body().bounds());
     a.body().tree().walkPairs(
-        b.body().tree(), [&](const Box& boxA, const Box& boxB) { return sweep.earliest(boxA, boxB); }, limit,
+        b.body().tree(), [&](const CentredBox& boxA, const CentredBox& boxB) { return sweep.earliest(boxA, boxB); },
+        limit,
         [&](std::uint32_t pieceA, std::uint32_t pieceB) {
             visit({pieceA, pieceB});
             return Walk::Continue;

@@ -70,11 +70,11 @@ osg::ref_ptr<osg::Node> ownCopy(const osg::Node& model, std::size_t number) {
     return copy;
 }
 
-void dent(osgcollide::World& world, osgcollide::ObjectId vehicle, const osg::Vec3d& point, const osg::Vec3d& inward,
-          double depth) {
+void dent(osgcollide::World& world, osgcollide::ObjectId vehicle, osgcollide::ObjectId struckBy,
+          const osg::Vec3d& point, const osg::Vec3d& inward, double depth) {
     const double radius = 0.45 + 1.6 * depth;
     std::vector<osgcollide::SurfaceRef> panels =
-        world.intersectingTriangles(osgcollide::Sphere{point, radius}, {.mask = world.options(vehicle).group});
+        world.intersectingTriangles(osgcollide::Sphere{point, radius}, {world.options(vehicle).group, struckBy});
     std::erase_if(panels, [&](const osgcollide::SurfaceRef& panel) {
         return panel.object != vehicle || panel.part.path().starts_with("wheels/");
     });
@@ -87,7 +87,7 @@ void dent(osgcollide::World& world, osgcollide::ObjectId vehicle, const osg::Vec
                (inward * (1 + 0.2 * crumple) + osg::Vec3d(0, 0, 0.15 * crumple)) * (depth * nearness * nearness);
     });
     std::set<osg::Geometry*> dented;
-    for (const osgcollide::SurfaceRef& panel : panels) dented.insert(panel.drawable->asGeometry());
+    for (const osgcollide::SurfaceRef& panel : panels) dented.insert(dented.end(), panel.drawable->asGeometry());
     for (osg::Geometry* geometry : dented) recomputeNormals(*geometry);
 }
 

@@ -9,7 +9,7 @@ namespace vehicles {
 osg::ref_ptr<osg::Node> ownCopy(const osg::Node& model, std::size_t number);
 
 /// Pushes the bodywork around `point` in by `depth`, in the drawn geometry and in its trees.
-void dent(osgcollide::World& world, osgcollide::ObjectId vehicle, const osg::Vec3d& point, const osg::Vec3d& inward,
-          double depth);
+void dent(osgcollide::World& world, osgcollide::ObjectId vehicle, osgcollide::ObjectId struckBy,
+          const osg::Vec3d& point, const osg::Vec3d& inward, double depth);
 
 } // namespace vehicles

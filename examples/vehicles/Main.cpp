@@ -33,7 +33,7 @@ void simulate(const Request& request) {
     RunReport report;
     simulation.onImpact = [&](const Impact& impact) {
         log.add(scenarios()[index].name, impact);
-        if (reportFile) report.addImpact(simulation.world(), impact.event);
+        if (reportFile) report.addImpact(simulation.world(), impact.event, impact.pointAfter);
     };
     if (request.noWindow) {
         for (simulation.start(scenarios()[index]); simulation.time() < scenarios()[index].duration;

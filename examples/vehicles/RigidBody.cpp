@@ -4,6 +4,38 @@
 
 namespace vehicles {
 
+namespace {
+
+/// Takes `speed` off the closing speed, with the friction that goes with that.
+void repel(RigidBody& a, RigidBody& b, const osg::Vec2d& point, const osg::Vec2d& normal, double speed) {
+    const auto impulseFor = [&](const osg::Vec2d& direction, double change) {
+        return change / (a.yieldAt(point, direction) + b.yieldAt(point, direction));
+    };
+    const auto exchange = [&](const osg::Vec2d& impulse) {
+        a.push(point, -impulse);
+        b.push(point, impulse);
+    };
+
+    // Each exchange on its own loses energy, which friction and restitution solved together may not.
+    const double pressure = impulseFor(normal, speed);
+    exchange(normal * pressure);
+    const double grip = std::sqrt(a.attributes.friction * b.attributes.friction) * pressure;
+    const osg::Vec2d along = leftOf(normal);
+    exchange(along * std::clamp(impulseFor(along, closingSpeed(a, b, point, along)), -grip, grip));
+}
+
+} // namespace
+
+osg::Vec2d RigidBody::toWorld(const osg::Vec2d& own) const {
+    const osg::Vec2d ahead = forward();
+    return ahead * own.y() - leftOf(ahead) * own.x();
+}
+
+osg::Vec2d RigidBody::toOwn(const osg::Vec2d& world) const {
+    const osg::Vec2d ahead = forward();
+    return {-(world * leftOf(ahead)), world * ahead};
+}
+
 osg::Vec2d RigidBody::velocityAt(const osg::Vec2d& point) const {
     return velocity + leftOf(point - position) * spin;
 }
@@ -22,28 +54,17 @@ RigidBody RigidBody::after(double time) const {
     return {attributes, position + velocity * time, heading + spin * time, velocity, spin};
 }
 
-double collide(RigidBody& a, RigidBody& b, const osg::Vec2d& point, const osg::Vec2d& normal, bool bounce) {
-    const auto closingAlong = [&](const osg::Vec2d& direction) {
-        return (a.velocityAt(point) - b.velocityAt(point)) * direction;
-    };
-    const auto stoppingImpulse = [&](const osg::Vec2d& direction) {
-        return closingAlong(direction) / (a.yieldAt(point, direction) + b.yieldAt(point, direction));
-    };
-    const auto exchange = [&](const osg::Vec2d& impulse) {
-        a.push(point, -impulse);
-        b.push(point, impulse);
-    };
-    const double closing = closingAlong(normal);
-    if (closing <= 0) return 0;
+void collide(RigidBody& a, RigidBody& b, const osg::Vec2d& point, const osg::Vec2d& normal) {
+    const double closing = closingSpeed(a, b, point, normal);
+    if (closing <= 0) return;
+    repel(a, b, point, normal, (1 + std::min(a.attributes.restitution, b.attributes.restitution)) * closing);
+    slow(a, b, point, normal, 0);
+}
 
-    // Each of the three exchanges on its own loses energy, which friction and restitution solved together may not.
-    const double restitution = bounce ? std::min(a.attributes.restitution, b.attributes.restitution) : 0;
-    const double pressure = (1 + restitution) * stoppingImpulse(normal);
-    const double grip = std::sqrt(a.attributes.friction * b.attributes.friction) * pressure;
-    exchange(normal * pressure);
-    exchange(leftOf(normal) * std::clamp(stoppingImpulse(leftOf(normal)), -grip, grip));
-    exchange(normal * std::max(stoppingImpulse(normal), 0.0));
-    return closing;
+double slow(RigidBody& a, RigidBody& b, const osg::Vec2d& point, const osg::Vec2d& normal, double allowedSpeed) {
+    const double excess = closingSpeed(a, b, point, normal) - allowedSpeed;
+    if (excess > 0) repel(a, b, point, normal, excess);
+    return excess;
 }
 
 } // namespace vehicles

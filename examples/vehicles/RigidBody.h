@@ -26,6 +26,9 @@ struct RigidBody {
     bool isFixed() const { return attributes.mass == std::numeric_limits<double>::infinity(); }
     osg::Vec2d forward() const { return {-std::sin(heading), std::cos(heading)}; }
 
+    /// For directions and offsets.
+    osg::Vec2d toWorld(const osg::Vec2d& own) const;
+    osg::Vec2d toOwn(const osg::Vec2d& world) const;
     osg::Vec2d velocityAt(const osg::Vec2d& point) const;
     /// The speed that `point` gains along the unit `direction` from a unit impulse there.
     double yieldAt(const osg::Vec2d& point, const osg::Vec2d& direction) const;
@@ -37,8 +40,17 @@ inline osg::Vec2d leftOf(const osg::Vec2d& direction) {
     return {-direction.y(), direction.x()};
 }
 
-/// Gives two bodies equal and opposite impulses at `point`, with `normal` from A to B. It conserves momentum and adds
-/// no energy. Returns the speed at which they were closing; if none, nothing is done.
-double collide(RigidBody& a, RigidBody& b, const osg::Vec2d& point, const osg::Vec2d& normal, bool bounce);
+// These give two bodies equal and opposite impulses at `point`, with `normal` from A to B. They conserve momentum and
+// add no energy.
+
+/// They bounce, unless they are not closing.
+void collide(RigidBody& a, RigidBody& b, const osg::Vec2d& point, const osg::Vec2d& normal);
+/// They are left closing no faster than `allowedSpeed`. Returns by how much they were.
+double slow(RigidBody& a, RigidBody& b, const osg::Vec2d& point, const osg::Vec2d& normal, double allowedSpeed);
+
+inline double closingSpeed(const RigidBody& a, const RigidBody& b, const osg::Vec2d& point,
+                           const osg::Vec2d& direction) {
+    return (a.velocityAt(point) - b.velocityAt(point)) * direction;
+}
 
 } // namespace vehicles

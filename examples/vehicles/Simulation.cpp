@@ -11,9 +11,7 @@ using namespace osgcollide;
 constexpr std::uint32_t kTraffic = 1;
 constexpr std::uint32_t kGround = 2;
 constexpr double kHighestGround = 50;
-constexpr double kGentle = 1;      ///< m/s; anything slower is no impact.
-constexpr double kBackOff = 0.004; ///< m; vehicles stop this far short of an impact, so that they are swept on from it.
-constexpr int kMostImpactsInFrame = 24;
+constexpr double kGentle = 1; ///< m/s; anything slower is no impact.
 
 struct Model {
     const char* name;
@@ -55,6 +53,7 @@ void Simulation::start(const Scenario& scenario) {
     _vehicles.clear();
     _vehicles.reserve(scenario.starts.size());
     _byId.clear();
+    _leanings.clear();
     _frames = 0;
     std::map<Kind, std::size_t> counts;
     for (const Start& start : scenario.starts) {
@@ -84,6 +83,9 @@ void Simulation::start(const Scenario& scenario) {
 
 void Simulation::place(Vehicle& vehicle, const RigidBody& body) const {
     const Model& model = modelOf(vehicle.kind);
+    const osg::Vec3d place(body.position, body.heading);
+    if (std::exchange(vehicle.placedAt, place) == place) return;
+
     const auto [x, y] = body.position._v;
     const std::optional<Stance> stance =
         Isector(*_world, {.mask = kGround})
@@ -94,12 +96,12 @@ void Simulation::place(Vehicle& vehicle, const RigidBody& body) const {
                                          osg::Matrixd::translate(x, y, vehicle.node->getMatrix().getTrans().z()));
 }
 
-/// Steps the world to `time`, with the vehicles where they will be `ahead` seconds on.
-void Simulation::placeAll(double ahead, double time) {
+/// Steps the world to the end of the frame, with the vehicles where they will be `ahead` seconds on.
+void Simulation::stepWorld(double ahead) {
     for (Vehicle& vehicle : _vehicles) {
         if (!vehicle.body.isFixed()) place(vehicle, vehicle.body.after(ahead));
     }
-    _world->step(time);
+    _world->step(time());
 }
 
 /// Vehicles cannot rise, so a normal that is nearly upright gives way to the line between them.
@@ -110,49 +112,62 @@ Simulation::Touch Simulation::touchOf(ObjectId a, ObjectId b, const osg::Vec3d& 
     return touch;
 }
 
-void Simulation::findRestingContacts() {
-    constexpr double kLongestShove = 0.03;
-    _resting.clear();
+/// For overlaps that the known places do not explain.
+void Simulation::leanWhereTouching() {
     for (const ObjectPair& pair : _world->touchingPairs()) {
+        if (_leanings.areParting(vehicleOf(pair.a).body, vehicleOf(pair.b).body)) continue;
         const std::optional<WorldContact> contact = _world->contact(pair.a, pair.b);
         if (!contact) continue; // a dent has parted them
-        const Touch& touch = _resting.emplace_back(touchOf(pair.a, pair.b, contact->centre, contact->normal));
-        const double yieldA = 1 / touch.a->body.attributes.mass;
-        const double yieldB = 1 / touch.b->body.attributes.mass;
-        const osg::Vec2d shove =
-            touch.normal * (std::min(contact->depth + kBackOff, kLongestShove) / (yieldA + yieldB));
-        touch.a->body.position -= shove * yieldA;
-        touch.b->body.position += shove * yieldB;
+        const auto [a, b, point, normal] = touchOf(pair.a, pair.b, contact->centre, contact->normal);
+        _leanings.add(a->body, b->body, point, normal, contact->depth);
     }
 }
 
-/// Pairs that touch already are not swept, so they must not be left closing.
-void Simulation::pressRestingContacts() {
-    for (int round = 0; round < 12; ++round) {
-        for (const Touch& touch : _resting) collide(touch.a->body, touch.b->body, touch.point, touch.normal, false);
-    }
-}
-
-std::optional<ContactEvent> Simulation::firstImpact() {
+/// Moves the vehicles on from `now` to the end of the frame, through the contacts that the last step found.
+void Simulation::answerEvents(double now, std::vector<Blow>& blows) {
+    const auto moveTo = [&](double time) {
+        for (Vehicle& vehicle : _vehicles) vehicle.body = vehicle.body.after(time - now);
+        now = time;
+    };
     for (const ContactEvent& event : _world->events()) {
         if (event.type != ContactEvent::Type::Begin) continue;
-        const Touch touch = touchOf(event.a.object, event.b.object, event.centre, event.normal);
-        if ((touch.a->body.velocityAt(touch.point) - touch.b->body.velocityAt(touch.point)) * touch.normal > kGentle)
-            return event;
+        moveTo(event.time);
+        const auto [a, b, point, normal] = touchOf(event.a.object, event.b.object, event.centre, event.normal);
+        _leanings.add(a->body, b->body, point, normal, event.depth);
+
+        if (const double closing = closingSpeed(a->body, b->body, point, normal); closing > kGentle) {
+            const std::array before{a->body.velocity, b->body.velocity};
+            collide(a->body, b->body, point, normal);
+            a->pedals.brake = b->pedals.brake = true;
+            blows.push_back({{event, {a->body.velocity - before[0], 0}, {b->body.velocity - before[1], 0}, {}},
+                             {a->body.toOwn(point - a->body.position), b->body.toOwn(point - b->body.position)},
+                             {a->body.toOwn(-normal), b->body.toOwn(normal)},
+                             closing});
+        }
+        _leanings.press(kFrame);
     }
-    return std::nullopt;
+    moveTo(time());
 }
 
-void Simulation::respond(const ContactEvent& event) {
+/// Reports the impact, and dents both sides.
+void Simulation::land(Blow& blow) {
     constexpr double kDeepestDent = 0.4;
-    const auto [a, b, point, normal] = touchOf(event.a.object, event.b.object, event.centre, event.normal);
-    const std::array before{a->body.velocity, b->body.velocity};
-    const double closing = collide(a->body, b->body, point, normal, true);
-    a->pedals.brake = b->pedals.brake = true;
-    if (onImpact) onImpact({event, {a->body.velocity - before[0], 0}, {b->body.velocity - before[1], 0}});
-    for (const auto& [side, inward] : {std::pair(&event.a, -normal), std::pair(&event.b, normal)}) {
-        const double depth = std::min(kModels[side->attribute].attributes.softness * closing, kDeepestDent);
-        if (depth > 0.03) dent(*_world, side->object, event.centre, {inward, 0}, depth);
+    const ContactEvent& event = blow.impact.event;
+    const std::array sides{&event.a, &event.b};
+    const std::array bodies{&vehicleOf(event.a.object).body, &vehicleOf(event.b.object).body};
+    const auto centreOn = [&](std::size_t side) {
+        return osg::Vec3d(bodies[side]->position + bodies[side]->toWorld(blow.centres[side]), event.centre.z());
+    };
+    blow.impact.pointAfter = centreOn(0) + event.point - event.centre;
+    if (onImpact) onImpact(blow.impact);
+
+    for (std::size_t side = 0; side < 2; ++side) {
+        const double depth =
+            std::min(kModels[sides[side]->attribute].attributes.softness * blow.closingSpeed, kDeepestDent);
+        if (depth < 0.03) continue;
+        dent(*_world, sides[side]->object, sides[1 - side]->object, centreOn(side),
+             {bodies[side]->toWorld(blow.inwards[side]), 0}, depth);
+        _leanings.forget(*bodies[0], *bodies[1]);
     }
 }
 
@@ -161,23 +176,20 @@ void Simulation::advance() {
         if (_options.tyres && !vehicle.body.isFixed())
             roll(vehicle.body, vehicle.pedals, modelOf(vehicle.kind).wheelbase, kFrame);
     }
-    findRestingContacts();
-    double now = time();
+    leanWhereTouching();
+    _leanings.part();
+    _leanings.press(kFrame);
+
+    const double start = time();
     ++_frames;
-    // In a frame with too many impacts, the vehicles lose the rest of their way rather than go it unswept.
-    for (int impacts = 0; impacts < kMostImpactsInFrame; ++impacts) {
-        pressRestingContacts();
-        placeAll(time() - now, time());
-        const std::optional<ContactEvent> impact = firstImpact();
-        const double ahead =
-            impact ? std::max(impact->time - now - kBackOff / std::max(impact->closingSpeed, kGentle), 0.0)
-                   : time() - now;
-        for (Vehicle& vehicle : _vehicles) vehicle.body = vehicle.body.after(ahead);
-        if (!impact) return;
-        now = impact->time;
-        placeAll(0, now); // time goes back, so nothing is swept
-        respond(*impact);
-    }
+    std::vector<Blow> blows;
+    stepWorld(time() - start);
+    answerEvents(start, blows);
+    if (blows.empty()) return;
+
+    stepWorld(0); // time stands still, so nothing is swept
+    answerEvents(time(), blows);
+    for (Blow& blow : blows) land(blow);
 }
 
 } // namespace vehicles

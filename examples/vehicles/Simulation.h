@@ -1,5 +1,6 @@
 #pragma once
 
+#include "examples/vehicles/Leanings.h"
 #include "examples/vehicles/Scenarios.h"
 #include "examples/vehicles/Tyres.h"
 
@@ -15,6 +16,7 @@ struct Impact {
     osgcollide::ContactEvent event;
     osg::Vec3d changeA; ///< Of velocity, in m/s.
     osg::Vec3d changeB;
+    osg::Vec3d pointAfter; ///< Where A has carried the point by the end of the frame.
 };
 
 struct Vehicle {
@@ -23,6 +25,7 @@ struct Vehicle {
     osgcollide::ObjectId id;
     osg::ref_ptr<osg::MatrixTransform> node;
     Pedals pedals = {};
+    std::optional<osg::Vec3d> placedAt = {}; ///< The position and heading that the node has.
 };
 
 struct SimulationOptions {
@@ -32,8 +35,8 @@ struct SimulationOptions {
 
 /// Vehicles that follow the terrain, crash and dent.
 ///
-/// A frame is swept up to its first impact. There all vehicles stop, the two exchange impulses, and the rest of the
-/// frame is swept again. Gentler contacts are left to overlap a little, and are pushed apart at the next frame.
+/// Each frame is swept once. Its impacts are then answered in their order, each at its own moment, and the vehicles
+/// go on from there with their new velocities.
 class Simulation {
 public:
     static constexpr double kFrame = 1.0 / 60;
@@ -43,7 +46,7 @@ public:
     void start(const Scenario& scenario);
     void advance();
 
-    /// Called with the world posed as at the impact, before the dents.
+    /// Called at the end of the frame, before the dents.
     std::function<void(const Impact&)> onImpact;
 
     double time() const { return _frames * kFrame; }
@@ -59,14 +62,21 @@ private:
         osg::Vec2d normal;
     };
 
+    /// An impact, with its middle and its inward direction in each vehicle's own axes.
+    struct Blow {
+        Impact impact;
+        std::array<osg::Vec2d, 2> centres;
+        std::array<osg::Vec2d, 2> inwards;
+        double closingSpeed;
+    };
+
     Vehicle& vehicleOf(osgcollide::ObjectId id) { return *_byId.at(id); }
     Touch touchOf(osgcollide::ObjectId a, osgcollide::ObjectId b, const osg::Vec3d& point, const osg::Vec3d& normal);
     void place(Vehicle& vehicle, const RigidBody& body) const;
-    void placeAll(double ahead, double time);
-    void findRestingContacts();
-    void pressRestingContacts();
-    std::optional<osgcollide::ContactEvent> firstImpact();
-    void respond(const osgcollide::ContactEvent& event);
+    void stepWorld(double ahead);
+    void leanWhereTouching();
+    void answerEvents(double now, std::vector<Blow>& blows);
+    void land(Blow& blow);
 
     SimulationOptions _options;
     osg::ref_ptr<osgcollide::World> _world;
@@ -74,7 +84,7 @@ private:
     std::map<Kind, osg::ref_ptr<osg::Node>> _models;
     std::vector<Vehicle> _vehicles;
     std::map<osgcollide::ObjectId, Vehicle*> _byId;
-    std::vector<Touch> _resting;
+    Leanings _leanings;
     unsigned _frames = 0;
 };
 

@@ -21,7 +21,7 @@ double heightAt(double x, double y) {
 osg::Vec3d colourAt(double x, double y) {
     const double across = std::min(std::abs(x), std::abs(y));
     const double along = std::max(std::abs(x), std::abs(y));
-    const double grain = std::fmod(std::abs(std::sin(x * 91.7 + y * 47.3)) * 1e4, 1.0);
+    const double grain = static_cast<int>(std::abs(std::sin(x * 91.7 + y * 47.3)) * 1e6) % 100 / 100.0;
     if (across > kRoadHalfWidth)
         return osg::Vec3d(0.36, 0.52, 0.25) * (0.92 + 0.1 * grain + 0.05 * std::sin(x / 4) * std::sin(y / 5));
     const bool painted =
@@ -33,12 +33,12 @@ osg::ref_ptr<osg::Texture2D> makeTexture() {
     constexpr int kTexels = 2048;
     const osg::ref_ptr<osg::Image> image = new osg::Image;
     image->allocateImage(kTexels, kTexels, 1, GL_RGB, GL_UNSIGNED_BYTE);
+    unsigned char* texel = image->data();
     for (int row = 0; row < kTexels; ++row) {
         for (int column = 0; column < kTexels; ++column) {
             const osg::Vec3d colour =
                 colourAt(((column + 0.5) / kTexels - 0.5) * kSide, ((row + 0.5) / kTexels - 0.5) * kSide);
-            for (int channel = 0; channel < 3; ++channel)
-                image->data(column, row)[channel] = static_cast<unsigned char>(255 * colour[channel]);
+            for (const double channel : colour._v) *texel++ = static_cast<unsigned char>(255 * channel);
         }
     }
     return new osg::Texture2D(image);

@@ -21,6 +21,12 @@ void roll(RigidBody& vehicle, const Pedals& pedals, double wheelbase, double tim
         const double stopping = vehicle.velocityAt(axle) * resisted / vehicle.yieldAt(axle, resisted);
         vehicle.push(axle, resisted * -std::clamp(stopping, -axleGrip, axleGrip));
     }
+
+    // Locked wheels hold what is all but still, and a vehicle that stands costs the world nothing.
+    if (pedals.brake && vehicle.velocity.length() + std::abs(vehicle.spin) * wheelbase < kGrip * time / 2) {
+        vehicle.velocity = {};
+        vehicle.spin = 0;
+    }
 }
 
 } // namespace vehicles

@@ -43,9 +43,11 @@ void RunReport::sampleClearances(const World& world, double time) {
     }
 }
 
-void RunReport::addImpact(const World& world, const ContactEvent& impact) {
+void RunReport::addImpact(const World& world, const ContactEvent& impact, const osg::Vec3d& pointNow) {
     if (_pictures.size() < kMostPictures && world.isPresent(impact.a.object) && world.isPresent(impact.b.object)) {
-        _pictures.emplace(_impacts.size(), Picture::of(world, impact, _pictures.size() < kMostAntialiased));
+        ContactEvent moved = impact;
+        moved.point = pointNow;
+        _pictures.emplace(_impacts.size(), Picture::of(world, moved, _pictures.size() < kMostAntialiased));
     }
     _impacts.push_back(impact);
 }

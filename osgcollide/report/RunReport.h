@@ -15,8 +15,8 @@ public:
     /// Notes how far each moving object is from its nearest other.
     void sampleClearances(const World& world, double time);
 
-    /// With the world posed as at the impact.
-    void addImpact(const World& world, const ContactEvent& impact);
+    /// With the world posed as at the impact or just after, when its point is at `pointNow`.
+    void addImpact(const World& world, const ContactEvent& impact, const osg::Vec3d& pointNow);
 
     std::string page(const std::string& title, const std::string& summary) const;
 

@@ -101,7 +101,7 @@ void pictureImpacts(Playback& playback, const RunLog& log, RunReport& report) {
         if (event.type != ContactEvent::Type::Begin) continue;
         progress.reach(index);
         if (impacts++ < RunReport::kMostPictures) playback.playTo(event.time);
-        report.addImpact(playback.world(), event);
+        report.addImpact(playback.world(), event, event.point);
     }
 }
 

@@ -1,5 +1,6 @@
 // Points, rays and volumes against all objects: through the octree, each object's tree of pieces, and their meshes.
 
+#include "core/geometry/RayEntry.h"
 #include "osgcollide/internal/Checks.h"
 #include "osgcollide/internal/RayCast.h"
 #include "osgcollide/world/WorldState.h"
@@ -9,13 +10,6 @@ namespace {
 
 using State = Access::WorldState;
 
-auto entryOf(const core::LocalRay& ray) {
-    return [ray](const core::Box& box) {
-        const core::Interval inside = ray.clip(box);
-        return inside.min <= inside.max ? inside.min : core::kInfinity;
-    };
-}
-
 struct WorldCrossings {
     const State& state;
     const QueryFilter& filter;
@@ -23,11 +17,11 @@ struct WorldCrossings {
 
     core::Walk operator()(const double& limit, RayCast::Visitor visit) const {
         const core::RayQuery& ray = cast.query();
-        return state.walkObjects(filter, entryOf({ray.origin, ray.direction}), limit, [&](const Object& object) {
+        return state.walkObjects(filter, core::RayEntry({ray.origin, ray.direction}), limit, [&](const Object& object) {
             // Starting from the object's position keeps its pieces precise far from the origin.
             const core::RayQuery near{ray.origin - object.pose.translation, ray.direction, ray.cullBackFaces};
             const core::Affine turn = object.pose.withoutTranslation();
-            return object.body->tree().walk(entryOf(near.before(turn)), limit, [&](std::uint32_t index) {
+            return object.body->tree().walk(core::RayEntry(near.before(turn)), limit, [&](std::uint32_t index) {
                 const core::Piece& piece = object.body->pieces()[index];
                 return core::visitRayCrossings(*piece.mesh, turn * piece.local, near, limit,
                                                [&](std::uint32_t place, const core::RayCrossing& crossing) {

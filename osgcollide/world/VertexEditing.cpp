@@ -28,30 +28,24 @@ public:
 
     void add(const Object& object, const SurfaceRef& triangle) {
         const std::uint32_t place = checkedPlace(object, triangle);
-        const core::Affine pose = object.piecePose(triangle.instance);
-        if (!object.follower) {
+        if (&object != _piece.object || triangle.instance != _piece.index) enter(object, triangle);
+
+        if (!_piece.array) {
             const core::TriangleMesh& mesh = trianglesOf(object.mesh);
             for (const std::uint32_t vertex : object.mesh.vertexIndices(triangle.triangle)) {
-                plan(_ofMeshes[object.id], vertex, mesh.origin() + mesh.vertices()[vertex].cast<double>(), pose);
+                if (_piece.positions->isNew(vertex))
+                    plan(vertex, mesh.origin() + mesh.vertices()[vertex].cast<double>());
             }
             return;
         }
-        osg::Geometry* geometry = triangle.drawable->asGeometry();
-        const osg::Array* array = geometry ? graph::positionsOf(*geometry) : nullptr;
-        const core::TriangleMesh& mesh = *object.body->pieces()[triangle.instance].mesh;
-        if (!array || !graph::isWritable(*array) || array->getNumElements() != mesh.vertices().size()) {
-            throw Error("part '" + triangle.part.path() + "' of " + object.label() +
-                        " has no array of 3D floats or doubles to write to, or its array has been resized");
+        for (const std::uint32_t vertex : object.body->pieces()[triangle.instance].mesh->faces()[place]) {
+            if (_piece.positions->isNew(vertex)) plan(vertex, graph::readPosition(*_piece.array, vertex));
         }
-        _followers.push_back(object.id);
-        _geometries.push_back(geometry);
-        for (const std::uint32_t vertex : mesh.faces()[place])
-            plan(_ofArrays[graph::positionsOf(*geometry)], vertex, graph::readPosition(*array, vertex), pose);
     }
 
     void apply(ObjectTable& objects) {
         for (const auto& [array, positions] : _ofArrays) {
-            for (const auto& [vertex, position] : positions) graph::writePosition(*array, vertex, position);
+            for (const auto& [vertex, position] : positions.moved) graph::writePosition(*array, vertex, position);
             array->dirty();
         }
         for (osg::Geometry* geometry : distinct(_geometries)) {
@@ -63,7 +57,7 @@ public:
             Object& object = objects.at(id);
             std::vector<osg::Vec3d> vertices = object.mesh.vertices();
             const bool floats = trianglesOf(object.mesh).origin().isZero(0);
-            for (const auto& [vertex, position] : positions)
+            for (const auto& [vertex, position] : positions.moved)
                 vertices[vertex] = floats ? osg::Vec3d(osg::Vec3f(toOsg(position))) : toOsg(position);
             Mesh edited = std::move(object.mesh);
             edited.setVertices(vertices);
@@ -72,7 +66,48 @@ public:
     }
 
 private:
-    using Positions = std::map<std::uint32_t, core::Vec3>;
+    struct Positions {
+        std::vector<std::pair<std::uint32_t, core::Vec3>> moved;
+        std::vector<bool> seen;
+
+        bool isNew(std::uint32_t vertex) {
+            if (vertex >= seen.size()) seen.resize(2 * std::size_t{vertex} + 1);
+            const bool before = seen[vertex];
+            seen[vertex] = true;
+            return !before;
+        }
+    };
+
+    /// That of the last triangle, and likely of the next.
+    struct CurrentPiece {
+        const Object* object = nullptr;
+        std::uint32_t index = 0;
+        core::Affine pose;
+        core::Mat3 undo = core::Mat3::Identity();
+        osg::Array* array = nullptr; ///< Null for an object that was added as a Mesh.
+        Positions* positions = nullptr;
+    };
+
+    void enter(const Object& object, const SurfaceRef& triangle) {
+        const core::Affine pose = object.piecePose(triangle.instance);
+        _piece = {&object, triangle.instance, pose, pose.linear.inverse()};
+        if (!object.follower) {
+            _piece.positions = &_ofMeshes[object.id];
+            return;
+        }
+
+        osg::Geometry* geometry = triangle.drawable->asGeometry();
+        _piece.array = geometry ? graph::positionsOf(*geometry) : nullptr;
+        const core::TriangleMesh& mesh = *object.body->pieces()[triangle.instance].mesh;
+        if (!_piece.array || !graph::isWritable(*_piece.array) ||
+            _piece.array->getNumElements() != mesh.vertices().size()) {
+            throw Error("part '" + triangle.part.path() + "' of " + object.label() +
+                        " has no array of 3D floats or doubles to write to, or its array has been resized");
+        }
+        _followers.push_back(object.id);
+        _geometries.push_back(geometry);
+        _piece.positions = &_ofArrays[_piece.array];
+    }
 
     template <class Item>
     static const std::vector<Item>& distinct(std::vector<Item>& items) {
@@ -82,16 +117,15 @@ private:
     }
 
     /// The move is applied as a difference, so a vertex that is not moved keeps its bits.
-    void plan(Positions& positions, std::uint32_t vertex, const core::Vec3& local, const core::Affine& pose) const {
-        if (positions.contains(vertex)) return;
-        const core::Vec3 before = pose(local);
-        const core::Vec3 after =
-            local + pose.linear.inverse() * (checkedPoint(_move(toOsg(before)), "a moved vertex") - before);
+    void plan(std::uint32_t vertex, const core::Vec3& local) const {
+        const core::Vec3 before = _piece.pose(local);
+        const core::Vec3 after = local + _piece.undo * (checkedPoint(_move(toOsg(before)), "a moved vertex") - before);
         if (!after.cast<float>().allFinite()) throw Error("a moved vertex is beyond a float's range");
-        positions.emplace(vertex, after);
+        _piece.positions->moved.emplace_back(vertex, after);
     }
 
     const std::function<osg::Vec3d(const osg::Vec3d&)>& _move;
+    CurrentPiece _piece;
     std::map<osg::Array*, Positions> _ofArrays;
     std::map<ObjectId, Positions> _ofMeshes;
     std::vector<osg::Geometry*> _geometries;

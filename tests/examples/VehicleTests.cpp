@@ -49,7 +49,7 @@ TEST_SUITE("examples") {
                 totals[0].add(body);
             }
             const double angle = random.between(0, 7);
-            vehicles::collide(bodies[0], bodies[1], flat(3), {std::cos(angle), std::sin(angle)}, true);
+            vehicles::collide(bodies[0], bodies[1], flat(3), {std::cos(angle), std::sin(angle)});
             for (const vehicles::RigidBody& body : bodies) totals[1].add(body);
             CHECK((totals[1].momentum - totals[0].momentum).length() < 1e-6);
             CHECK(near(totals[1].angularMomentum, totals[0].angularMomentum, 1e-6));
@@ -99,7 +99,7 @@ TEST_SUITE("examples") {
 
         std::optional<osg::Vec3d> struck;
         simulation.onImpact = [&](const vehicles::Impact& impact) {
-            if (!struck) struck = noseByWorld(impact.event.centre * osg::Matrixd::inverse(car.node->getMatrix()));
+            if (!struck) struck = noseByWorld(impact.pointAfter * osg::Matrixd::inverse(car.node->getMatrix()));
         };
         const Mesh before = Mesh::fromNode(*car.node->getChild(0));
         advance(simulation, 0.5);
