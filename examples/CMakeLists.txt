@@ -16,3 +16,10 @@ target_link_libraries(vehicle_simulation PUBLIC osgcollide::osgcollide)
 add_executable(vehicles vehicles/ImpactLog.cpp vehicles/Main.cpp vehicles/Window.cpp)
 osgcollide_configure(vehicles)
 target_link_libraries(vehicles PRIVATE vehicle_simulation osgcollide_report CLI11::CLI11)
+
+find_package(nlohmann_json CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS trainer/*.cpp)
+add_executable(trainer ${sources})
+osgcollide_configure(trainer PRECOMPILE <osg/Geometry> <osgDB/Options> <functional> <map>)
+target_link_libraries(trainer PRIVATE osgcollide_report CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -84,6 +84,18 @@ osg::NodePath Ancestry::path() {
     return nodes;
 }
 
+std::optional<unsigned> Ancestry::placeIn(const osg::Group& group) const {
+    const auto own = std::find_if(_links.begin(), _links.end(), [&](const Link& link) { return link.node == &group; });
+    if (_links.end() - own < 2) return std::nullopt;
+    const osg::Group* parent = &group;
+    for (auto link = own + 1; link != _links.end(); parent = link++->node->asGroup()) {
+        if (!parent || (parent != &group && parent->getNumChildren() != 1)) return std::nullopt;
+        if (link->indexInParent >= parent->getNumChildren() || parent->getChild(link->indexInParent) != link->node)
+            return std::nullopt;
+    }
+    return own[1].indexInParent;
+}
+
 void Ancestry::findAgain(const osg::Node* root) {
     std::vector<osg::NodePath> found;
     if (root) found = pathsThrough(*_node, root);

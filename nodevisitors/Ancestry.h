@@ -7,6 +7,7 @@
 #include <osg/Node>
 #include <osg/observer_ptr>
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -41,6 +42,9 @@ public:
     const core::Affine& pose() const { return _pose; }
     /// The transforms that make the pose, outermost first.
     std::span<const core::Affine> chain() const { return _chain; }
+    /// The place among the group's children of one that leads to the node and to nothing else.
+    std::optional<unsigned> placeIn(const osg::Group& group) const;
+
     /// For a node that is present.
     PrimitiveRestart restartAbove() const;
 

@@ -3,15 +3,6 @@
 #include "nodevisitors/PathMaker.h"
 
 namespace osgcollide::graph {
-namespace {
-
-struct NamedNode {
-    osg::Node* node;
-    std::string path;
-    std::uint32_t part = core::kNoIndex;
-};
-
-} // namespace
 
 void note(std::vector<Skip>& skipped, const std::string& path, const Omitted& what) {
     for (auto entry = skipped.rbegin(); entry != skipped.rend() && entry->path == path; ++entry) {
@@ -27,7 +18,7 @@ Inventory Inventory::of(const Outline& outline, const PrimitiveRestart& restart)
     if (outline.visits.empty()) return inventory;
     // Paths start below the root, so that they are the same whatever the model's file or root is called.
     PathMaker paths;
-    std::vector<NamedNode> named{{outline.visits.front().node, ""}};
+    std::vector<NamedNode>& named = inventory.named = {{outline.visits.front().node, ""}};
     std::vector<std::uint32_t> owners(outline.visits.size(), 0);
     std::vector<PrimitiveRestart> restarts(outline.visits.size());
     for (std::size_t index = 0; index < outline.visits.size(); ++index) {
@@ -36,7 +27,8 @@ Inventory Inventory::of(const Outline& outline, const PrimitiveRestart& restart)
         if (index == 0) continue;
         owners[index] = owners[visit.parent];
         if (visit.node->getName().empty() || visit.omission == Omission::NotLoaded) continue;
-        named.push_back({visit.node, paths.below(named[owners[index]].path, visit.node->getName())});
+        named.push_back({visit.node, paths.below(named[owners[index]].path, visit.node->getName()),
+                         static_cast<std::uint32_t>(index), owners[index]});
         owners[index] = static_cast<std::uint32_t>(named.size() - 1);
     }
     named.front().path = paths.below("", named.front().node->getName());

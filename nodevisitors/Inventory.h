@@ -24,10 +24,20 @@ struct Instance {
     PrimitiveRestart restart;
 };
 
+/// A named node, as reached by one path.
+struct NamedNode {
+    osg::Node* node;
+    std::string path;
+    std::uint32_t visit = 0;
+    std::uint32_t owner = core::kNoIndex; ///< The nearest named node above.
+    std::uint32_t part = core::kNoIndex;  ///< If it has drawables of its own.
+};
+
 /// A subgraph's drawables, sorted into named parts.
 struct Inventory {
     std::vector<std::shared_ptr<const PartInfo>> parts; ///< In the order of their first drawables.
     std::vector<Instance> instances;                    ///< In drawing order.
+    std::vector<NamedNode> named;                       ///< The root, named or not, and then in drawing order.
     std::vector<Skip> skipped;
     bool mayGrow = false; ///< Whether there are drawables that are hidden or not yet loaded.
 

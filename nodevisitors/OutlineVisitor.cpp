@@ -20,6 +20,7 @@ public:
         const Selection& selection = *visitor._selection;
         const bool hidden = _outer.hidden || (node.getNodeMask() & selection.mask) == 0;
         if (hidden && !visitor._withHidden) return;
+        if (selection.ownPartOnly && _outerIndex != core::kNoIndex && !node.getName().empty()) return;
         const auto& excluded = selection.excludedNames;
         if (std::find(excluded.begin(), excluded.end(), node.getName()) != excluded.end())
             omission = Omission::ExcludedName;

@@ -13,6 +13,7 @@ namespace osgcollide::graph {
 struct Selection {
     osg::Node::NodeMask mask = ~0U;
     std::vector<std::string> excludedNames;
+    bool ownPartOnly = false; ///< Leaves out the named nodes below the root.
 };
 
 /// One node, as reached by one path.

@@ -17,11 +17,12 @@ Snapshot Snapshot::of(osg::Node& root, const Selection& selection) {
             return snapshot;
         }
     }
-    Outline outline;
+    Outline& outline = snapshot.outline;
     OutlineVisitor().outline(root, selection, true, outline);
     Inventory inventory = Inventory::of(outline, {});
     snapshot.mayGrow = inventory.mayGrow;
     snapshot.parts = std::move(inventory.parts);
+    snapshot.named = std::move(inventory.named);
     snapshot.skipped = std::move(inventory.skipped);
 
     std::map<std::pair<osg::Drawable*, PrimitiveRestart>, std::shared_ptr<const DrawableTriangles>> known;

@@ -16,6 +16,8 @@ struct Snapshot {
 
     std::vector<std::shared_ptr<const PartInfo>> parts;
     std::vector<Placed> drawables; ///< In drawing order.
+    Outline outline;
+    std::vector<NamedNode> named;
     std::vector<Skip> skipped;
     bool mayGrow = false; ///< As in Inventory.
 

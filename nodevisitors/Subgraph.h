@@ -32,6 +32,8 @@ public:
     const std::vector<std::shared_ptr<const PartInfo>>& parts() const { return _parts; }
     const std::vector<Skip>& skipped() const { return _skipped; }
     const Surface& surfaceOf(std::uint32_t piece) const { return *_uses[_useOfPiece[piece]].surface; }
+    /// Whether the body has all that is drawn below the root.
+    bool isWhole() const { return _skipped.empty() && !_selection.ownPartOnly && _selection.mask == ~0U; }
     bool mayGrow() const { return _mayGrow; }
 
     /// The pieces' local poses at the last `settle`; empty if none has moved since.

@@ -1,5 +1,5 @@
 file(GLOB headers CONFIGURE_DEPENDS *.h)
-file(GLOB sources CONFIGURE_DEPENDS internal/*.cpp mesh/*.cpp overlay/*.cpp scene/*.cpp world/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS internal/*.cpp mesh/*.cpp overlay/*.cpp product/*.cpp scene/*.cpp world/*.cpp)
 
 add_library(osgcollide SHARED ${sources})
 add_library(osgcollide::osgcollide ALIAS osgcollide)

@@ -2,6 +2,8 @@
 
 #include <osgcollide/Mesh.h>
 
+#include <osg/Matrixd>
+
 namespace osgcollide {
 
 struct PartSummary {
@@ -20,6 +22,6 @@ struct ModelInfo {
 };
 
 /// What Mesh::fromNode would take from the subgraph, measured in double, without building a tree. Throws as it does.
-OSGCOLLIDE_API ModelInfo inspect(const osg::Node& node, const MeshOptions& options = {});
+OSGCOLLIDE_API ModelInfo inspect(const osg::Node& node, const MeshOptions& options = {}, const osg::Matrixd& pose = {});
 
 } // namespace osgcollide

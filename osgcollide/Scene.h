@@ -26,6 +26,7 @@ OSGCOLLIDE_API osg::ref_ptr<osg::AnimationPath> loadPath(const std::string& file
 struct SceneObject {
     osg::NodePath path; ///< From the scene's root to the object's node, ready for World::add.
     ObjectOptions options;
+    std::string attributeFile = {}; ///< If it has one. The path and the options already do what that asks.
 };
 
 struct Scene {
@@ -36,7 +37,8 @@ struct Scene {
     std::vector<Skipped> skipped; ///< Children that are no objects because they have no triangles.
 };
 
-/// A scene in XML, or any model, whose top-level children are then the objects.
+/// A scene in XML; an attribute file, whose model is then the one object; or any model, whose top-level children are
+/// then the objects.
 OSGCOLLIDE_API Scene loadScene(const std::string& file, const LoadOptions& options = {});
 
 } // namespace osgcollide

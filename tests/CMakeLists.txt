@@ -4,7 +4,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmpxx)
 
 file(GLOB sources CONFIGURE_DEPENDS
-    core/*.cpp examples/*.cpp graph/*.cpp programs/*.cpp queries/*.cpp support/*.cpp viewer/*.cpp world/*.cpp)
+    core/*.cpp examples/*.cpp graph/*.cpp product/*.cpp programs/*.cpp queries/*.cpp support/*.cpp
+    viewer/*.cpp world/*.cpp)
 add_executable(osgcollide_tests ${sources})
 osgcollide_configure(osgcollide_tests PRECOMPILE
     <doctest/doctest.h> <Eigen/Core> <Eigen/Geometry> <nlohmann/json.hpp> <osg/Geometry> <osgDB/Options> <random>)
@@ -19,7 +20,7 @@ target_compile_definitions(osgcollide_tests PRIVATE
 target_link_libraries(osgcollide_tests PRIVATE
     osgcollide osgcollide_core vehicle_simulation doctest::doctest nlohmann_json::nlohmann_json PkgConfig::gmp)
 
-set(suites core "known answers" queries graph world threads files programs examples)
+set(suites core "known answers" queries graph world product threads files programs examples)
 if(NOT OSGCOLLIDE_SANITIZE)
     list(APPEND suites viewer) # the stock osgviewer cannot load a sanitized plugin
 endif()

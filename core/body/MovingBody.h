@@ -12,6 +12,9 @@ public:
     /// within the body has a motion of its own, about its own origin. The poses must be joinable.
     MovingBody(const Body& body, const Affine& from, const Affine& to, std::span<const Affine> startLocals = {});
 
+    /// With all its pieces fixed to it.
+    MovingBody(const Body& body, Motion motion) : _body(body), _motion(std::move(motion)) {}
+
     const Body& body() const { return _body; }
     const Motion& motion() const { return _motion; }
     Motion motionOf(std::uint32_t piece) const;

@@ -36,6 +36,11 @@ Affine relativePose(const Affine& from, const Affine& to) {
     return relative;
 }
 
+double farthestMove(const Affine& from, const Affine& to, const Box& box) {
+    const Affine change{to.linear - from.linear, to.translation - from.translation};
+    return farthestCorner(change(box)).norm();
+}
+
 bool lexicallyBefore(const Affine& a, const Affine& b) {
     if (a.translation != b.translation) return lexicallyBefore(a.translation, b.translation);
     return std::lexicographical_compare(a.linear.data(), a.linear.data() + 9, b.linear.data(), b.linear.data() + 9);

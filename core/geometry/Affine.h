@@ -41,6 +41,9 @@ struct Affine {
 /// both from the origin costs no precision.
 Affine relativePose(const Affine& from, const Affine& to);
 
+/// The greatest distance between where the two maps send a point of the box.
+double farthestMove(const Affine& from, const Affine& to, const Box& box);
+
 /// An arbitrary but fixed order, for choices that must not depend on the order of arguments.
 bool lexicallyBefore(const Affine& a, const Affine& b);
 

@@ -54,4 +54,15 @@ PointPair closestPointsApart(const Triangle& a, const Triangle& b) {
     return best;
 }
 
+Vec3 closestPoint(const Triangle& triangle, const Vec3& point) {
+    if (const auto foot = footOnFace(point, triangle, areaNormal(triangle))) return *foot;
+    Vec3 best = triangle[0];
+    for (int i = 0; i < 3; ++i) {
+        const Vec3 edge = edgeOf(triangle, i);
+        const Vec3 onEdge = triangle[i] + clampedRatio((point - triangle[i]).dot(edge), edge.squaredNorm()) * edge;
+        if ((onEdge - point).squaredNorm() < (best - point).squaredNorm()) best = onEdge;
+    }
+    return best;
+}
+
 } // namespace osgcollide::core

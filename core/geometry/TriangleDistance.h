@@ -15,4 +15,6 @@ struct PointPair {
 /// pair of points on an edge of each, or on a corner and a face.
 PointPair closestPointsApart(const Triangle& a, const Triangle& b);
 
+Vec3 closestPoint(const Triangle& triangle, const Vec3& point);
+
 } // namespace osgcollide::core

@@ -7,7 +7,7 @@
 namespace osgcollide::core {
 namespace {
 
-Interval project(const Box& box, const Vec3& axis) {
+Interval shadowOf(const Box& box, const Vec3& axis) {
     const Vec3 low = axis.cwiseProduct(box.min());
     const Vec3 high = axis.cwiseProduct(box.max());
     return {low.cwiseMin(high).sum(), low.cwiseMax(high).sum()};
@@ -15,8 +15,8 @@ Interval project(const Box& box, const Vec3& axis) {
 
 bool boxTouches(const Box& box, const Triangle& triangle) {
     const auto separates = [&](const Vec3& axis) {
-        const Interval ofBox = project(box, axis);
-        const Interval ofTriangle = core::project(triangle, axis);
+        const Interval ofBox = shadowOf(box, axis);
+        const Interval ofTriangle = project(triangle, axis);
         return ofBox.min > ofTriangle.max || ofTriangle.min > ofBox.max;
     };
     if (!box.intersects(boundsOf(triangle)) || separates(areaNormal(triangle))) return false;
@@ -74,7 +74,7 @@ void Volume::enclose(const Affine& toFrame, std::vector<HalfSpace>& halfSpaces) 
 bool Volume::mayTouch(const Affine& toFrame, const Box& box) const {
     const Box inFrame = toFrame(box);
     return std::none_of(_hull.begin(), _hull.end(),
-                        [&](const HalfSpace& half) { return project(inFrame, half.normal).min > half.offset; });
+                        [&](const HalfSpace& half) { return shadowOf(inFrame, half.normal).min > half.offset; });
 }
 
 bool Volume::touches(const Triangle& triangle) const {

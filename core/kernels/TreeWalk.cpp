@@ -30,12 +30,11 @@ HWY_INLINE Walk walkTree(const TriangleMesh& mesh, Query& query) {
             if (hits != 0) {
                 const auto next = [&] {
                     const std::uint32_t lane = lowestLane(hits);
-                    hits &= hits - 1;
                     return std::uint64_t{std::bit_cast<std::uint32_t>(keys[lane])} << 32U |
                            static_cast<std::uint32_t>(node.children[lane]);
                 };
                 std::uint64_t least = next();
-                for (const std::uint32_t base = size; hits != 0; ++size) {
+                for (const std::uint32_t base = size; (hits &= hits - 1) != 0; ++size) {
                     std::uint64_t carried = next();
                     const std::uint64_t nearer = std::min(least, carried);
                     carried ^= least ^ nearer;
@@ -60,6 +59,14 @@ HWY_INLINE Walk walkTree(const TriangleMesh& mesh, Query& query) {
         } while (std::bit_cast<float>(static_cast<std::uint32_t>(stack[--size] >> 32U)) > query.limit());
         current = static_cast<ChildRef>(stack[size]);
     }
+}
+
+/// With the last repeated, if the run is short.
+HWY_INLINE std::array<std::uint32_t, kLongestRun> placesOf(ChildRef run) {
+    std::array<std::uint32_t, kLongestRun> places{};
+    for (std::uint32_t offset = 0; offset < kLongestRun; ++offset)
+        places[offset] = runFirst(run) + std::min(offset, runLength(run) - 1);
+    return places;
 }
 
 /// A distant ray is started where it comes level with the mesh, so that its origin costs the floats no precision.
@@ -95,9 +102,7 @@ public:
 
     /// The sides of the edges on which the ray passes, as in LocalRay, with a margin.
     HWY_INLINE LaneMask missed(ChildRef run) const {
-        std::array<std::uint32_t, kLongestRun> places{};
-        for (std::uint32_t offset = 0; offset < kLongestRun; ++offset)
-            places[offset] = runFirst(run) + std::min(offset, runLength(run) - 1);
+        const std::array<std::uint32_t, kLongestRun> places = placesOf(run);
         LaneMask missed = 0;
         for (std::uint32_t lane = 0; lane < kLongestRun; lane += kLanes) {
             const Triangles t = _view.triangles<kLongestRun>(&places[lane]);
@@ -164,6 +169,65 @@ private:
     float _limit = 0;
 };
 
+/// Keys are squared distances.
+class PointQuery {
+public:
+    PointQuery(const TriangleMesh& mesh, const Vec3& point, const Vec3& weights, const double& limit,
+               FunctionRef<Walk(std::uint32_t)> visit)
+        : _view(mesh), _exactLimit(limit), _visit(visit) {
+        const Vec3 unit = (point - _view.frame.centre.cast<double>()) * _view.frame.scale;
+        const double farthest = 1 + largestMagnitude(unit);
+        _point = unit.cwiseMin(1e15).cwiseMax(-1e15).cast<float>();
+        _weights = (weights / weights.maxCoeff()).cast<float>();
+        _slack = static_cast<float>(32 * kFloatRounding * std::min(farthest, 1e15));
+        _keyUnit = _view.frame.scale / weights.maxCoeff();
+    }
+
+    HWY_INLINE float limit() const {
+        const double length = std::min(_exactLimit * _keyUnit, 1e18);
+        return static_cast<float>(length * length);
+    }
+
+    HWY_INLINE Walk visit(std::uint32_t place) const { return _visit(place); }
+
+    HWY_INLINE LaneMask missed(const WideNode& node, float* keys) const {
+        LaneMask missed = 0;
+        for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
+            const Boxes boxes = childBoxes(node, lane, all(_slack));
+            const Floats squared = squaredLength(abs(boxes.centre - all(_point)) - boxes.half);
+            store(squared, keys + lane);
+            missed |= bitsOf(squared > all(limit())) << lane;
+        }
+        return missed;
+    }
+
+    HWY_INLINE LaneMask missed(ChildRef run) const {
+        LaneMask missed = 0;
+        for (std::uint32_t lane = 0; lane < kLongestRun; lane += kLanes) {
+            const Triangles t = _view.triangles<kLongestRun>(&placesOf(run)[lane]);
+            const Points slack = all(Vec3f::Constant(_slack).eval());
+            missed |=
+                bitsOf(squaredLength(max(t.lowest() - all(_point), all(_point) - t.highest()) - slack) > all(limit()))
+                << lane;
+        }
+        return missed;
+    }
+
+private:
+    HWY_INLINE Floats squaredLength(const Points& gaps) const {
+        const Points weighted = max(gaps, {zero(), zero(), zero()}) * all(_weights);
+        return dot(weighted, weighted);
+    }
+
+    MeshView _view;
+    const double& _exactLimit;
+    FunctionRef<Walk(std::uint32_t)> _visit;
+    Vec3f _point;
+    Vec3f _weights;
+    float _slack = 0;
+    double _keyUnit = 1;
+};
+
 class RegionQuery {
 public:
     RegionQuery(const TriangleMesh& mesh, std::span<const HalfSpace> region, FunctionRef<Walk(std::uint32_t)> visit)
@@ -214,6 +278,12 @@ Walk walkRayKernel(const TriangleMesh& mesh, const LocalRay& ray, const double& 
     return walkTree(mesh, query);
 }
 
+Walk walkNearPointKernel(const TriangleMesh& mesh, const Vec3& point, const Vec3& weights, const double& limit,
+                         FunctionRef<Walk(std::uint32_t)> visit) {
+    PointQuery query(mesh, point, weights, limit, visit);
+    return walkTree(mesh, query);
+}
+
 Walk walkRegionKernel(const TriangleMesh& mesh, std::span<const HalfSpace> region,
                       FunctionRef<Walk(std::uint32_t)> visit) {
     RegionQuery query(mesh, region, visit);
@@ -227,7 +297,14 @@ HWY_AFTER_NAMESPACE();
 namespace osgcollide::core {
 
 HWY_EXPORT(walkRayKernel);
+HWY_EXPORT(walkNearPointKernel);
 HWY_EXPORT(walkRegionKernel);
+
+Walk walkNearPoint(const TriangleMesh& mesh, const Vec3& point, const Vec3& weights, const double& limit,
+                   FunctionRef<Walk(std::uint32_t)> visit) {
+    return mesh.empty() ? Walk::Continue
+                        : HWY_DYNAMIC_DISPATCH(walkNearPointKernel)(mesh, point, weights, limit, visit);
+}
 
 Walk walkRay(const TriangleMesh& mesh, const LocalRay& ray, const double& limit,
              FunctionRef<Walk(std::uint32_t, const RayCrossing&)> visit) {

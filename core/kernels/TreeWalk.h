@@ -1,6 +1,6 @@
 #pragma once
 
-// One tree against a ray or a convex region, both in vertex coordinates.
+// One tree against a ray, a point or a convex region, all in vertex coordinates.
 
 #include "core/geometry/LocalRay.h"
 #include "core/mesh/TriangleMesh.h"
@@ -12,6 +12,11 @@ namespace osgcollide::core {
 /// lower `limit` as it goes.
 Walk walkRay(const TriangleMesh& mesh, const LocalRay& ray, const double& limit,
              FunctionRef<Walk(std::uint32_t place, const RayCrossing&)> visit);
+
+/// Visits every triangle within `limit` of the point, and some others, roughly nearest first. Lengths are weighted
+/// along each axis. The visitor may lower `limit` as it goes.
+Walk walkNearPoint(const TriangleMesh& mesh, const Vec3& point, const Vec3& weights, const double& limit,
+                   FunctionRef<Walk(std::uint32_t place)> visit);
 
 /// Visits every triangle that reaches into all the half-spaces, and some others, in no fixed order.
 Walk walkRegion(const TriangleMesh& mesh, std::span<const HalfSpace> region,

@@ -35,4 +35,7 @@ std::optional<BodyNearest> nearestPoints(const BodyPair& pair, double limit, Bod
 /// The features name parts only.
 std::optional<BodyNearest> swallowed(const BodyPair& pair, bool outerIsA);
 
+/// For bodies that do not meet: whether all of the inner is within one solid of the outer.
+bool holdsWhole(const BodyPair& pair, bool outerIsA);
+
 } // namespace osgcollide::core

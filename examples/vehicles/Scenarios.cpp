@@ -7,7 +7,7 @@ namespace {
 
 /// Three lanes of traffic run into a lorry that has stopped across the road.
 Scenario pileUp() {
-    Scenario scenario{"pile-up", {}, 9, {34, 26, 22}, {4, -7, 3}};
+    Scenario scenario{"pile-up", {}, 7, {-38, 20, 26}, {2, 1, 1}};
     for (int index = 0; index < 33; ++index) {
         const int row = index / 3;
         const auto scatter = [index](double rate) { return std::sin(rate * index + 1); };

@@ -46,11 +46,10 @@ Simulation::Simulation(const std::string& dataFolder, const SimulationOptions& o
 }
 
 void Simulation::start(const Scenario& scenario) {
-    for (auto vehicle = _vehicles.rbegin(); vehicle != _vehicles.rend(); ++vehicle) {
-        _world->remove(vehicle->id);
-        _root->removeChild(vehicle->node);
+    for (; !_vehicles.empty(); _vehicles.pop_back()) {
+        _world->remove(_vehicles.back().id);
+        _root->removeChild(_vehicles.back().node);
     }
-    _vehicles.clear();
     _vehicles.reserve(scenario.starts.size());
     _byId.clear();
     _leanings.clear();

@@ -1,8 +1,8 @@
 #include "examples/vehicles/Window.h"
 
+#include "examples/common/Stage.h"
+
 #include <osgGA/TrackballManipulator>
-#include <osgViewer/Viewer>
-#include <osgViewer/ViewerEventHandlers>
 
 #include <set>
 #include <utility>
@@ -89,20 +89,11 @@ void showWindow(Simulation& simulation, std::size_t& scenario) {
     root->addChild(&simulation.root());
     root->addChild(osgcollide::Overlay::create(simulation.world()));
 
-    osg::DisplaySettings::instance()->setNumMultiSamples(4);
     osgViewer::Viewer viewer;
-    viewer.setSceneData(root);
-    viewer.getCamera()->setClearColor({0.66F, 0.79F, 0.92F, 1});
-    viewer.setLightingMode(osg::View::SKY_LIGHT);
-    viewer.getLight()->setPosition({-0.5F, -0.35F, 0.8F, 0});
-    viewer.getLight()->setAmbient({0.15F, 0.15F, 0.17F, 1});
-    viewer.addEventHandler(new osgViewer::StatsHandler);
-    viewer.addEventHandler(new osgViewer::WindowSizeHandler);
-    viewer.setUpViewInWindow(0, 0, 1280, 720);
+    examples::openStage(viewer, *root, {-0.5F, -0.35F, 0.8F, 0}, "--no-window runs without one");
     const osg::ref_ptr<Director> director = new Director(simulation, scenario, viewer);
     viewer.addEventHandler(director);
-    viewer.realize();
-    if (!viewer.isRealized()) throw osgcollide::Error("no window can be opened; --no-window runs without one");
+
     while (!viewer.done()) {
         viewer.advance();
         viewer.eventTraversal();

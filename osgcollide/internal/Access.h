@@ -3,7 +3,7 @@
 #include "core/queries/BodyQueries.h"
 #include "nodevisitors/Convert.h"
 #include "nodevisitors/Inventory.h"
-#include "osgcollide/World.h"
+#include "osgcollide/Product.h"
 
 namespace osgcollide {
 
@@ -14,10 +14,14 @@ using graph::toOsg;
 struct Access {
     using MeshData = Mesh::Data;
     using WorldState = World::State;
+    using BreakdownData = Breakdown::Data;
+    using ProductState = Product::State;
 
     static const MeshData& data(const Mesh& mesh);
     static const WorldState& state(const World& world) { return *world._state; }
     static WorldState& state(World& world) { return *world._state; }
+    static const ProductState& state(const Product& product) { return *product._state; }
+    static ProductState& state(Product& product) { return *product._state; }
 
     static Part part(std::shared_ptr<const graph::PartInfo> info) {
         Part part;

@@ -8,7 +8,8 @@
 
 namespace osgcollide {
 
-ModelInfo inspect(const osg::Node& node, const MeshOptions& options) {
+ModelInfo inspect(const osg::Node& node, const MeshOptions& options, const osg::Matrixd& pose) {
+    const core::Affine modelToWorld = checkedPose(pose, "the pose");
     const graph::Snapshot snapshot =
         graph::Snapshot::of(const_cast<osg::Node&>(node), {options.nodeMask, options.excludedNames});
     if (snapshot.drawables.empty()) throw Error(noTrianglesMessage(node, snapshot.skipped));
@@ -22,7 +23,7 @@ ModelInfo inspect(const osg::Node& node, const MeshOptions& options) {
         core::Box bounds;
         for (const graph::Snapshot::Placed* placed : drawablesOfPart[part]) {
             const core::VertexSet& vertices = placed->triangles->vertices;
-            const core::Affine toWorld = placed->pose * core::Affine::shift(vertices.origin);
+            const core::Affine toWorld = modelToWorld * placed->pose * core::Affine::shift(vertices.origin);
             for (const auto& [a, b, c] : placed->triangles->faces) {
                 const core::Triangle turned = toWorld.withoutTranslation()(
                     core::Triangle{vertices.offsets[a].cast<double>(), vertices.offsets[b].cast<double>(),

@@ -1,5 +1,7 @@
 #include "osgcollide/overlay/Controls.h"
 
+#include "osgcollide/Viewing.h"
+
 namespace osgcollide::overlay {
 namespace {
 
@@ -10,16 +12,6 @@ constexpr unsigned kDeepestShown = 12;
 
 osg::Vec2d pointerOf(const Event& event) {
     return {event.getXnormalized(), event.getYnormalized()};
-}
-
-/// The projection is undone in eye space, where the numbers are small wherever the scene is.
-Ray rayThrough(const osg::Vec2d& pointer, const osg::Camera& camera) {
-    const osg::Matrixd unproject = osg::Matrixd::inverse(camera.getProjectionMatrix());
-    const osg::Vec3d near = osg::Vec3d(pointer, -1) * unproject;
-    const osg::Vec3d along = osg::Vec3d(pointer, 0) * unproject - near;
-    const bool perspective = camera.getProjectionMatrix()(3, 3) == 0;
-    const osg::Matrixd eyeToWorld = camera.getInverseViewMatrix();
-    return {(perspective ? osg::Vec3d() : near) * eyeToWorld, osg::Matrixd::transform3x3(along, eyeToWorld)};
 }
 
 } // namespace
@@ -67,7 +59,7 @@ bool Controls::handleKey(int key) {
 }
 
 std::optional<WorldRayHit> Controls::under(const Event& event, const osg::Camera& camera) const {
-    const Ray ray = rayThrough(pointerOf(event), camera);
+    const Ray ray = rayThrough(camera, event.getXnormalized(), event.getYnormalized());
     return std::isfinite(ray.origin.length2()) && std::isnormal(ray.direction.length2()) ? _world.castRay(ray)
                                                                                          : std::nullopt;
 }
@@ -94,7 +86,7 @@ void Controls::drag(const Event& event, const osg::Camera& camera) {
         change = osg::Matrixd::translate(-_drag->held) * osg::Matrixd::rotate(turn.x(), eyeAxis(osg::Y_AXIS)) *
                  osg::Matrixd::rotate(-turn.y(), eyeAxis(osg::X_AXIS)) * osg::Matrixd::translate(_drag->held);
     } else {
-        const Ray ray = rayThrough(pointerOf(event), camera);
+        const Ray ray = rayThrough(camera, event.getXnormalized(), event.getYnormalized());
         const osg::Vec3d ahead = eyeAxis(osg::Z_AXIS);
         const osg::Vec3d target =
             ray.origin + ray.direction * ((_drag->held - ray.origin) * ahead / (ray.direction * ahead));

@@ -62,7 +62,7 @@ private:
 osg::ref_ptr<osg::Node> viewableScene(const Scene& scene) {
     if (!scene.root) throw Error("the scene has no root");
     const osg::ref_ptr<World> world = World::create();
-    for (const auto& [path, options] : scene.objects) {
+    for (const auto& [path, options, attributeFile] : scene.objects) {
         for (const Skipped& skip : world->skipped(world->add(path, options))) {
             if (skip.reason == graph::describe(graph::Omission::IndexOutOfRange))
                 throw Error("object '" + options.name + "' cannot be drawn: it has " + skip.reason);

@@ -22,7 +22,11 @@ std::error_code lastError() {
 
 } // namespace
 
-OutputFile::OutputFile(std::string name) : _name(std::move(name)) {
+OutputFile::OutputFile(std::string name, const std::vector<std::string>& inputs) : _name(std::move(name)) {
+    for (const std::string& input : inputs) {
+        if (std::error_code absent; fs::equivalent(_name, input, absent))
+            throw Error(_name + ": is the input itself, and will not be overwritten");
+    }
     if (_name.empty()) throw Error("the name of an output file is empty");
     if (fs::is_directory(_name)) cannotWrite(_name, std::make_error_code(std::errc::is_a_directory));
     const fs::path needed = fs::exists(_name) ? fs::path(_name) : fs::absolute(_name).parent_path();

@@ -40,9 +40,9 @@ struct Camera {
 
 class Painter {
 public:
-    Painter(const World& world, const ContactEvent& impact)
-        : _world(world), _sides{&impact.a, &impact.b}, _target(impact.point),
-          _radius(0.75 * std::min(world.bounds(impact.a.object).radius(), world.bounds(impact.b.object).radius()) +
+    Painter(const World& world, const Subject& subject)
+        : _world(world), _sides(subject.sides), _target(subject.point),
+          _radius(0.75 * std::min(world.bounds(_sides[0].object).radius(), world.bounds(_sides[1].object).radius()) +
                   1e-9) {}
 
     /// From above, in the direction that shows most of both parts and does not hide the point.
@@ -92,8 +92,8 @@ public:
 private:
     /// 2 for a triangle of neither part.
     std::size_t sideOf(const SurfaceRef& surface) const {
-        const auto isOf = [&](const EventSide* side) {
-            return surface.object == side->object && surface.part.path() == side->part.path();
+        const auto isOf = [&](const Subject::Side& side) {
+            return surface.object == side.object && surface.part.path() == side.part.path();
         };
         return static_cast<std::size_t>(std::find_if(_sides.begin(), _sides.end(), isOf) - _sides.begin());
     }
@@ -102,7 +102,7 @@ private:
     Mesh partMesh(std::size_t side) const {
         std::vector<osg::Vec3d> corners;
         for (const SurfaceRef& triangle :
-             _world.intersectingTriangles(Sphere{_target, 3 * _radius}, {.exclude = _sides[1 - side]->object})) {
+             _world.intersectingTriangles(Sphere{_target, 3 * _radius}, {.exclude = _sides[1 - side].object})) {
             if (sideOf(triangle) != side) continue;
             for (const osg::Vec3d& corner : _world.corners(triangle)) corners.push_back(corner - _target);
         }
@@ -131,7 +131,7 @@ private:
     }
 
     const World& _world;
-    std::array<const EventSide*, 2> _sides;
+    const std::array<Subject::Side, 2>& _sides;
     osg::Vec3d _target;
     double _radius;
     std::map<const osg::Drawable*, double> _greys;
@@ -159,13 +159,13 @@ std::string encodePng(const std::vector<osg::Vec3d>& colours, int samples) {
 
 } // namespace
 
-Picture Picture::of(const World& world, const ContactEvent& impact, bool antialiased) {
+Picture Picture::of(const World& world, const Subject& subject, bool antialiased) {
     constexpr double kNormalPixels = 70;
     const int samples = antialiased ? 2 : 1;
-    Painter painter(world, impact);
+    Painter painter(world, subject);
     const Camera camera = painter.bestCamera();
     return {encodePng(painter.paint(camera, samples * kWidth, samples * kHeight), samples),
-            osg::Vec2d(impact.normal * camera.right, -(impact.normal * camera.up)) * kNormalPixels};
+            osg::Vec2d(subject.normal * camera.right, -(subject.normal * camera.up)) * kNormalPixels};
 }
 
 } // namespace osgcollide::report

@@ -6,7 +6,20 @@
 
 namespace osgcollide::report {
 
-/// An impact drawn with the world's own rays, so that no display is needed.
+/// Two parts, and the place between them that matters.
+struct Subject {
+    struct Side {
+        ObjectId object;
+        Part part;
+        std::string label;
+    };
+
+    std::array<Side, 2> sides;
+    osg::Vec3d point;
+    osg::Vec3d normal; ///< Zero for none.
+};
+
+/// A subject drawn with the world's own rays, so that no display is needed.
 struct Picture {
     static constexpr int kWidth = 560;
     static constexpr int kHeight = 360;
@@ -16,8 +29,8 @@ struct Picture {
     std::string png;
     osg::Vec2d normalTip; ///< In pixels from the middle, where the point of contact is; y runs down.
 
-    /// The world must be posed as at the impact. The two parts are coloured, and show through what hides them.
-    static Picture of(const World& world, const ContactEvent& impact, bool antialiased);
+    /// The two parts are coloured, and show through what hides them.
+    static Picture of(const World& world, const Subject& subject, bool antialiased);
 };
 
 } // namespace osgcollide::report

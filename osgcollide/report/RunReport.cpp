@@ -2,32 +2,10 @@
 
 #include "osgcollide/report/Html.h"
 
-#include <sstream>
-
 namespace osgcollide::report {
 namespace {
 
 constexpr std::size_t kMostSeries = 6;
-constexpr std::size_t kMostAntialiased = 12;
-
-std::string figureOf(std::size_t number, const ContactEvent& impact, const Picture& picture) {
-    std::ostringstream html;
-    html << "<figure><svg viewBox='0 0 " << Picture::kWidth << ' ' << Picture::kHeight << "' width='" << Picture::kWidth
-         << "' role='img' aria-label='Impact " << number << "'><image width='100%' height='100%' href='"
-         << dataUri("image/png", picture.png) << "'/><g fill='none' stroke-linecap='round' transform='translate("
-         << Picture::kWidth / 2 << ' ' << Picture::kHeight / 2 << ") rotate("
-         << fixed(osg::RadiansToDegrees(std::atan2(picture.normalTip.y(), picture.normalTip.x())), 1) << ")'>";
-    for (const char* stroke : {"stroke='#fff' stroke-width='5'", "stroke='#111' stroke-width='2'"}) {
-        html << "<circle r='7' " << stroke << "/>";
-        if (picture.normalTip.length() > 16)
-            html << "<path " << stroke << " d='M7 0H" << fixed(picture.normalTip.length(), 0) << "m-8-5l8 5l-8 5'/>";
-    }
-    html << "</g></svg><figcaption><b>" << number << ".</b> " << fixed(impact.time, 4)
-         << " s<span class='key' style='background:" << Picture::kColourA << "'></span>" << escaped(labelOf(impact.a))
-         << "<span class='key' style='background:" << Picture::kColourB << "'></span>" << escaped(labelOf(impact.b))
-         << "</figcaption></figure>\n";
-    return html.str();
-}
 
 } // namespace
 
@@ -44,12 +22,10 @@ void RunReport::sampleClearances(const World& world, double time) {
 }
 
 void RunReport::addImpact(const World& world, const ContactEvent& impact, const osg::Vec3d& pointNow) {
-    if (_pictures.size() < kMostPictures && world.isPresent(impact.a.object) && world.isPresent(impact.b.object)) {
-        ContactEvent moved = impact;
-        moved.point = pointNow;
-        _pictures.emplace(_impacts.size(), Picture::of(world, moved, _pictures.size() < kMostAntialiased));
-    }
+    const auto sideOf = [](const EventSide& side) { return Subject::Side{side.object, side.part, labelOf(side)}; };
     _impacts.push_back(impact);
+    _gallery.add(world, {{sideOf(impact.a), sideOf(impact.b)}, pointNow, impact.normal}, _impacts.size(),
+                 fixed(impact.time, 4) + " s");
 }
 
 /// The objects that came closest, and did so first. An impact between samples counts as one of no clearance.
@@ -95,15 +71,7 @@ std::string RunReport::page(const std::string& title, const std::string& summary
                 " that came closest first are shown.";
     body += "</p>\n" + (_clearances.empty() ? "" : htmlPlot(plotted(), times, "time (s)", "clearance"));
 
-    if (_pictures.empty()) return htmlPage(title, body);
-    body += "<h2>Pictures</h2>\n<p>The ring is the point of contact, and the arrow its normal. The two parts show "
-            "through what hides them.";
-    if (_pictures.size() < _impacts.size())
-        body +=
-            " Of " + counted(_impacts.size(), "impact") + ", " + std::to_string(_pictures.size()) + " are pictured.";
-    body += "</p>\n<div class='pictures'>\n";
-    for (const auto& [index, picture] : _pictures) body += figureOf(index + 1, _impacts[index], picture);
-    return htmlPage(title, body + "</div>\n");
+    return htmlPage(title, body + _gallery.html(_impacts.size()));
 }
 
 } // namespace osgcollide::report

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "osgcollide/report/Picture.h"
+#include "osgcollide/report/Gallery.h"
 #include "osgcollide/report/Plot.h"
 
 #include <map>
@@ -10,7 +10,7 @@ namespace osgcollide::report {
 /// Gathers a run into one page: its impacts, its clearances over time, and a picture of each impact.
 class RunReport {
 public:
-    static constexpr std::size_t kMostPictures = 100;
+    bool wantsPictures() const { return !_gallery.isFull(); }
 
     /// Notes how far each moving object is from its nearest other.
     void sampleClearances(const World& world, double time);
@@ -25,7 +25,7 @@ private:
 
     std::map<ObjectId, Series> _clearances;
     std::vector<ContactEvent> _impacts;
-    std::map<std::size_t, Picture> _pictures; ///< By the impact's index.
+    Gallery _gallery;
 };
 
 } // namespace osgcollide::report

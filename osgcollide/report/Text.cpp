@@ -61,6 +61,10 @@ std::string table(const std::vector<Row>& rows) {
     return text;
 }
 
+const char* nameOf(RemovalEvent::Type type) {
+    return std::array{"near", "strike", "clear", "unseat", "reseat"}[static_cast<std::size_t>(type)];
+}
+
 std::string labelOf(const EventSide& side) {
     return side.part.path().empty() ? side.name : side.name + ": " + side.part.path();
 }

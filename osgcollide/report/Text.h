@@ -1,5 +1,6 @@
 #pragma once
 
+#include <osgcollide/Removal.h>
 #include <osgcollide/WorldTypes.h>
 
 namespace osgcollide::report {
@@ -11,6 +12,7 @@ std::string brief(double value);
 std::string counted(std::size_t count, const std::string& noun);
 const char* yesOrNo(bool answer);
 std::string labelOf(const EventSide& side);
+const char* nameOf(RemovalEvent::Type type);
 
 using Row = std::vector<std::string>;
 

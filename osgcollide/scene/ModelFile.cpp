@@ -2,6 +2,7 @@
 
 #include "osgcollide/Error.h"
 #include "osgcollide/scene/TextFile.h"
+#include "osgcollide/scene/XmlFile.h"
 
 #include <osg/PagedLOD>
 #include <osg/PositionAttitudeTransform>
@@ -128,9 +129,19 @@ std::string whyUnread(const std::string& extension, const ReadResult& result) {
 
 } // namespace
 
+UpAxis upAxisOf(const XmlElement& element) {
+    const std::optional<std::size_t> up = element.choice("up", {"y", "z"});
+    return up ? std::array{UpAxis::Y, UpAxis::Z}[*up] : UpAxis::AsLoaded;
+}
+
+osg::Matrixd turnToZUp(UpAxis up) {
+    return up == UpAxis::Y ? osg::Matrixd(1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1) : osg::Matrixd();
+}
+
 LoadedModel loadModel(const std::string& file, UpAxis up, const LoadOptions& options) {
     checkReadable(file);
     const std::string extension = osgDB::getLowerCaseFileExtension(file);
+    if (extension == "xml") throw Error(file + ": is a scene or an attribute file, where a model is needed");
     const osg::ref_ptr<osgDB::Options> reading =
         options.readerOptions ? options.readerOptions->cloneOptions() : new osgDB::Options;
     std::string words = reading->getOptionString();
@@ -156,7 +167,7 @@ LoadedModel loadModel(const std::string& file, UpAxis up, const LoadOptions& opt
     if (auto* turned = dynamic_cast<osg::PositionAttitudeTransform*>(model.node.get());
         turned && extension == "dae" && up != UpAxis::AsLoaded)
         turned->setAttitude({});
-    if (up == UpAxis::Y && extension != "x") model.toZUp.set(1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1);
+    if (extension != "x") model.toZUp = turnToZUp(up);
     return model;
 }
 

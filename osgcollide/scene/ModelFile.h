@@ -7,6 +7,12 @@ namespace osgcollide {
 /// Which axis a file has as up.
 enum class UpAxis { AsLoaded, Y, Z };
 
+class XmlElement;
+
+/// From its attribute `up`.
+UpAxis upAxisOf(const XmlElement& element);
+osg::Matrixd turnToZUp(UpAxis up);
+
 struct LoadedModel {
     osg::ref_ptr<osg::Node> node;
     osg::Matrixd toZUp; ///< What is left to do, after whatever the loader did.

@@ -4,7 +4,7 @@
 #include "nodevisitors/Snapshot.h"
 #include "osgcollide/Isector.h"
 #include "osgcollide/internal/Checks.h"
-#include "osgcollide/scene/ModelFile.h"
+#include "osgcollide/product/AttributeFile.h"
 #include "osgcollide/scene/XmlFile.h"
 
 #include <osg/MatrixTransform>
@@ -21,8 +21,7 @@ constexpr int kSceneVersion = 1;
 /// be started in the middle nor run twice.
 class PathCallback : public osg::NodeCallback {
 public:
-    PathCallback(osg::ref_ptr<const osg::AnimationPath> path, const osg::Matrixd& placement)
-        : _path(std::move(path)), _placement(placement) {}
+    PathCallback(const osg::AnimationPath* path, const osg::Matrixd& placement) : _path(path), _placement(placement) {}
 
     osg::Matrixd poseAt(double time) const {
         osg::AnimationPath::ControlPoint point;
@@ -53,7 +52,7 @@ public:
         const std::optional<std::string> modelFile = element.file("model");
         if (!modelFile) element.fail("<object> needs a model");
         const ObjectOptions options = optionsOf(element, *modelFile);
-        const std::optional<std::size_t> up = element.choice("up", {"y", "z"});
+        const UpAxis up = upAxisOf(element);
         const double scale = element.number("scale").value_or(1);
         if (!(scale > 0)) element.fail("scale must be greater than zero");
         const osg::Vec3d hpr = element.vector("hpr").value_or(osg::Vec3d());
@@ -64,11 +63,14 @@ public:
         if (pathFile && options.isStatic) element.fail("a static object cannot have a path");
         try {
             checkedPose(placement, "its placement");
-            place(model(*modelFile, !up ? UpAxis::AsLoaded : (*up == 0 ? UpAxis::Y : UpAxis::Z)), placement, pathFile,
-                  options);
+            place(model(*modelFile, up), placement, pathFile, options);
         } catch (const Error& error) {
             element.fail("object '" + options.name + "': " + error.what());
         }
+    }
+
+    void addProduct(const std::string& attributeFile) {
+        place(model(attributeFile, UpAxis::AsLoaded), {}, {}, {.name = osgDB::getStrippedName(attributeFile)});
     }
 
     Scene finish() { return std::move(_scene); }
@@ -90,20 +92,35 @@ private:
         return options;
     }
 
-    /// Objects of one model share its nodes, and so its trees.
-    const LoadedModel& model(const std::string& file, UpAxis up) {
-        LoadedModel& known = _models[{file, up}];
-        if (known.node) return known;
-        if (osgDB::getLowerCaseFileExtension(file) == "xml")
+    struct Model : LoadedModel {
+        std::string attributeFile = {};
+        std::vector<std::string> ignored = {};
+    };
+
+    Model described(const std::string& file, UpAxis up) const {
+        if (XmlFile(file).rootName() == "scene")
             throw Error(file + ": a scene cannot be a model: it would include itself or another scene");
-        known = loadModel(file, up, _options);
+        if (up != UpAxis::AsLoaded) throw Error("up belongs in the attribute file " + file);
+        const LoadedModel loaded = AttributeFile(file).loadModel(_options);
+        return {loaded, file, Breakdown::of(*loaded.node, file).meshOptions().excludedNames};
+    }
+
+    /// Objects of one model share its nodes, and so its trees.
+    const Model& model(const std::string& file, UpAxis up) {
+        Model& known = _models[{file, up}];
+        if (known.node) return known;
+        if (osgDB::getLowerCaseFileExtension(file) == "xml") return known = described(file, up);
+
+        known = {loadModel(file, up, _options)};
         const graph::Snapshot snapshot = graph::Snapshot::of(*known.node, {});
         if (snapshot.drawables.empty()) throw Error(file + ": " + noTrianglesMessage(*known.node, snapshot.skipped));
         return known;
     }
 
-    void place(const LoadedModel& model, const osg::Matrixd& placement, const std::optional<std::string>& pathFile,
-               const ObjectOptions& options) {
+    void place(const Model& model, const osg::Matrixd& placement, const std::optional<std::string>& pathFile,
+               ObjectOptions options) {
+        std::vector<std::string>& excluded = options.mesh.excludedNames;
+        excluded.insert(excluded.end(), model.ignored.begin(), model.ignored.end());
         const osg::ref_ptr<osg::MatrixTransform> transform = new osg::MatrixTransform(model.toZUp * placement);
         transform->setName(options.name);
         transform->setDataVariance(osg::Object::DYNAMIC);
@@ -117,22 +134,27 @@ private:
             _scene.duration = std::max(_scene.duration, path->getLastTime());
         }
         _scene.root->addChild(transform);
-        _scene.objects.push_back({{_scene.root, transform, model.node}, options});
+        _scene.objects.push_back({{_scene.root, transform, model.node}, options, model.attributeFile});
     }
 
     const LoadOptions& _options;
     Scene _scene;
     graph::PathMaker _names;
-    std::map<std::pair<std::string, UpAxis>, LoadedModel> _models;
+    std::map<std::pair<std::string, UpAxis>, Model> _models;
 };
 
 } // namespace
 
 Scene loadSceneXml(const std::string& file, const LoadOptions& options) {
     const XmlFile xml(file);
+    SceneBuilder builder(options);
+    if (xml.rootName() == AttributeFile::kRoot) {
+        builder.addProduct(file);
+        return builder.finish();
+    }
+
     const XmlElement root = xml.root("scene", kSceneVersion);
     root.allowOnly({"version"});
-    SceneBuilder builder(options);
     for (const XmlElement& element : root.children()) builder.add(element);
     Scene scene = builder.finish();
     if (scene.objects.empty()) root.fail("the scene has no objects");

@@ -35,6 +35,10 @@ void XmlFile::failAt(std::ptrdiff_t offset, const std::string& cause) const {
     osgcollide::failAt(_name, 1 + static_cast<std::size_t>(std::count(_bytes.begin(), end, '\n')), cause);
 }
 
+std::string XmlFile::rootName() const {
+    return osgDB::convertToLowerCase(_document.document_element().name());
+}
+
 XmlElement XmlFile::root(const std::string& name, int newestVersion) const {
     XmlElement root(*this, _document.document_element());
     if (root.name() != name) root.fail("the root element is <" + root.name() + ">, but <" + name + "> is needed");
@@ -59,11 +63,15 @@ XmlElement::XmlElement(const XmlFile& file, pugi::xml_node node)
     }
 }
 
+std::string XmlElement::tag() const {
+    return std::string("<").append(_name).append(">");
+}
+
 std::vector<XmlElement> XmlElement::children() const {
     std::vector<XmlElement> elements;
     for (const pugi::xml_node child : _node.children()) {
         if (child.type() != pugi::node_element)
-            _file.failAt(child.offset_debug(), "<" + _name + "> holds stray text; is a '<' missing?");
+            _file.failAt(child.offset_debug(), tag() + " holds stray text; is a '<' missing?");
         elements.emplace_back(_file, child);
     }
     return elements;
@@ -77,14 +85,14 @@ void XmlElement::allowOnly(std::initializer_list<std::string_view> attributes) c
     for (const auto& [attribute, value] : _attributes) {
         if (attribute.starts_with("xml") || attribute.starts_with("xsi:")) continue;
         if (std::find(attributes.begin(), attributes.end(), attribute) == attributes.end()) {
-            fail("<" + _name + "> has no attribute '" + attribute + "'; it takes " + listed(attributes));
+            fail(tag() + " has no attribute '" + attribute + "'; it takes " + listed(attributes));
         }
     }
 }
 
 std::optional<std::string> XmlElement::text(const std::string& attribute) const {
     const auto found = _attributes.find(attribute);
-    return found == _attributes.end() ? std::nullopt : std::optional(found->second);
+    return found == _attributes.end() || found->second.empty() ? std::nullopt : std::optional(found->second);
 }
 
 std::vector<double> XmlElement::numbers(const std::string& attribute, std::size_t count) const {
@@ -101,11 +109,11 @@ std::vector<double> XmlElement::numbers(const std::string& attribute, std::size_
 }
 
 std::optional<double> XmlElement::number(const std::string& attribute) const {
-    return _attributes.contains(attribute) ? std::optional(numbers(attribute, 1).front()) : std::nullopt;
+    return text(attribute) ? std::optional(numbers(attribute, 1).front()) : std::nullopt;
 }
 
 std::optional<osg::Vec3d> XmlElement::vector(const std::string& attribute) const {
-    if (!_attributes.contains(attribute)) return std::nullopt;
+    if (!text(attribute)) return std::nullopt;
     const std::vector<double> values = numbers(attribute, 3);
     return osg::Vec3d(values[0], values[1], values[2]);
 }
@@ -138,8 +146,8 @@ std::optional<std::uint32_t> XmlElement::bits(const std::string& attribute) cons
 
 std::optional<std::string> XmlElement::file(const std::string& attribute) const {
     const std::optional<std::string> value = text(attribute);
-    if (!value) return std::nullopt;
-    if (value->empty()) fail(attribute + " is empty, but must name a file");
+    if (!_attributes.contains(attribute)) return std::nullopt;
+    if (!value) fail(attribute + " is empty, but must name a file");
     return (std::filesystem::path(_file.name()).parent_path() / osgDB::convertFileNameToNativeStyle(*value)).string();
 }
 

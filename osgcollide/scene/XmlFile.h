@@ -21,12 +21,14 @@ public:
 
     /// In lower case.
     const std::string& name() const { return _name; }
+    /// The name in its angle brackets.
+    std::string tag() const;
     std::vector<XmlElement> children() const;
 
     /// Throws if the element has any other attribute.
     void allowOnly(std::initializer_list<std::string_view> attributes) const;
 
-    // Each gives nothing if the attribute is absent, and throws if it is not of its kind.
+    // Each gives nothing if the attribute is absent or empty, and throws if it is not of its kind.
     std::optional<std::string> text(const std::string& attribute) const;
     std::optional<double> number(const std::string& attribute) const;
     std::optional<osg::Vec3d> vector(const std::string& attribute) const;
@@ -54,6 +56,8 @@ public:
     explicit XmlFile(std::string file);
 
     const std::string& name() const { return _name; }
+    /// In lower case.
+    std::string rootName() const;
     /// Throws unless the root has this name and a version, 1 if it gives none, of at most `newestVersion`.
     XmlElement root(const std::string& name, int newestVersion) const;
     [[noreturn]] void failAt(std::ptrdiff_t offset, const std::string& cause) const;

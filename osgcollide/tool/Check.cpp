@@ -16,18 +16,24 @@ struct Findings {
     std::array<Part, 2> parts; ///< At the contact's point, or else at the closest points.
 };
 
-Mesh loadMesh(const std::string& file) {
-    Mesh mesh = withModel(file, [](const osg::Node& node) { return Mesh::fromNode(node); });
-    warnOfSkipped(file, mesh.skipped());
-    return mesh;
+std::pair<Mesh, osg::Matrixd> loadMesh(const std::string& file) {
+    auto placed = withModel(file, [](const InputModel& model) {
+        return std::pair(Mesh::fromNode(*model.node, model.options), model.placement);
+    });
+    warnOfSkipped(file, placed.first.skipped());
+    return placed;
 }
 
 Findings examine(const CheckRequest& request) {
-    const osg::Matrixd poseA = parsePose(request.poseA, "--pose-a");
-    const osg::Matrixd poseB = parsePose(request.poseB, "--pose-b");
-    const osg::Matrixd toB = request.toB ? parsePose(*request.toB, "--to-b") : poseB;
-    const Mesh a = loadMesh(request.modelA);
-    const Mesh b = loadMesh(request.modelB);
+    osg::Matrixd poseA = parsePose(request.poseA, "--pose-a");
+    osg::Matrixd poseB = parsePose(request.poseB, "--pose-b");
+    osg::Matrixd toB = request.toB ? parsePose(*request.toB, "--to-b") : poseB;
+    const auto [a, placementA] = loadMesh(request.modelA);
+    const auto [b, placementB] = loadMesh(request.modelB);
+    poseA.preMult(placementA);
+    poseB.preMult(placementB);
+    toB.preMult(placementB);
+
     Findings found;
     found.trianglePairs = intersectingTriangles(a, poseA, b, poseB).size();
     found.closest = closestPoints(a, poseA, b, poseB);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <osgcollide/Removal.h>
+
 #include <optional>
 #include <string>
 
@@ -10,8 +12,16 @@ struct Outcome {
     bool contact = false;
 };
 
+struct OutputRequest {
+    bool json = false;
+    std::optional<std::string> csv; ///< A file, or empty for standard output.
+    std::optional<std::string> report;
+};
+
 struct InfoRequest {
     std::string model;
+    std::optional<std::string> write;
+    bool force = false;
     bool json = false;
 };
 
@@ -32,9 +42,24 @@ struct RunRequest {
     bool continuous = false;
     bool parts = false;
     bool timings = false;
-    bool json = false;
-    std::optional<std::string> csv; ///< A file, or empty for standard output.
-    std::optional<std::string> report;
+    OutputRequest output;
+};
+
+struct ClashRequest {
+    std::string model;
+    double clearance = 0;
+    unsigned threads = 0;
+    OutputRequest output;
+};
+
+struct PullRequest {
+    std::string model;
+    std::string part;
+    std::optional<std::string> by;
+    std::optional<std::string> path;
+    RemovalOptions options;
+    unsigned threads = 0;
+    OutputRequest output;
 };
 
 struct ViewRequest {
@@ -45,6 +70,8 @@ struct ViewRequest {
 Outcome info(const InfoRequest& request);
 Outcome check(const CheckRequest& request);
 Outcome run(const RunRequest& request);
+Outcome clash(const ClashRequest& request);
+Outcome pull(const PullRequest& request);
 Outcome view(const ViewRequest& request);
 
 } // namespace osgcollide::tool

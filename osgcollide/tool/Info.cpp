@@ -1,6 +1,12 @@
+#include "osgcollide/report/OutputFile.h"
 #include "osgcollide/tool/Commands.h"
 #include "osgcollide/tool/Format.h"
 #include "osgcollide/tool/Input.h"
+
+#include <osgDB/FileNameUtils>
+
+#include <filesystem>
+#include <iostream>
 
 namespace osgcollide::tool {
 namespace {
@@ -38,10 +44,29 @@ std::string asText(const ModelInfo& model) {
     return model.skipped.empty() ? text : text + '\n' + table(skipped);
 }
 
+OutputFile draftFile(const InfoRequest& request) {
+    if (osgDB::getLowerCaseFileExtension(request.model) == "xml")
+        throw Error("--write drafts an attribute file from a model, not from XML");
+    if (osgDB::getLowerCaseFileExtension(*request.write) != "xml")
+        throw Error("--write needs a name that ends in .xml");
+    if (!request.force && std::filesystem::exists(*request.write))
+        throw Error(*request.write + ": exists already; --force overwrites it");
+    return OutputFile(*request.write, {request.model});
+}
+
 } // namespace
 
 Outcome info(const InfoRequest& request) {
-    const ModelInfo model = withModel(request.model, [](const osg::Node& node) { return inspect(node); });
+    const std::optional<OutputFile> draft = request.write ? std::optional(draftFile(request)) : std::nullopt;
+    const ModelInfo model = withModel(request.model, [&](const InputModel& input) {
+        if (draft) {
+            const std::filesystem::path folder = std::filesystem::absolute(*request.write).parent_path();
+            draft->write(
+                Breakdown::of(*input.node).draft(std::filesystem::proximate(request.model, folder).generic_string()));
+            std::cerr << "osgcollide: wrote " << *request.write << '\n';
+        }
+        return inspect(*input.node, input.options, input.placement);
+    });
     return {request.json ? asJson(model) : asText(model)};
 }
 

@@ -1,5 +1,8 @@
 #include "osgcollide/tool/Input.h"
 
+#include <osg/Transform>
+#include <osgDB/FileNameUtils>
+
 #include <sstream>
 
 namespace osgcollide::tool {
@@ -19,6 +22,15 @@ osg::Matrixd parsePose(const std::string& text, const std::string& flag) {
         throw Error(flag + ": the quaternion is zero or out of range; no rotation is 0,0,0,1");
     return osg::Matrixd::rotate(rotation / rotation.length()) *
            osg::Matrixd::translate(values[0], values[1], values[2]);
+}
+
+InputModel loadInput(const std::string& file) {
+    if (osgDB::getLowerCaseFileExtension(file) != "xml") return {loadModel(file, {.textures = false})};
+
+    const Scene scene = loadScene(file, {.textures = false});
+    if (scene.objects.size() > 1) return {scene.root};
+    const auto& [path, options, attributeFile] = scene.objects.front();
+    return {path.back(), options.mesh, osg::computeLocalToWorld({path.begin(), path.end() - 1})};
 }
 
 } // namespace osgcollide::tool

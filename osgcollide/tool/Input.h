@@ -7,12 +7,21 @@ namespace osgcollide::tool {
 /// From "x,y,z" or "x,y,z,qx,qy,qz,qw". `flag` names it in the Error.
 osg::Matrixd parsePose(const std::string& text, const std::string& flag);
 
-/// Loads a model without its textures, and gives what `use` makes of it. An Error from that gets the file's name.
+struct InputModel {
+    osg::ref_ptr<osg::Node> node;
+    MeshOptions options;
+    osg::Matrixd placement;
+};
+
+/// A model without its textures, or the one that an attribute file names, as that file has it.
+InputModel loadInput(const std::string& file);
+
+/// Gives what `use` makes of the model. An Error from that gets the file's name.
 template <class Use>
 auto withModel(const std::string& file, const Use& use) {
-    const osg::ref_ptr<osg::Node> model = loadModel(file, {.textures = false});
+    const InputModel model = loadInput(file);
     try {
-        return use(*model);
+        return use(model);
     } catch (const Error& error) {
         throw Error(file + ": " + error.what());
     }

@@ -32,10 +32,45 @@ void addResultFlags(CLI::App& options, bool& json, bool* failOnContact) {
     if (failOnContact) options.add_flag("--fail-on-contact", *failOnContact, "Exit with status 1 if anything touches");
 }
 
+void addThreads(CLI::App& options, unsigned& threads) {
+    options.add_option("--threads", threads, "Use at most this many (default: all cores)")
+        ->type_name("N")
+        ->check(CLI::Range(0, 65536).description(""));
+}
+
+/// `arguments` are the command's positional ones, all of which it needs.
+void addOutputs(CLI::App& options, OutputRequest& output, Invocation& invocation,
+                const std::vector<std::pair<std::string, std::string*>>& arguments) {
+    options.add_option("--report", output.report, "Write a page with a table and pictures")->type_name("FILE.html");
+    options
+        .add_option_function<std::vector<std::string>>(
+            "--csv",
+            [&output](const std::vector<std::string>& files) { output.csv = files.empty() ? "" : files.front(); },
+            "Write CSV, to FILE or else in place of the table")
+        ->expected(0, 1)
+        ->allow_extra_args(false)
+        ->type_name("[FILE]");
+    addResultFlags(options, output.json, &invocation.failOnContact);
+
+    options.parse_complete_callback([&output, arguments] {
+        // In `run --csv crash.xml`, the word after the flag is the scene.
+        if (arguments.back().second->empty() && output.csv) {
+            for (const auto& [name, value] : arguments) std::swap(*value, *output.csv);
+        }
+        for (const auto& [name, value] : arguments) {
+            if (value->empty()) throw CLI::RequiredError(name);
+        }
+    });
+}
+
 void addInfo(CLI::App& app, Invocation& invocation) {
     const auto [options, request] =
         addCommand(app, invocation, "info", "List a model's parts, and what is left out of it", "car.osgt", info);
-    options.add_option("MODEL", request.model, "Any model that OpenSceneGraph reads")->required();
+    options.add_option("MODEL", request.model, "Any model that OpenSceneGraph reads, or its attribute file")
+        ->required();
+    CLI::Option* write =
+        options.add_option("--write", request.write, "Draft an attribute file for the model")->type_name("FILE.xml");
+    options.add_flag("--force", request.force, "Let --write replace a file")->needs(write);
     addResultFlags(options, request.json, nullptr);
 }
 
@@ -58,26 +93,39 @@ void addRun(CLI::App& app, Invocation& invocation) {
     options.add_option("--duration", request.duration, "Seconds to play (default: the longest path)")->type_name("S");
     options.add_flag("--continuous", request.continuous, "Sweep between frames: miss nothing, and time each impact");
     options.add_flag("--parts", request.parts, "Report each pair of parts, not only the first of each pair of objects");
-    options.add_option("--threads", request.threads, "Use at most this many (default: all cores)")
-        ->type_name("N")
-        ->check(CLI::Range(0, 65536).description(""));
-    options.add_option("--report", request.report, "Write a page with the impacts, the clearances and pictures")
-        ->type_name("FILE.html");
-    options
-        .add_option_function<std::vector<std::string>>(
-            "--csv",
-            [csv = &request.csv](const std::vector<std::string>& files) { *csv = files.empty() ? "" : files.front(); },
-            "Write the events as CSV, to FILE or else in place of the table")
-        ->expected(0, 1)
-        ->allow_extra_args(false)
-        ->type_name("[FILE]");
-    options.parse_complete_callback([parsed = &request] {
-        // In `run --csv crash.xml`, the word after the flag is the scene.
-        if (parsed->scene.empty() && parsed->csv) std::swap(parsed->scene, *parsed->csv);
-        if (parsed->scene.empty()) throw CLI::RequiredError("SCENE");
-    });
     options.add_flag("--timings", request.timings, "Also report how long collision took");
-    addResultFlags(options, request.json, &invocation.failOnContact);
+    addThreads(options, request.threads);
+    addOutputs(options, request.output, invocation, {{"SCENE", &request.scene}});
+}
+
+constexpr const char* kProductHelp = "A model, its attribute file, or scene XML";
+
+void addClash(CLI::App& app, Invocation& invocation) {
+    const auto [options, request] =
+        addCommand(app, invocation, "clash", "List the parts that touch, nearly do, or lie inside another",
+                   "aircraft.xml --clearance 0.02", clash);
+    options.add_option("MODEL_OR_SCENE", request.model, kProductHelp);
+    options.add_option("--clearance", request.clearance, "Also list the parts that are this near")->type_name("D");
+    addThreads(options, request.threads);
+    addOutputs(options, request.output, invocation, {{"MODEL_OR_SCENE", &request.model}});
+}
+
+void addPull(CLI::App& app, Invocation& invocation) {
+    const auto [options, request] =
+        addCommand<PullRequest>(app, invocation, "pull", "Check a part's whole way out, and list what it strikes",
+                                "aircraft.xml engine --by=0,1,0 --clearance 0.02", pull);
+    options.add_option("MODEL_OR_SCENE", request.model, kProductHelp);
+    options.add_option("PART", request.part, "The name or the path of a part or an assembly");
+    options.add_option("--by", request.by, "Move it straight, by this much")->type_name("x,y,z");
+    options.add_option("--path", request.path, "Move it through these offsets from its seat")->type_name("FILE");
+    options.add_option("--clearance", request.options.clearance, "Also list what it passes this near")->type_name("D");
+    options
+        .add_option("--tolerance", request.options.tolerance,
+                    "How much deeper than at rest is a strike (default: 0.001)")
+        ->type_name("D");
+    options.add_flag("--parts", request.options.partEvents, "Report each of an assembly's parts on its own");
+    addThreads(options, request.threads);
+    addOutputs(options, request.output, invocation, {{"MODEL_OR_SCENE", &request.model}, {"PART", &request.part}});
 }
 
 void addView(CLI::App& app, Invocation& invocation) {
@@ -95,6 +143,8 @@ int runTool(int argc, char** argv) {
     addInfo(app, invocation);
     addCheck(app, invocation);
     addRun(app, invocation);
+    addClash(app, invocation);
+    addPull(app, invocation);
     addView(app, invocation);
     try {
         app.parse(argc, argv);

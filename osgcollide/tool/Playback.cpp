@@ -23,7 +23,7 @@ Playback::Playback(const RunRequest& request)
     _frameCount = static_cast<unsigned>(frames);
 
     warnOfSkipped(request.scene, _scene.skipped);
-    for (auto [path, options] : _scene.objects) {
+    for (auto [path, options, attributeFile] : _scene.objects) {
         options.continuous = options.continuous || request.continuous;
         options.partEvents = request.parts;
         _objects.push_back(_world->add(path, options));

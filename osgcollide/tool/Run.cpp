@@ -1,7 +1,5 @@
-#include "osgcollide/report/Csv.h"
-#include "osgcollide/report/OutputFile.h"
 #include "osgcollide/report/RunReport.h"
-#include "osgcollide/tool/Format.h"
+#include "osgcollide/tool/Outputs.h"
 #include "osgcollide/tool/Playback.h"
 #include "osgcollide/tool/Progress.h"
 
@@ -38,7 +36,7 @@ Csv asCsv(const RunLog& log) {
     return csv;
 }
 
-std::string asJson(const RunLog& log, bool timings) {
+Json asJson(const RunLog& log, bool timings) {
     const auto sideOf = [](const EventSide& side) {
         return Json{{"object", side.name}, {"part", side.part.name()}, {"path", side.part.path()}};
     };
@@ -56,7 +54,7 @@ std::string asJson(const RunLog& log, bool timings) {
                                   {"inside", event.inside}});
     }
     if (timings) json["timings"] = {{"totalSeconds", log.totalSeconds}, {"worstFrameSeconds", log.worstSeconds}};
-    return document(json);
+    return json;
 }
 
 std::string asText(const RunLog& log, bool timings) {
@@ -96,44 +94,31 @@ RunLog play(Playback& playback, RunReport* report) {
 /// The pictures are taken afterwards, because the moment of an impact may lie between two frames.
 void pictureImpacts(Playback& playback, const RunLog& log, RunReport& report) {
     Progress progress("picturing event", log.events.size());
-    for (std::size_t index = 0, impacts = 0; index < log.events.size(); ++index) {
+    for (std::size_t index = 0; index < log.events.size(); ++index) {
         const ContactEvent& event = log.events[index].event;
         if (event.type != ContactEvent::Type::Begin) continue;
         progress.reach(index);
-        if (impacts++ < RunReport::kMostPictures) playback.playTo(event.time);
+        if (report.wantsPictures()) playback.playTo(event.time);
         report.addImpact(playback.world(), event, event.point);
     }
-}
-
-std::optional<OutputFile> outputFile(const std::optional<std::string>& name, const std::string& scene) {
-    if (!name) return std::nullopt;
-    if (std::error_code absent; std::filesystem::equivalent(*name, scene, absent))
-        throw Error(*name + ": is the scene itself, and will not be overwritten");
-    return OutputFile(*name);
 }
 
 } // namespace
 
 Outcome run(const RunRequest& request) {
-    const bool csvToOutput = request.csv == "";
-    if (csvToOutput && request.json)
-        throw Error("--csv and --json cannot both go to standard output: give --csv a file");
-    if (request.report && request.report == request.csv) throw Error("--csv and --report name the same file");
-    const std::optional<OutputFile> csvFile = outputFile(csvToOutput ? std::nullopt : request.csv, request.scene);
-    const std::optional<OutputFile> reportFile = outputFile(request.report, request.scene);
-
+    const Outputs outputs(request.output, {request.scene});
     Playback playback(request);
     RunReport report;
-    const RunLog log = play(playback, reportFile ? &report : nullptr);
-    if (reportFile) pictureImpacts(playback, log, report);
-    if (csvFile) csvFile->write(asCsv(log).fileBytes());
-    if (reportFile) {
-        reportFile->write(report.page("Collisions in " + std::filesystem::path(request.scene).filename().string(),
-                                      summaryOf(log) + " at " + brief(request.rate) + " Hz" +
-                                          (request.continuous ? ", swept between frames." : ".")));
-    }
-    return {csvToOutput ? asCsv(log).text()
-                        : (request.json ? asJson(log, request.timings) : asText(log, request.timings)),
+    const RunLog log = play(playback, outputs.wantsPage() ? &report : nullptr);
+
+    const auto page = [&] {
+        pictureImpacts(playback, log, report);
+        return report.page("Collisions in " + std::filesystem::path(request.scene).filename().string(),
+                           summaryOf(log) + " at " + brief(request.rate) + " Hz" +
+                               (request.continuous ? ", swept between frames." : "."));
+    };
+    return {outputs.deliver({[&] { return asText(log, request.timings); }, [&] { return asJson(log, request.timings); },
+                             [&] { return asCsv(log); }, page}),
             !log.events.empty()};
 }
 

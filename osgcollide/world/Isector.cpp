@@ -42,8 +42,8 @@ Isector::Isector(Mesh mesh, const osg::Matrixd& pose) : _mesh(std::move(mesh)), 
 }
 
 SurfaceRef Isector::surfaceOf(std::uint32_t triangle) const {
-    TriangleSource source = _mesh.source(triangle);
-    return {{}, 0, std::move(source.part), std::move(source.drawable), triangle, 0};
+    const TriangleSource source = _mesh.source(triangle);
+    return {{}, 0, source.part, source.drawable, triangle, 0};
 }
 
 std::optional<WorldRayHit> Isector::cast(const Ray& ray) const {

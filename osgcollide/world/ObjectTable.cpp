@@ -26,10 +26,12 @@ Object& ObjectTable::create(const ObjectOptions& options) {
     return object;
 }
 
-ObjectId ObjectTable::add(const osg::NodePath& path, bool followsMoves, const ObjectOptions& options) {
+ObjectId ObjectTable::add(const osg::NodePath& path, bool followsMoves, const ObjectOptions& options,
+                          bool ownPartOnly) {
     osg::Node& node = *path.back();
-    auto follower = std::make_unique<Follower>(Follower{
-        graph::Ancestry(path, followsMoves), graph::Subgraph({options.mesh.nodeMask, options.mesh.excludedNames})});
+    auto follower = std::make_unique<Follower>(
+        Follower{graph::Ancestry(path, followsMoves),
+                 graph::Subgraph({options.mesh.nodeMask, options.mesh.excludedNames, ownPartOnly})});
     follower->ancestry.refresh(options.mesh.nodeMask, _root.get());
     follower->subgraph.refresh(node, _tracking, false, [&] { return follower->ancestry.restartAbove(); });
     catchUpInstances();
@@ -58,6 +60,7 @@ void ObjectTable::remove(Object& object) {
     while (!object.ignored.empty()) setIgnored(object, at(object.ignored.back()), false);
     _continuousCount -= object.options.continuous ? 1 : 0;
     _watchedIsStale = _watchedIsStale || object.isWatched();
+    ++_revision;
     _broadPhase.set(object.id.index, core::Box());
     _free.push_back(object.id.index);
     object = Object{.id = object.id, .changed = object.changed};
@@ -93,6 +96,7 @@ void ObjectTable::setMesh(Object& object, Mesh mesh) {
 void ObjectTable::noteChange(Object& object) {
     const bool present = !object.body->pieces().empty() && (!object.follower || object.follower->ancestry.isPresent());
     object.jumped = object.jumped || !object.present;
+    _revision += present != object.present ? 1 : 0;
     object.present = present;
     object.bounds = present ? object.pose(object.body->bounds()) : core::Box();
     _broadPhase.set(object.id.index, object.bounds, object.options.attribute, object.options.isStatic);
@@ -102,6 +106,7 @@ void ObjectTable::noteChange(Object& object) {
 void ObjectTable::follow(Object& object, bool below, bool thoroughly) {
     auto& [ancestry, subgraph] = *object.follower;
     const bool wasPresent = ancestry.isPresent();
+    const bool wasWhole = subgraph.isWhole();
     ancestry.refresh(object.options.mesh.nodeMask, _root.get());
     bool changed = ancestry.isPresent() != wasPresent || ancestry.pose() != object.pose;
     object.pose = ancestry.pose();
@@ -110,6 +115,7 @@ void ObjectTable::follow(Object& object, bool below, bool thoroughly) {
             return object.follower->ancestry.restartAbove();
         }) || changed;
     }
+    _revision += subgraph.isWhole() != wasWhole ? 1 : 0;
     if (changed) noteChange(object);
 }
 

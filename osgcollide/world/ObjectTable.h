@@ -18,13 +18,15 @@ public:
     const Object& operator[](std::uint32_t index) const { return _objects[index]; }
     std::span<const Object> all() const { return _objects; }
     std::size_t size() const { return _objects.size() - _free.size(); }
+    /// Rises when an object comes or goes, and when something comes to be left out of one, or no longer is.
+    std::uint64_t revision() const { return _revision; }
     bool anyContinuous() const { return _continuousCount > 0; }
 
     /// The node that the world is attached to, which settles which of a node's paths is meant. It may be null.
     const osg::observer_ptr<osg::Node>& root() const { return _root; }
     void setRoot(osg::Node* root) { _root = root; }
 
-    ObjectId add(const osg::NodePath& path, bool followsMoves, const ObjectOptions& options);
+    ObjectId add(const osg::NodePath& path, bool followsMoves, const ObjectOptions& options, bool ownPartOnly = false);
     ObjectId add(const Mesh& mesh, const core::Affine& pose, const ObjectOptions& options);
     void remove(Object& object);
     void setOptions(Object& object, const ObjectOptions& options);
@@ -58,6 +60,7 @@ private:
     std::vector<std::uint32_t> _watched;
     bool _watchedIsStale = false;
     std::size_t _continuousCount = 0;
+    std::uint64_t _revision = 0;
     osg::observer_ptr<osg::Node> _root;
     graph::Tracking _tracking;
     core::BroadPhase _broadPhase;

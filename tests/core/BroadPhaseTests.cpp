@@ -9,9 +9,9 @@ using core::Box;
 using core::IdPair;
 
 /// Boxes that come, go, drift, jump and change size. An empty one is absent.
-class Crowd {
+class BoxCrowd {
 public:
-    Crowd(unsigned seed, std::size_t count, const osg::Vec3d& centre, const osg::Vec3d& spread)
+    BoxCrowd(unsigned seed, std::size_t count, const osg::Vec3d& centre, const osg::Vec3d& spread)
         : boxes(count), _random(seed), _centre(graph::toCore(centre)), _spread(graph::toCore(spread)) {}
 
     /// Changes about `share` of the boxes, and returns their ids.
@@ -64,7 +64,7 @@ private:
     core::Vec3 _spread;
 };
 
-std::vector<Crowd> crowds() {
+std::vector<BoxCrowd> crowds() {
     return {{1, 500, {}, {25, 25, 25}},
             {2, 700, kFarAway, {0, 90, 90}},
             {3, 150, {}, {0, 0, 0}},
@@ -76,7 +76,7 @@ std::vector<Crowd> crowds() {
 TEST_SUITE("core") {
 
     TEST_CASE("the octree finds what brute force does") {
-        for (Crowd& crowd : crowds()) {
+        for (BoxCrowd& crowd : crowds()) {
             core::LooseOctree octree;
             std::vector<bool> held(crowd.boxes.size());
             for (int frame = 0; frame < 30; ++frame) {
@@ -123,7 +123,7 @@ TEST_SUITE("core") {
 
     TEST_CASE("sweep-and-prune and the octree together find each changed pair once") {
         forEachInstructionSet([] {
-            for (Crowd& crowd : crowds()) {
+            for (BoxCrowd& crowd : crowds()) {
                 core::BroadPhase broadPhase;
                 std::vector<IdPair> found;
                 std::size_t total = 0;

@@ -13,12 +13,33 @@ namespace {
 using core::Triangle;
 using core::Vec3;
 
+constexpr std::size_t kRows = 5;
+using Rows = std::array<std::vector<mpq_class>, kRows>;
+
+bool hasOneSolutionWithNoneNegative(Rows rows, std::size_t unknowns) {
+    for (std::size_t pivot = 0; pivot < unknowns; ++pivot) {
+        std::size_t found = pivot;
+        while (found < kRows && rows[found][pivot] == 0) ++found;
+        if (found == kRows) return false;
+        std::swap(rows[pivot], rows[found]);
+        for (std::size_t row = 0; row < kRows; ++row) {
+            if (row == pivot) continue;
+            const mpq_class factor = rows[row][pivot] / rows[pivot][pivot];
+            for (std::size_t column = pivot; column <= unknowns; ++column)
+                rows[row][column] -= factor * rows[pivot][column];
+        }
+    }
+    for (std::size_t row = 0; row < kRows; ++row) {
+        if (row < unknowns ? rows[row].back() / rows[row][row] < 0 : rows[row].back() != 0) return false;
+    }
+    return true;
+}
+
 /// Whether some weights >= 0 blend both triangles' corners to one point, in rational arithmetic. If any do, so do
 /// those of a set of independent columns, and all such sets are tried.
 bool meetByLinearAlgebra(const Triangle& a, const Triangle& b) {
-    constexpr std::size_t kRows = 5;
     for (unsigned chosen = 1; chosen < 64; ++chosen) {
-        std::array<std::vector<mpq_class>, kRows> rows;
+        Rows rows;
         for (std::size_t column = 0; column < 6; ++column) {
             if ((chosen >> column & 1U) == 0) continue;
             for (int axis = 0; axis < 3; ++axis)
@@ -29,22 +50,7 @@ bool meetByLinearAlgebra(const Triangle& a, const Triangle& b) {
         const std::size_t unknowns = rows[0].size();
         for (std::size_t row = 0; row < kRows; ++row) rows[row].emplace_back(row < 3 ? 0 : 1);
 
-        bool solved = rows[3] != rows[4] && unknowns <= kRows;
-        for (std::size_t pivot = 0; solved && pivot < unknowns; ++pivot) {
-            std::size_t found = pivot;
-            while (found < kRows && rows[found][pivot] == 0) ++found;
-            solved = found < kRows;
-            if (solved) std::swap(rows[pivot], rows[found]);
-            for (std::size_t row = 0; solved && row < kRows; ++row) {
-                if (row == pivot) continue;
-                const mpq_class factor = rows[row][pivot] / rows[pivot][pivot];
-                for (std::size_t column = pivot; column <= unknowns; ++column)
-                    rows[row][column] -= factor * rows[pivot][column];
-            }
-        }
-        for (std::size_t row = 0; solved && row < kRows; ++row)
-            solved = row < unknowns ? rows[row].back() / rows[row][row] >= 0 : rows[row].back() == 0;
-        if (solved) return true;
+        if (rows[3] != rows[4] && unknowns <= kRows && hasOneSolutionWithNoneNegative(rows, unknowns)) return true;
     }
     return false;
 }

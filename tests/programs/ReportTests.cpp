@@ -16,7 +16,7 @@ TEST_SUITE("programs") {
         REQUIRE(runTool({"run", sourceFile("data/crash.xml"), "--report", scratch.path("r.html")}).status == 0);
         const std::string page = readFile(scratch.path("r.html"));
         CHECK((holds(page, "<td>truck: front_bumper</td>") && holds(page, "<polyline")));
-        CHECK((holds(page, "aria-label='Impact 2'") && !holds(page, "aria-label='Impact 3'")));
+        CHECK((holds(page, "aria-label='Picture 2'") && !holds(page, "aria-label='Picture 3'")));
         CHECK((holds(page, "href='data:image/png;base64,iVBOR") && !holds(page, "http")));
     }
 

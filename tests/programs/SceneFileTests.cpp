@@ -31,9 +31,10 @@ TEST_SUITE("files") {
     TEST_CASE("up turns a file once, whatever its loader does") {
         const Scratch scratch;
         for (const auto& [file, text] : {std::pair("t.obj", kObj), {"t.stl", kStl}, {"t.dae", kDae}}) {
-            CAPTURE(std::string(file));
+            const std::string name = file;
+            CAPTURE(name);
             scratch.write(file, text);
-            const auto boundsWith = [&, name = std::string(file)](const std::string& up) {
+            const auto boundsWith = [&](const std::string& up) {
                 return boundsAt(
                     loadScene(scratch.write("s.xml", "<scene><object model='" + name + "' " + up + "/></scene>")), 0);
             };

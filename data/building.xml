@@ -1,0 +1,1 @@
+<product version="1" model="hangar.osgt" motion="fixed"/>

@@ -1,0 +1,59 @@
+// A maintenance trainer: pick a part, read its attributes, take it out without striking anything, and put it back.
+
+#include "examples/trainer/Window.h"
+#include "osgcollide/report/OutputFile.h"
+
+#include <CLI/CLI.hpp>
+
+#include <iostream>
+
+namespace trainer {
+namespace {
+
+using namespace osgcollide::report;
+
+struct Request {
+    std::string model = "data/hangar.xml";
+    osgcollide::RemovalOptions options{.clearance = 0.02};
+    std::optional<std::string> record;
+    std::optional<std::string> replay;
+};
+
+void train(const Request& request) {
+    std::optional<OutputFile> record;
+    if (request.record) record.emplace(*request.record, std::vector{request.model});
+    const Task task = request.replay ? readTask(*request.replay) : Task();
+
+    Training training(osgcollide::Product::load(request.model, {.textures = !request.replay}), request.options);
+    if (request.replay) {
+        training.replay(task);
+    } else {
+        showWindow(training);
+    }
+
+    if (training.log().size() > 1) std::cout << table(training.log()) << '\n';
+    std::cout << counted(training.strikes(), "strike") << " in " << counted(training.task().size(), "step") << '\n';
+    if (record) record->write(toJson(training.task()));
+}
+
+} // namespace
+} // namespace trainer
+
+int main(int argc, char** argv) try {
+    trainer::Request request;
+    CLI::App app("Take parts out of a model and put them back, and be told of what they strike");
+    app.add_option("MODEL", request.model, "A model, its attribute file, or scene XML")->capture_default_str();
+    app.add_option("--clearance", request.options.clearance, "Warn of parts that come this near")
+        ->capture_default_str();
+    CLI::Option* record = app.add_option("--record", request.record, "Write what is done to this file");
+    app.add_option("--replay", request.replay, "Do a recorded task again, without a window")->excludes(record);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : 2;
+    }
+    trainer::train(request);
+} catch (const std::exception& error) {
+    std::cerr << "trainer: " << error.what() << '\n';
+    return 2;
+}

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "examples/trainer/Training.h"
+
+namespace trainer {
+
+/// Lets someone work on the product with the mouse, until the window is closed.
+void showWindow(Training& training);
+
+} // namespace trainer

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <osgcollide/Breakdown.h>
+#include <osgcollide/Scene.h>
+#include <osgcollide/World.h>
+
+namespace osgcollide {
+
+struct ProductOptions {
+    /// The most threads that it uses; 0 for all cores. Answers do not depend on it.
+    unsigned threads = 0;
+};
+
+struct Clash {
+    enum class Type {
+        Touch,  ///< The surfaces meet.
+        Near,   ///< They are apart by no more than the clearance.
+        Inside, ///< All of one is in the other, which is closed, and the surfaces do not meet.
+    };
+
+    Type type = Type::Touch;
+    ComponentId a = 0; ///< Two parts, with a < b.
+    ComponentId b = 0;
+    double distance = 0; ///< Between the surfaces.
+    osg::Vec3d pointA;   ///< The closest points; the same one, where they touch.
+    osg::Vec3d pointB;
+};
+
+/// A model or a scene as an assembly of parts that can be taken out and put back.
+///
+/// It works on its own copy of the nodes, as they are when it is made, which shares the drawables. Draw `node()` in
+/// their place. Coordinates are those of that node. An index that is out of range throws Error. Const functions are
+/// safe from several threads while no other is running.
+class OSGCOLLIDE_API Product : public osg::Referenced {
+public:
+    static osg::ref_ptr<Product> create(const osg::Node& model, const std::string& attributeFile = {},
+                                        const ProductOptions& options = {});
+    /// With several objects, each is an assembly of the product.
+    static osg::ref_ptr<Product> create(const Scene& scene, const ProductOptions& options = {});
+    /// A model, an attribute file that names its model, or a scene in XML.
+    static osg::ref_ptr<Product> load(const std::string& file, const LoadOptions& loading = {},
+                                      const ProductOptions& options = {});
+
+    /// Its slides and hinges are in the product's coordinates.
+    const Breakdown& breakdown() const;
+    osg::Group& node() const;
+    /// The node that moves with the component, for showing it off. It is null for an assembly that only an attribute
+    /// file has made.
+    osg::Group* node(ComponentId component) const;
+
+    /// Each part is an object of this world, for rays, volumes and the like. A hit's `attribute` is its ComponentId.
+    const World& world() const;
+    /// Null unless the component is a part.
+    ObjectId object(ComponentId component) const;
+
+    /// The rigid move that has taken the component from where it was assembled.
+    osg::Matrixd offset(ComponentId component) const;
+    /// Detaches the component from its assembly and moves it, with no check for collisions. Its members follow, unless
+    /// they are detached. No tree is rebuilt. Throws unless the offset is rigid.
+    void setOffset(ComponentId component, const osg::Matrixd& offset);
+    /// Seats the component in its assembly again, wherever that is.
+    void putBack(ComponentId component);
+
+    osg::BoundingBoxd bounds(ComponentId component) const;
+    // Between any two components, as in PairQueries.h. If one is in the other, it is held against the rest of that.
+    bool intersects(ComponentId a, ComponentId b) const;
+    WorldClosestPoints closestPoints(ComponentId a, ComponentId b) const;
+
+    /// Every two parts that touch, are within `clearance`, or lie one inside the other. Sorted by `a`, then by `b`.
+    std::vector<Clash> clashes(double clearance = 0) const;
+
+    Product(const Product&) = delete;
+    Product& operator=(const Product&) = delete;
+
+private:
+    friend struct Access;
+    class State;
+
+    explicit Product(std::unique_ptr<State> state);
+    ~Product() override;
+
+    std::unique_ptr<State> _state;
+};
+
+} // namespace osgcollide

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/queries/Fit.h"
+
+namespace osgcollide {
+
+/// Two parts that touch as assembled: how deep they may go, and the way by which the moving one left.
+///
+/// A *relative* offset is the moving part's against the other's. Points and normals are as the other was assembled.
+class Seat {
+public:
+    /// The poses are as assembled. A return within `returnReach` of the way out counts as being on it.
+    Seat(const core::Body& moving, const core::Affine& movingPose, const core::Body& other,
+         const core::Affine& otherPose, double tolerance, double returnReach);
+
+    std::optional<core::Fit::Breach> firstBreach(const core::Affine& from, const core::Affine& to);
+
+    /// Notes where it went too deep.
+    void press(const core::Vec3& point, const core::Vec3& normal, const core::Affine& relative);
+    /// Whether it has backed away from there.
+    bool isEased(const core::Affine& relative) const;
+
+    /// Notes a place on the way out.
+    void pass(const core::Affine& relative);
+    /// Whether a move that has reached `at`, and is going on to `next`, is on the way back.
+    bool isReturning(const core::Affine& at, const core::Affine& next) const;
+
+private:
+    core::Affine local(const core::Affine& relative) const;
+    double between(const core::Affine& a, const core::Affine& b) const { return core::farthestMove(a, b, _bounds); }
+
+    core::Box _bounds; ///< Of the moving part.
+    core::Vec3 _origin;
+    core::Fit _fit;
+    double _tolerance;
+    double _returnReach;
+    std::vector<core::Affine> _wayOut{{}};
+    core::Vec3 _pressing = core::Vec3::Zero(); ///< The moving part's point that went too deep, as assembled.
+    core::HalfSpace _eased{core::Vec3::Zero(), 0};
+};
+
+} // namespace osgcollide

@@ -1,0 +1,47 @@
+#include "osgcollide/report/Gallery.h"
+
+#include "osgcollide/report/Html.h"
+
+#include <sstream>
+
+namespace osgcollide::report {
+namespace {
+
+constexpr std::size_t kMostAntialiased = 12;
+
+std::string figureOf(std::size_t number, const std::string& caption, const Subject& subject, const Picture& picture) {
+    std::ostringstream html;
+    html << "<figure><svg viewBox='0 0 " << Picture::kWidth << ' ' << Picture::kHeight << "' width='" << Picture::kWidth
+         << "' role='img' aria-label='Picture " << number << "'><image width='100%' height='100%' href='"
+         << dataUri("image/png", picture.png) << "'/><g fill='none' stroke-linecap='round' transform='translate("
+         << Picture::kWidth / 2 << ' ' << Picture::kHeight / 2 << ") rotate("
+         << fixed(osg::RadiansToDegrees(std::atan2(picture.normalTip.y(), picture.normalTip.x())), 1) << ")'>";
+    for (const char* stroke : {"stroke='#fff' stroke-width='5'", "stroke='#111' stroke-width='2'"}) {
+        html << "<circle r='7' " << stroke << "/>";
+        if (picture.normalTip.length() > 16)
+            html << "<path " << stroke << " d='M7 0H" << fixed(picture.normalTip.length(), 0) << "m-8-5l8 5l-8 5'/>";
+    }
+    html << "</g></svg><figcaption><b>" << number << ".</b> " << escaped(caption)
+         << "<span class='key' style='background:" << Picture::kColourA << "'></span>"
+         << escaped(subject.sides[0].label) << "<span class='key' style='background:" << Picture::kColourB
+         << "'></span>" << escaped(subject.sides[1].label) << "</figcaption></figure>\n";
+    return html.str();
+}
+
+} // namespace
+
+void Gallery::add(const World& world, const Subject& subject, std::size_t row, const std::string& caption) {
+    if (isFull() || !world.isPresent(subject.sides[0].object) || !world.isPresent(subject.sides[1].object)) return;
+    _figures += figureOf(row, caption, subject, Picture::of(world, subject, _count++ < kMostAntialiased));
+}
+
+std::string Gallery::html(std::size_t rows) const {
+    if (_count == 0) return "";
+    const std::string share =
+        _count < rows ? " Of " + counted(rows, "row") + ", " + std::to_string(_count) + " are pictured." : "";
+    return "<h2>Pictures</h2>\n<p>The ring is the point, and an arrow the normal there. The two parts show through "
+           "what hides them." +
+           share + "</p>\n<div class='pictures'>\n" + _figures + "</div>\n";
+}
+
+} // namespace osgcollide::report

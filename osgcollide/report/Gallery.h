@@ -1,0 +1,23 @@
+#pragma once
+
+#include "osgcollide/report/Picture.h"
+
+namespace osgcollide::report {
+
+/// The pictures of a report: one for each of the first rows of its table.
+class Gallery {
+public:
+    bool isFull() const { return _count >= kMostPictures; }
+    /// With the world posed as it is to be shown. It does nothing once the gallery is full.
+    void add(const World& world, const Subject& subject, std::size_t row, const std::string& caption);
+    /// A section with its heading, or nothing if it has no pictures.
+    std::string html(std::size_t rows) const;
+
+private:
+    static constexpr std::size_t kMostPictures = 60;
+
+    std::size_t _count = 0;
+    std::string _figures;
+};
+
+} // namespace osgcollide::report

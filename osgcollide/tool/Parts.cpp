@@ -1,0 +1,38 @@
+#include "osgcollide/tool/Parts.h"
+
+namespace osgcollide::tool {
+
+osg::ref_ptr<Product> loadProduct(const std::string& file, unsigned threads) {
+    osg::ref_ptr<Product> product = Product::load(file, {.textures = false}, {threads});
+    std::vector<Skipped> skipped;
+    for (const ObjectId object : product->world().objects()) {
+        for (const Skipped& skip : product->world().skipped(object)) skipped.push_back(skip);
+    }
+    warnOfSkipped(file, skipped);
+    return product;
+}
+
+std::string labelOf(const Product& product, ComponentId component) {
+    const Component& one = product.breakdown()[component];
+    std::string label = one.path.empty() ? one.object : one.path;
+    if (one.object != product.breakdown()[0].object && !one.path.empty()) label = one.object + ": " + label;
+    return one.given.label.empty() ? label : label + " (" + one.given.label + ')';
+}
+
+Json toJson(const Component& part) {
+    return {{"object", part.object}, {"part", part.name}, {"path", part.path}};
+}
+
+Csv& operator<<(Csv& csv, const Component& part) {
+    return csv << part.object << part.name << part.path;
+}
+
+Subject subjectOf(const Product& product, ComponentId a, ComponentId b, const osg::Vec3d& point) {
+    const auto sideOf = [&](ComponentId part) {
+        return Subject::Side{product.object(part), product.world().parts(product.object(part)).front(),
+                             labelOf(product, part)};
+    };
+    return {{sideOf(a), sideOf(b)}, point, {}};
+}
+
+} // namespace osgcollide::tool
