@@ -51,7 +51,7 @@ Motion Motion::carrying(const Affine& local) const {
 
 Affine Motion::rigidAt(double time) const {
     Affine rigid{rotation, position + time * velocity};
-    if (const double angle = spin.norm(); angle * time > 0) {
+    if (const double angle = spin.norm(); angle * time != 0) {
         rigid.linear = Eigen::AngleAxisd(angle * time, spin / angle).toRotationMatrix() * rotation;
     }
     return rigid;

@@ -55,9 +55,9 @@ std::optional<PairWatch::Contact> PairWatch::firstContact(const Stretch& stretch
         {*_product.objectOf(_by).body, stretch.offset.carrying(_product[_by].home)},
         {*_product.objectOf(_other).body, otherPose, otherPose}, _product.worldState().options.sweep.tolerance);
     if (!impact) return std::nullopt;
-    const double justAfter = impact->time + _limits.tolerance / 16 / (stretch.length + _limits.tolerance);
+    const double justBefore = impact->time - _limits.tolerance / (stretch.length + _limits.tolerance);
     const bool reseats =
-        _seat && _seat->isReturning(relative(stretch.offset.at(impact->time)), relative(stretch.offset.at(justAfter)));
+        _seat && _seat->isReturning(relative(stretch.offset.at(justBefore)), relative(stretch.offset.at(impact->time)));
     return Contact{impact->time, impact->closingSpeed, impact->point, impact->normal, reseats};
 }
 

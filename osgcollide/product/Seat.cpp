@@ -38,7 +38,7 @@ void Seat::pass(const core::Affine& relative) {
     _wayOut.erase(known + 1, _wayOut.end());
 }
 
-bool Seat::isReturning(const core::Affine& at, const core::Affine& next) const {
+bool Seat::isReturning(const core::Affine& from, const core::Affine& at) const {
     const auto nearest =
         std::min_element(_wayOut.begin(), _wayOut.end(),
                          [&](const core::Affine& a, const core::Affine& b) { return between(a, at) < between(b, at); });
@@ -46,7 +46,7 @@ bool Seat::isReturning(const core::Affine& at, const core::Affine& next) const {
 
     // It must be making for the seat, or for a place just before on the way: not going on into something new.
     const core::Affine& before = nearest[-std::min<std::ptrdiff_t>(nearest - _wayOut.begin(), 8)];
-    const auto nears = [&](const core::Affine& goal) { return between(goal, next) <= between(goal, at); };
+    const auto nears = [&](const core::Affine& goal) { return between(goal, at) <= between(goal, from); };
     return between({}, at) <= _returnReach || nears({}) || nears(before);
 }
 

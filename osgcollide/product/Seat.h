@@ -22,8 +22,8 @@ public:
 
     /// Notes a place on the way out.
     void pass(const core::Affine& relative);
-    /// Whether a move that has reached `at`, and is going on to `next`, is on the way back.
-    bool isReturning(const core::Affine& at, const core::Affine& next) const;
+    /// Whether a move that has just come from `from` to `at` is on the way back.
+bool isReturning(const core::Affine& from, const core::Affine& at) const;
 
 private:
     core::Affine local(const core::Affine& relative) const;

@@ -15,6 +15,7 @@ int main(int argc, char** argv) {
     bench::setModelFolder(argv[1]);
     bench::addPairContests();
     bench::addMeshContests();
+    bench::addProductContests();
     bench::addVehicleFigures();
     return bench::runContests() ? 0 : 1;
 }

@@ -46,8 +46,8 @@ std::string modelFile(const std::string& name) {
 }
 
 /// Indexed, with equal vertices joined. Triangles of no area are left out, since the peers get them wrong.
-Soup soupOf(const std::string& name, const osg::Node& node) {
-    const osgcollide::Mesh mesh = osgcollide::Mesh::fromNode(node);
+Soup soupOf(const std::string& name, const osg::Node& node, const osgcollide::MeshOptions& options) {
+    const osgcollide::Mesh mesh = osgcollide::Mesh::fromNode(node, options);
     Soup soup{name, {}, {}};
     std::map<osg::Vec3f, std::uint32_t> known;
     for (std::uint32_t triangle = 0; triangle < mesh.triangleCount(); ++triangle) {

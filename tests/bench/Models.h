@@ -15,7 +15,7 @@ std::string modelFile(const std::string& name);
 /// Centred, and scaled to unit radius. Names are those of the files, without their extensions.
 const Soup& unitModel(const std::string& name);
 
-Soup soupOf(const std::string& name, const osg::Node& node);
+Soup soupOf(const std::string& name, const osg::Node& node, const osgcollide::MeshOptions& options = {});
 std::vector<osg::Vec3f> verticesOf(const std::vector<Point>& points);
 osgcollide::Mesh meshOf(const Soup& soup);
 

@@ -4,6 +4,7 @@ namespace bench {
 
 void addPairContests();
 void addMeshContests();
+void addProductContests();
 void addVehicleFigures();
 
 } // namespace bench

@@ -1,30 +1,16 @@
 #include "tests/viewer/Screen.h"
 
-#include <osg/Material>
-
 namespace test {
 namespace {
 
-bool isHighlight(const osg::Vec3ub& colour) {
-    return colour.r() > 190 && colour.g() < 110 && colour.b() < 110;
-}
-bool isPicked(const osg::Vec3ub& colour) {
-    return colour.r() < 60 && colour.g() > 130 && colour.b() > 130;
-}
 bool isTreeBox(const osg::Vec3ub& colour) {
     return colour.r() > 170 && colour.g() > 120 && colour.b() < 100;
-}
-bool isGreen(const osg::Vec3ub& colour) {
-    return colour.r() < 20 && colour.g() > 90 && colour.b() < 20;
 }
 
 /// Two green boxes, `offset` from the origin. The left one runs into the other after a second, and stays there.
 std::string twoBoxes(const Scratch& scratch, const std::string& offset) {
-    const osg::ref_ptr<osg::Material> green = new osg::Material;
-    green->setDiffuse(osg::Material::FRONT_AND_BACK, {0, 0, 0, 1});
-    green->setEmission(osg::Material::FRONT_AND_BACK, {0, 0.5F, 0, 1});
     const osg::ref_ptr<osg::Node> box = group({cube().geometry("shell")});
-    box->getOrCreateStateSet()->setAttribute(green);
+    box->getOrCreateStateSet()->setAttribute(glowingGreen());
     scratch.write("box.osgt", *box);
     scratch.write("p.path", "1 -3 0 0.1 0 0 0 1\n1.5 -0.7 -0.1 0.1 0 0 0 1\n");
     const std::string object = "<object model='box.osgt' position='" + offset + "' ";

@@ -16,6 +16,14 @@ bool eventually(const std::function<bool()>& condition) {
 
 } // namespace
 
+osg::ref_ptr<osg::Material> glowingGreen() {
+    osg::ref_ptr<osg::Material> green = new osg::Material;
+    green->setAmbient(osg::Material::FRONT_AND_BACK, {0, 0, 0, 1});
+    green->setDiffuse(osg::Material::FRONT_AND_BACK, {0, 0, 0, 1});
+    green->setEmission(osg::Material::FRONT_AND_BACK, {0, 0.5F, 0, 1});
+    return green;
+}
+
 Screen::Screen()
     : _server({"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-fbdir", _scratch.path(""), "-screen", "0",
                std::to_string(kWidth) + 'x' + std::to_string(kHeight) + "x24"}) {

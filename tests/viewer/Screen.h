@@ -2,10 +2,22 @@
 
 #include "tests/support/Program.h"
 
+#include <osg/Material>
 #include <osg/Vec2i>
 #include <osg/Vec3ub>
 
 namespace test {
+
+osg::ref_ptr<osg::Material> glowingGreen();
+inline bool isGreen(const osg::Vec3ub& colour) {
+    return colour.r() < 20 && colour.g() > 90 && colour.b() < 20;
+}
+inline bool isHighlight(const osg::Vec3ub& colour) {
+    return colour.r() > 170 && colour.g() < 110 && colour.b() < 110;
+}
+inline bool isPicked(const osg::Vec3ub& colour) {
+    return colour.r() < 60 && colour.g() > 130 && colour.b() > 130;
+}
 
 /// An X server without a display, with its pixels, keyboard and mouse.
 class Screen {

@@ -59,8 +59,8 @@ std::size_t fclPairs(const PeerMesh& a, const Pose& poseA, const PeerMesh& b, co
     return result.numContacts();
 }
 
-float fclDistance(const PeerMesh& a, const PeerMesh& b, const Pose& poseB) {
-    fcl::DistanceResultf result;
+float fclDistance(const PeerMesh& a, const PeerMesh& b, const Pose& poseB, float limit) {
+    fcl::DistanceResultf result(limit);
     const fcl::DistanceRequestf request(true);
     fcl::detail::MeshDistanceTraversalNodeOBBRSS<float> node;
     fcl::detail::initialize(node, static_cast<const ObbRssMesh&>(a).model, transformOf({}),

@@ -22,8 +22,8 @@ PeerMeshPtr fclObb(const Soup& soup);
 PeerMeshPtr fclObbRss(const Soup& soup);
 /// Stops at the first pair unless `all`. For fclObb meshes.
 std::size_t fclPairs(const PeerMesh& a, const Pose& poseA, const PeerMesh& b, const Pose& poseB, bool all);
-/// For fclObbRss meshes, the first at the origin.
-float fclDistance(const PeerMesh& a, const PeerMesh& b, const Pose& poseB);
+/// For fclObbRss meshes, the first at the origin. It looks no farther than `limit`, and gives that for more.
+float fclDistance(const PeerMesh& a, const PeerMesh& b, const Pose& poseB, float limit = 1e30F);
 
 // ODE's trimesh collider, OPCODE. It reports contacts, not triangle pairs, and never stops at the first.
 PeerMeshPtr odeMesh(const Soup& soup);
