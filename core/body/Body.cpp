@@ -53,6 +53,7 @@ Body::Body(std::shared_ptr<const TriangleMesh> mesh)
     : Body(mesh->empty() ? std::vector<Piece>() : std::vector<Piece>{{std::move(mesh), {}, 0}}) {}
 
 void Body::measurePieces() {
+    _plain = std::all_of(_pieces.begin(), _pieces.end(), [](const Piece& piece) { return piece.local == Affine(); });
     for (std::size_t index = 0; index < _pieces.size(); ++index) {
         // The exact tests compose poses in another order than the tests of these boxes, and so round differently.
         const Box box = _pieces[index].local(_pieces[index].mesh->bounds());

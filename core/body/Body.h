@@ -48,6 +48,8 @@ public:
     explicit Body(std::shared_ptr<const TriangleMesh> mesh);
 
     std::span<const Piece> pieces() const { return _pieces; }
+    /// Whether all its pieces are in its own coordinates.
+    bool isPlain() const { return _plain; }
     const BoxTree& tree() const { return _tree; }
     Box bounds() const { return _tree.bounds(); }
     const Box& boundsOf(std::uint32_t piece) const { return _boxes[piece]; }
@@ -67,6 +69,7 @@ private:
     std::vector<Piece> _pieces;
     std::vector<Box> _boxes;
     BoxTree _tree;
+    bool _plain = true;
     Lazy<std::vector<Piece>> _solids;
 };
 

@@ -1,7 +1,7 @@
 #include "core/body/BodyPair.h"
 
 namespace osgcollide::core {
-BodyPair::BodyPair(const Body& a, const Affine& poseA, const Body& b, const Affine& poseB, const Affine& frameToWorld)
+BodyPair::BodyPair(const Body& a, const Affine& poseA, const Body& b, const Affine& poseB, const Affine* frameToWorld)
     : _a(&a), _b(&b) {
     // What the poses share is applied last, so that it cannot round the pieces' relative poses.
     Affine shared = poseA;
@@ -11,7 +11,8 @@ BodyPair::BodyPair(const Body& a, const Affine& poseA, const Body& b, const Affi
         _poseA = poseA.shifted(-shared.translation);
         _poseB = poseB.shifted(-shared.translation);
     }
-    shared = frameToWorld * shared;
+    if (frameToWorld) shared = *frameToWorld * shared;
+    _turned = !shared.isShift();
     _frame = shared.withoutTranslation();
     _origin = shared.translation;
 }
@@ -19,7 +20,8 @@ BodyPair::BodyPair(const Body& a, const Affine& poseA, const Body& b, const Affi
 MeshPair BodyPair::meshes(const PiecePair& pieces) const {
     const Piece& a = _a->pieces()[pieces.a];
     const Piece& b = _b->pieces()[pieces.b];
-    return {*a.mesh, _poseA * a.local, *b.mesh, _poseB * b.local, &_frame};
+    return {*a.mesh, _a->isPlain() ? _poseA : _poseA * a.local, *b.mesh, _b->isPlain() ? _poseB : _poseB * b.local,
+            _turned ? &_frame : nullptr};
 }
 
 BodyPair BodyPair::withBMovedBy(const Vec3& worldOffset) const {
@@ -29,11 +31,11 @@ BodyPair BodyPair::withBMovedBy(const Vec3& worldOffset) const {
 }
 
 Walk BodyPair::walkPieces(const double& limit, FunctionRef<Walk(const PiecePair&)> visit) const {
-    if (_a->pieces().size() == 1 && _b->pieces().size() == 1) return visit({0, 0});
+    if (isOfSinglePieces()) return visit({0, 0});
     if (_a->pieces().empty() || _b->pieces().empty()) return Walk::Continue;
 
-    const BoxMap bToA(relativePose(_poseB, _poseA), _b->bounds());
-    const BoxMap aToB(relativePose(_poseA, _poseB), _a->bounds());
+    const BoxMap intoA(bToA(), _b->bounds());
+    const BoxMap intoB(aToB(), _a->bounds());
     const auto walk = [&](const auto& bound) {
         return _a->tree().walkPairs(_b->tree(), bound, limit, [&](std::uint32_t a, std::uint32_t b) {
             return visit({a, b});
@@ -41,15 +43,15 @@ Walk BodyPair::walkPieces(const double& limit, FunctionRef<Walk(const PiecePair&
     };
     if (limit == 0) {
         return walk([&](const CentredBox& boxA, const CentredBox& boxB) {
-            return gapsBetween(boxA, bToA(boxB)).max(gapsBetween(aToB(boxA), boxB)).maxCoeff() > 0 ? kInfinity : 0;
+            return gapsBetween(boxA, intoA(boxB)).max(gapsBetween(intoB(boxA), boxB)).maxCoeff() > 0 ? kInfinity : 0;
         });
     }
 
     const CentredBox::Lanes weightsA = CentredBox::lanesOf(lengthWeights(aToNear().linear));
     const CentredBox::Lanes weightsB = CentredBox::lanesOf(lengthWeights(bToNear().linear));
     return walk([&](const CentredBox& boxA, const CentredBox& boxB) {
-        return std::sqrt(std::max((gapsBetween(boxA, bToA(boxB)).max(0) * weightsA).square().sum(),
-                                  (gapsBetween(aToB(boxA), boxB).max(0) * weightsB).square().sum()));
+        return std::sqrt(std::max((gapsBetween(boxA, intoA(boxB)).max(0) * weightsA).square().sum(),
+                                  (gapsBetween(intoB(boxA), boxB).max(0) * weightsB).square().sum()));
     });
 }
 

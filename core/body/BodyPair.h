@@ -16,13 +16,18 @@ struct PiecePair {
 class BodyPair {
 public:
     /// The poses lead to a common frame, which `frameToWorld` places in the world.
-    BodyPair(const Body& a, const Affine& poseA, const Body& b, const Affine& poseB, const Affine& frameToWorld = {});
+    BodyPair(const Body& a, const Affine& poseA, const Body& b, const Affine& poseB,
+             const Affine* frameToWorld = nullptr);
 
     const Body& a() const { return *_a; }
     const Body& b() const { return *_b; }
     const Vec3& origin() const { return _origin; }
     Affine aToNear() const { return _frame * _poseA; }
     Affine bToNear() const { return _frame * _poseB; }
+
+    Affine aToB() const { return relativePose(_poseA, _poseB); }
+    Affine bToA() const { return relativePose(_poseB, _poseA); }
+    bool isOfSinglePieces() const { return _a->pieces().size() == 1 && _b->pieces().size() == 1; }
 
     MeshPair meshes(const PiecePair& pieces) const;
     FeaturePair features(const PiecePair& pieces, const NumberPair& numbers) const {
@@ -47,6 +52,7 @@ private:
     Affine _poseB;
     Affine _frame;
     Vec3 _origin;
+    bool _turned; ///< Whether `_frame` does anything.
 };
 
 } // namespace osgcollide::core

@@ -15,13 +15,6 @@ Box Affine::operator()(const Box& box) const {
     return {centre - half, centre + half};
 }
 
-Affine Affine::operator*(const Affine& inner) const {
-    Affine product;
-    for (int column = 0; column < 3; ++column) product.linear.col(column) = direction(inner.linear.col(column));
-    product.translation = (*this)(inner.translation);
-    return product;
-}
-
 Affine Affine::inverse() const {
     Affine undone{linear.inverse(), Vec3::Zero()};
     undone.translation = -undone.direction(translation);

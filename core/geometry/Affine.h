@@ -12,11 +12,7 @@ struct Affine {
 
     static Affine shift(const Vec3& by) { return {Mat3::Identity(), by}; }
 
-    Vec3 direction(const Vec3& v) const {
-        const Mat3& m = linear;
-        return {m(0, 0) * v[0] + m(0, 1) * v[1] + m(0, 2) * v[2], m(1, 0) * v[0] + m(1, 1) * v[1] + m(1, 2) * v[2],
-                m(2, 0) * v[0] + m(2, 1) * v[1] + m(2, 2) * v[2]};
-    }
+    Vec3 direction(const Vec3& v) const { return linear.col(0) * v[0] + linear.col(1) * v[1] + linear.col(2) * v[2]; }
     Vec3 operator()(const Vec3& point) const { return direction(point) + translation; }
     Triangle operator()(const Triangle& t) const { return {(*this)(t[0]), (*this)(t[1]), (*this)(t[2])}; }
 
@@ -24,7 +20,12 @@ struct Affine {
     Box operator()(const Box& box) const;
 
     /// `inner` first, then this.
-    Affine operator*(const Affine& inner) const;
+    Affine operator*(const Affine& inner) const {
+        Affine product;
+        for (int column = 0; column < 3; ++column) product.linear.col(column) = direction(inner.linear.col(column));
+        product.translation = (*this)(inner.translation);
+        return product;
+    }
     bool operator==(const Affine& other) const { return translation == other.translation && linear == other.linear; }
 
     bool isShift() const {

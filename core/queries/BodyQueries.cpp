@@ -24,19 +24,6 @@ BodyNearest inWorld(const BodyPair& pair, const PiecePair& pieces, const Nearest
             pair.features(pieces, nearest.numbers)};
 }
 
-/// Two bodies, by which is to be around the other.
-struct Nesting {
-    const Body& outer;
-    const Body& inner;
-    Affine outerToNear;
-    Affine innerToNear;
-
-    static Nesting of(const BodyPair& pair, bool outerIsA) {
-        return outerIsA ? Nesting{pair.a(), pair.b(), pair.aToNear(), pair.bToNear()}
-                        : Nesting{pair.b(), pair.a(), pair.bToNear(), pair.aToNear()};
-    }
-};
-
 bool piecesMeet(const BodyPair& pair, const PiecePair& pieces) {
     Witness unused = kNoWitness;
     return meshesMeet(pair.meshes(pieces), unused);
@@ -72,11 +59,14 @@ BodyNearest firstMeeting(const BodyPair& pair, const PiecePair& pieces) {
 
 std::optional<BodyNearest> nearestPoints(const BodyPair& pair, double limit, BodyWitness& witness) {
     if (bodiesMeet(pair, witness)) {
+        if (pair.isOfSinglePieces()) return firstMeeting(pair, {0, 0});
         const std::vector<PiecePair> candidates = pair.piecesInOrder();
         return firstMeeting(pair, *std::find_if(candidates.begin(), candidates.end(), [&](const PiecePair& pieces) {
                                 return pieces == witness.pieces || piecesMeet(pair, pieces);
                             }));
     }
+    if (limit == 0) return std::nullopt;
+
     std::optional<BodyNearest> best;
     const auto offer = [&](const PiecePair& pieces, Witness places) {
         const std::optional<Nearest> nearest = nearestApart(pair.meshes(pieces), limit, places);
@@ -97,7 +87,10 @@ std::optional<BodyNearest> nearestPoints(const BodyPair& pair, double limit, Bod
 }
 
 std::optional<BodyNearest> swallowed(const BodyPair& pair, bool outerIsA) {
-    const auto [outer, inner, outerToNear, innerToNear] = Nesting::of(pair, outerIsA);
+    const Body& outer = outerIsA ? pair.a() : pair.b();
+    const Body& inner = outerIsA ? pair.b() : pair.a();
+    const Affine outerToNear = outerIsA ? pair.aToNear() : pair.bToNear();
+    const Affine innerToNear = outerIsA ? pair.bToNear() : pair.aToNear();
     for (const Piece& solid : outer.solids()) {
         const Affine innerToSolid = relativePose(innerToNear, outerToNear * solid.local);
         for (std::uint32_t index = 0; index < inner.pieces().size(); ++index) {
@@ -118,16 +111,18 @@ std::optional<BodyNearest> swallowed(const BodyPair& pair, bool outerIsA) {
 }
 
 bool holdsWhole(const BodyPair& pair, bool outerIsA) {
-    const Nesting nesting = Nesting::of(pair, outerIsA);
-    const Affine toOuter = relativePose(nesting.innerToNear, nesting.outerToNear);
-    const std::span<const Piece> pieces = nesting.inner.pieces();
+    const Body& outer = outerIsA ? pair.a() : pair.b();
+    const Body& inner = outerIsA ? pair.b() : pair.a();
+    const Affine toOuter = outerIsA ? pair.bToA() : pair.aToB();
+    const std::span<const Piece> pieces = inner.pieces();
 
     // Nearly all pairs are settled by the bounds, before the cost of finding what is closed.
-    const Box image = toOuter(nesting.inner.bounds());
-    const Box bounds = grown(nesting.outer.bounds(), 1e-8 * image.sizes().norm());
-    if (pieces.empty() || !(toOuter.isShift() ? bounds.contains(image) : bounds.intersects(image))) return false;
+    const Box image = toOuter(inner.bounds());
+    const Box bounds = grown(outer.bounds(), 1e-8 * image.sizes().norm());
+    if (pieces.empty() || !(toOuter.isShift() && inner.isPlain() ? bounds.contains(image) : bounds.intersects(image)))
+        return false;
 
-    return std::any_of(nesting.outer.solids().begin(), nesting.outer.solids().end(), [&](const Piece& solid) {
+    return std::any_of(outer.solids().begin(), outer.solids().end(), [&](const Piece& solid) {
         return std::all_of(pieces.begin(), pieces.end(), [&](const Piece& piece) {
             return enclosedSheets(*solid.mesh, solid.local, *piece.mesh, toOuter * piece.local) ==
                    piece.mesh->topology().sheetCorners.size();

@@ -164,22 +164,22 @@ std::optional<Fit::Breach> Fit::follow(Probes& probes, std::size_t index, const 
     }
 }
 
-std::optional<Fit::Breach> Fit::firstBreach(Probes& probes, const Affine& from, const Affine& to) const {
+std::optional<Fit::Breach> Fit::firstBreach(Probes& probes, const Affine& from, const Affine& to, double until) const {
     probes.odometer += farthestMove(std::exchange(probes.last, from), from, probes.region);
-    const double reach = probes.odometer + farthestMove(from, to, probes.region);
+    const double reach = probes.odometer + until * farthestMove(from, to, probes.region);
 
     std::optional<Breach> first;
     for (std::size_t index = 0; index < probes.points.size(); ++index) {
         if (probes.safeUntil[index] > reach) continue;
         const Vec3 start = from(probes.points[index]);
         const std::optional<Breach> breach =
-            follow(probes, index, start, to(probes.points[index]) - start, first ? first->time : 1);
+            follow(probes, index, start, to(probes.points[index]) - start, first ? first->time : until);
         if (breach && (!first || breach->time < first->time)) first = breach;
     }
     return first;
 }
 
-std::optional<Fit::Breach> Fit::firstBreach(const Affine& from, const Affine& to) {
+std::optional<Fit::Breach> Fit::firstBreach(const Affine& from, const Affine& to, double until) {
     const std::array<std::array<Affine, 2>, 2> moves{{{from, to}, {from.inverse(), to.inverse()}}};
     if (_ofLarger.other.isClosed()) {
         const auto& [start, end] = moves[_smallerIsA ? 0 : 1];
@@ -192,7 +192,7 @@ std::optional<Fit::Breach> Fit::firstBreach(const Affine& from, const Affine& to
         if (probes->points.empty()) continue;
         const bool ofA = (probes == &_ofSmaller) == _smallerIsA;
         const auto& [start, end] = moves[ofA ? 0 : 1];
-        const std::optional<Breach> breach = firstBreach(*probes, start, end);
+        const std::optional<Breach> breach = firstBreach(*probes, start, end, first ? first->time : until);
         if (!breach || (first && first->time <= breach->time)) continue;
         first = breach;
         if (ofA) continue;

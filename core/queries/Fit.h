@@ -28,7 +28,7 @@ public:
 
     /// When the depth first exceeds that at rest by the tolerance. `from` and `to` are rigid moves of A from its rest,
     /// against B; its points go straight from the one to the other.
-    std::optional<Breach> firstBreach(const Affine& from, const Affine& to);
+    std::optional<Breach> firstBreach(const Affine& from, const Affine& to, double until = 1);
 
 private:
     /// Points of one part against the other's surface.
@@ -45,7 +45,7 @@ private:
     };
 
     void cover(Probes& probes, const Box& region) const;
-    std::optional<Breach> firstBreach(Probes& probes, const Affine& from, const Affine& to) const;
+    std::optional<Breach> firstBreach(Probes& probes, const Affine& from, const Affine& to, double until) const;
     std::optional<Breach> follow(Probes& probes, std::size_t index, const Vec3& start, const Vec3& way,
                                  double until) const;
     double safeWay(const Sounding& sounding, bool closed) const;

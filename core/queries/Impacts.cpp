@@ -28,11 +28,11 @@ void walkSweptPieces(const MovingBody& a, const MovingBody& b, double tolerance,
 }
 
 /// Makes `best` the pieces' first touch, if that is earlier, or as early and of lower features.
-void offer(const MovingBody& a, const MovingBody& b, const PiecePair& pieces, double tolerance,
+void offer(const MovingBody& a, const MovingBody& b, const PiecePair& pieces, double tolerance, double limit,
            std::optional<BodyImpact>& best) {
     const std::optional<MeshImpact> impact =
         firstImpact(*a.body().pieces()[pieces.a].mesh, a.motionOf(pieces.a), *b.body().pieces()[pieces.b].mesh,
-                    b.motionOf(pieces.b), tolerance, best ? best->time : 1);
+                    b.motionOf(pieces.b), tolerance, best ? best->time : limit);
     if (!impact) return;
     const FeaturePair features{a.body().feature(pieces.a, impact->numbers.a),
                                b.body().feature(pieces.b, impact->numbers.b)};
@@ -44,12 +44,11 @@ Parts partsOf(const MovingBody& a, const MovingBody& b, const PiecePair& pieces)
     return {a.body().pieces()[pieces.a].part, b.body().pieces()[pieces.b].part};
 }
 
-std::optional<BodyImpact> earliest(const MovingBody& a, const MovingBody& b, double tolerance,
+std::optional<BodyImpact> earliest(const MovingBody& a, const MovingBody& b, double tolerance, double limit,
                                    FunctionRef<bool(const Parts&)> wanted) {
     std::optional<BodyImpact> best;
-    double limit = 1;
     walkSweptPieces(a, b, tolerance, limit, [&](const PiecePair& pieces) {
-        if (wanted(partsOf(a, b, pieces))) offer(a, b, pieces, tolerance, best);
+        if (wanted(partsOf(a, b, pieces))) offer(a, b, pieces, tolerance, limit, best);
         if (best) limit = best->time;
     });
     return best;
@@ -59,6 +58,8 @@ Vec3 relativeVelocity(const MovingBody& a, const MovingBody& b, const FeaturePai
                       const Vec3& point) {
     return b.motionOf(features.b.piece).velocityAt(time, point) - a.motionOf(features.a.piece).velocityAt(time, point);
 }
+
+} // namespace
 
 /// One pair of triangles cannot tell a flat face from its rim, so the normal is that of the contact a little later.
 BodyImpact withResponse(const MovingBody& a, const MovingBody& b, BodyImpact impact, bool ofPartsOnly) {
@@ -86,22 +87,24 @@ BodyImpact withResponse(const MovingBody& a, const MovingBody& b, BodyImpact imp
     return impact;
 }
 
-} // namespace
-
 double closingSpeed(const MovingBody& a, const MovingBody& b, const FeaturePair& features, double time,
                     const Vec3& point, const Vec3& normal) {
     return std::max(0.0, -relativeVelocity(a, b, features, time, point).dot(normal));
 }
 
+std::optional<BodyImpact> firstTouch(const MovingBody& a, const MovingBody& b, double tolerance, double limit) {
+    return earliest(a, b, tolerance, limit, [](const Parts& /*parts*/) { return true; });
+}
+
 std::optional<BodyImpact> firstImpact(const MovingBody& a, const MovingBody& b, double tolerance) {
-    const std::optional<BodyImpact> best = earliest(a, b, tolerance, [](const Parts& /*parts*/) { return true; });
-    return best ? std::optional(withResponse(a, b, *best, false)) : std::nullopt;
+    const std::optional<BodyImpact> touch = firstTouch(a, b, tolerance, 1);
+    return touch ? std::optional(withResponse(a, b, *touch)) : std::nullopt;
 }
 
 Parts firstToMeet(const MovingBody& a, const MovingBody& b, double tolerance, std::span<const Parts> among) {
     if (among.size() == 1) return among.front();
     const std::optional<BodyImpact> best = earliest(
-        a, b, tolerance, [&](const Parts& parts) { return std::binary_search(among.begin(), among.end(), parts); });
+        a, b, tolerance, 1, [&](const Parts& parts) { return std::binary_search(among.begin(), among.end(), parts); });
     return best ? best->features.parts() : among.front();
 }
 
@@ -109,7 +112,7 @@ std::vector<BodyImpact> partImpacts(const MovingBody& a, const MovingBody& b, do
                                     FunctionRef<bool(const Parts&)> wanted) {
     std::map<Parts, std::optional<BodyImpact>> byParts;
     walkSweptPieces(a, b, tolerance, 1, [&](const PiecePair& pieces) {
-        if (wanted(partsOf(a, b, pieces))) offer(a, b, pieces, tolerance, byParts[partsOf(a, b, pieces)]);
+        if (wanted(partsOf(a, b, pieces))) offer(a, b, pieces, tolerance, 1, byParts[partsOf(a, b, pieces)]);
     });
     std::vector<BodyImpact> impacts;
     for (const auto& [parts, impact] : byParts) {

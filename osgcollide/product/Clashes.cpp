@@ -1,3 +1,4 @@
+#include "core/support/SortByKey.h"
 #include "osgcollide/internal/Checks.h"
 #include "osgcollide/product/ProductState.h"
 
@@ -32,15 +33,17 @@ std::vector<Clash> Product::clashes(double clearance) const {
     const Access::WorldState& world = _state->worldState();
 
     // The parts were added in their order.
-    std::vector<core::IdPair> pairs;
-    for (const Object& own : world.objects.all()) {
-        const core::Box reach = core::grown(own.bounds, clearance);
-        world.objects.broadPhase().octree().forEachOverlapping(reach, [&](const core::LooseOctree::Entry& other) {
-            if (other.id > own.id.index && core::overlap(reach, world.objects[other.id].bounds))
-                pairs.push_back({own.id.index, other.id});
-        });
+    core::SweepAndPrune sweep;
+    std::vector<core::Box> reaches;
+    for (const Object& part : world.objects.all()) {
+        sweep.add(part.id.index);
+        reaches.push_back(core::grown(part.bounds, clearance / 2));
     }
-    std::sort(pairs.begin(), pairs.end());
+    std::vector<core::IdPair> pairs;
+    sweep.findPairs(reaches, pairs);
+    for (core::IdPair& pair : pairs) pair = {std::min(pair.a, pair.b), std::max(pair.a, pair.b)};
+    std::vector<core::IdPair> scratch;
+    core::sortByKey(pairs, scratch, [](const core::IdPair& pair) { return std::uint64_t{pair.a} << 32U | pair.b; });
 
     std::vector<std::optional<Clash>> found(pairs.size());
     world.workers.forEach(pairs.size(), kClashGrain, [&](std::size_t index) {

@@ -1,7 +1,5 @@
 #include "osgcollide/product/PairWatch.h"
 
-#include "core/queries/Impacts.h"
-
 namespace osgcollide {
 
 core::Affine PairWatch::relative(const core::Affine& offset) const {
@@ -11,6 +9,12 @@ core::Affine PairWatch::relative(const core::Affine& offset) const {
 core::BodyPair PairWatch::bodiesAt(const core::Affine& offset) const {
     return {*_product.objectOf(_by).body, offset * _product[_by].home, *_product.objectOf(_other).body,
             _product[_other].offset * _product[_other].home};
+}
+
+std::array<core::MovingBody, 2> PairWatch::bodiesAlong(const Stretch& stretch) const {
+    const core::Affine otherPose = _product[_other].offset * _product[_other].home;
+    return {{{*_product.objectOf(_by).body, stretch.offset.carrying(_product[_by].home)},
+             {*_product.objectOf(_other).body, otherPose, otherPose}}};
 }
 
 bool PairWatch::isWithin(const core::Affine& offset, double distance) {
@@ -31,16 +35,16 @@ void PairWatch::findSeat(const core::Affine& offset) {
 bool PairWatch::staysBeyond(const Stretch& stretch, double distance) {
     if (_gapUntil - stretch.odometer - stretch.length > distance) return true;
     const double gap = distance + stretch.length * (2 + (_by + _other) % 4);
-    if (isWithin(stretch.offset.at(0), gap)) return false;
+    if (isWithin(stretch.start, gap)) return false;
     _gapUntil = stretch.odometer + gap;
     return true;
 }
 
-std::optional<PairWatch::Contact> PairWatch::firstContact(const Stretch& stretch) {
+std::optional<PairWatch::Contact> PairWatch::firstContact(const Stretch& stretch, double until) {
     const core::Affine& placed = _product[_other].offset;
     if (_standing.struck && (_through || !stretch.solid)) return std::nullopt;
     if (_standing.seated) {
-        const auto breach = _seat->firstBreach(relative(stretch.offset.at(0)), relative(stretch.offset.at(1)));
+        const auto breach = _seat->firstBreach(relative(stretch.start), relative(stretch.end), until);
         if (!breach) return std::nullopt;
         // A panel that lay flush with an open skin, and no longer meets it, has not gone into it on either side.
         if (!breach->ofSolid && !isWithin(stretch.offset.at(breach->time), _limits.tolerance / 4)) return std::nullopt;
@@ -50,15 +54,22 @@ std::optional<PairWatch::Contact> PairWatch::firstContact(const Stretch& stretch
     }
     if (!_standing.struck && staysBeyond(stretch, _standing.near ? 0 : _limits.clearance)) return std::nullopt;
 
-    const core::Affine otherPose = placed * _product[_other].home;
-    const std::optional<core::BodyImpact> impact = core::firstImpact(
-        {*_product.objectOf(_by).body, stretch.offset.carrying(_product[_by].home)},
-        {*_product.objectOf(_other).body, otherPose, otherPose}, _product.worldState().options.sweep.tolerance);
+    const auto [moving, still] = bodiesAlong(stretch);
+    const std::optional<core::BodyImpact> impact =
+        core::firstTouch(moving, still, _product.worldState().options.sweep.tolerance, until);
     if (!impact) return std::nullopt;
     const double justBefore = impact->time - _limits.tolerance / (stretch.length + _limits.tolerance);
     const bool reseats =
         _seat && _seat->isReturning(relative(stretch.offset.at(justBefore)), relative(stretch.offset.at(impact->time)));
-    return Contact{impact->time, impact->closingSpeed, impact->point, impact->normal, reseats};
+    return Contact{impact->time, impact->closingSpeed, impact->point, impact->normal, reseats, impact};
+}
+
+void PairWatch::refine(const Stretch& stretch, Contact& contact) const {
+    if (!contact.touch) return;
+    const auto [moving, still] = bodiesAlong(stretch);
+    const core::BodyImpact impact = core::withResponse(moving, still, *contact.touch);
+    contact.normal = impact.normal;
+    contact.closingSpeed = impact.closingSpeed;
 }
 
 void PairWatch::meet(const Contact& contact, const core::Affine& offset, bool solid) {
@@ -95,7 +106,7 @@ std::vector<PairWatch::Change> PairWatch::follow(const Stretch& stretch, double 
 
     // A hand is told of a change as soon as it has happened, and a checked path gets the very place.
     const double precision = stretch.solid ? core::kInfinity : _limits.tolerance / 1000;
-    const core::Affine end = stretch.offset.at(until);
+    const core::Affine end = until == 1 ? stretch.end : stretch.offset.at(until);
     for (double time = 0; changes.size() < 3 && standingAt(end) != _standing;) {
         double after = standingAt(stretch.offset.at(time)) != _standing ? time : until;
         while ((after - time) * stretch.length > precision) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/queries/Impacts.h"
 #include "osgcollide/product/Alarms.h"
 #include "osgcollide/product/ProductState.h"
 #include "osgcollide/product/Seat.h"
@@ -17,6 +18,8 @@ struct WatchLimits {
 /// A stretch of the moving component's way, with time running from 0 to 1.
 struct Stretch {
     core::Motion offset;
+    core::Affine start;
+    core::Affine end;
     double length;   ///< No point goes farther.
     double odometer; ///< The sum of the lengths before it.
     bool solid;      ///< Whether a strike ends it.
@@ -31,7 +34,6 @@ public:
     ComponentId by() const { return _by; }
     ComponentId other() const { return _other; }
     const Standing& standing() const { return _standing; }
-    bool hasSeat() const { return _seat != nullptr; }
 
     /// Makes a seat if the parts touch as assembled. They are seated if they still do, with the moving one at `offset`.
     void findSeat(const core::Affine& offset);
@@ -44,10 +46,13 @@ public:
         core::Vec3 point;
         core::Vec3 normal; ///< The way deeper.
         bool reseats;
+        std::optional<core::BodyImpact> touch = {};
     };
 
-    /// Where the stretch makes the parts meet, or go too deep into their seat.
-    std::optional<Contact> firstContact(const Stretch& stretch);
+    /// Where the stretch makes the parts meet, or go too deep into their seat, if no later than `until`.
+    std::optional<Contact> firstContact(const Stretch& stretch, double until);
+    /// Works out the normal and the speed of a touch, which only the first of all needs.
+    void refine(const Stretch& stretch, Contact& contact) const;
     /// With the moving part at `offset`, at or just short of the contact.
     void meet(const Contact& contact, const core::Affine& offset, bool solid);
 
@@ -64,6 +69,7 @@ public:
 private:
     core::Affine relative(const core::Affine& offset) const;
     core::BodyPair bodiesAt(const core::Affine& offset) const;
+    std::array<core::MovingBody, 2> bodiesAlong(const Stretch& stretch) const;
     bool isWithin(const core::Affine& offset, double distance);
     bool staysBeyond(const Stretch& stretch, double distance);
     Standing standingAt(const core::Affine& offset);

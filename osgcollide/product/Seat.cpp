@@ -14,8 +14,8 @@ core::Affine Seat::local(const core::Affine& relative) const {
     return {relative.linear, relative(_origin) - _origin};
 }
 
-std::optional<core::Fit::Breach> Seat::firstBreach(const core::Affine& from, const core::Affine& to) {
-    std::optional<core::Fit::Breach> breach = _fit.firstBreach(local(from), local(to));
+std::optional<core::Fit::Breach> Seat::firstBreach(const core::Affine& from, const core::Affine& to, double until) {
+    std::optional<core::Fit::Breach> breach = _fit.firstBreach(local(from), local(to), until);
     if (breach) breach->point += _origin;
     return breach;
 }

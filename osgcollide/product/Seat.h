@@ -13,7 +13,7 @@ public:
     Seat(const core::Body& moving, const core::Affine& movingPose, const core::Body& other,
          const core::Affine& otherPose, double tolerance, double returnReach);
 
-    std::optional<core::Fit::Breach> firstBreach(const core::Affine& from, const core::Affine& to);
+    std::optional<core::Fit::Breach> firstBreach(const core::Affine& from, const core::Affine& to, double until);
 
     /// Notes where it went too deep.
     void press(const core::Vec3& point, const core::Vec3& normal, const core::Affine& relative);
@@ -23,7 +23,7 @@ public:
     /// Notes a place on the way out.
     void pass(const core::Affine& relative);
     /// Whether a move that has just come from `from` to `at` is on the way back.
-bool isReturning(const core::Affine& from, const core::Affine& at) const;
+    bool isReturning(const core::Affine& from, const core::Affine& at) const;
 
 private:
     core::Affine local(const core::Affine& relative) const;

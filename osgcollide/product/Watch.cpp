@@ -63,16 +63,20 @@ std::vector<PairWatch*> Watch::pairsAlong(const Stretch& stretch) {
     }
 
     const double reach = _limits.clearance + _limits.tolerance;
+    const double bend = stretch.offset.bendOf(_bounds);
+    const core::Box whole = core::grown(stretch.offset.sweptBounds(_bounds), reach);
     std::vector<const Object*> others;
     _product.worldState().objects.broadPhase().octree().forEachOverlapping(
-        core::grown(stretch.offset.sweptBounds(_bounds), reach), [&](const core::LooseOctree::Entry& entry) {
-            if (!std::binary_search(_parts.begin(), _parts.end(), entry.attribute))
+        whole, [&](const core::LooseOctree::Entry& entry) {
+            if (core::overlap(whole, _product.objectOf(entry.attribute).bounds) &&
+                !std::binary_search(_parts.begin(), _parts.end(), entry.attribute))
                 others.push_back(&_product.objectOf(entry.attribute));
         });
     for (std::size_t index = 0; index < _parts.size() && !others.empty(); ++index) {
         const ComponentId part = _parts[index];
+        const core::Box own = _product.objectOf(part).body->bounds();
         const core::Box way = core::grown(
-            stretch.offset.carrying(_product[part].home).sweptBounds(_product.objectOf(part).body->bounds()), reach);
+            (stretch.start * _product[part].home)(own).merged((stretch.end * _product[part].home)(own)), reach + bend);
         for (const Object* other : others) {
             if (!core::overlap(way, other->bounds)) continue;
             PairWatch& pair = pairOf(part, other->options.attribute);
@@ -110,6 +114,24 @@ double Watch::travelAlong(const Stretch& stretch, double until) const {
     return travel;
 }
 
+/// What has been struck is tried first: it is likely to be met again at once, which leaves little to the others.
+std::pair<PairWatch*, PairWatch::Contact> Watch::firstContact(const Stretch& stretch,
+                                                              std::span<PairWatch* const> pairs) {
+    PairWatch* met = nullptr;
+    PairWatch::Contact first{.time = 1};
+    for (const bool struck : {true, false}) {
+        for (PairWatch* pair : pairs) {
+            if (pair->standing().struck != struck) continue;
+            const std::optional<PairWatch::Contact> contact = pair->firstContact(stretch, first.time);
+            if (!contact || (met && first.time <= contact->time)) continue;
+            met = pair;
+            first = *contact;
+        }
+    }
+    if (met) met->refine(stretch, first);
+    return {met, first};
+}
+
 void Watch::advance(const Stretch& stretch, double until, std::span<PairWatch* const> pairs) {
     std::vector<std::pair<const PairWatch*, PairWatch::Change>> changes;
     for (PairWatch* pair : pairs) {
@@ -129,7 +151,7 @@ void Watch::advance(const Stretch& stretch, double until, std::span<PairWatch* c
 
     _travel += travelAlong(stretch, until);
     _odometer += until * stretch.length;
-    if (until > 0) _offset = stretch.offset.at(until);
+    _offset = until == 1 ? stretch.end : stretch.offset.at(until);
 }
 
 std::optional<core::Vec3> Watch::move(const core::Affine& to, const core::Vec3& pivot, bool solid) {
@@ -137,32 +159,25 @@ std::optional<core::Vec3> Watch::move(const core::Affine& to, const core::Vec3& 
         const core::Motion motion =
             core::Motion::between(_offset * core::Affine::shift(pivot), to * core::Affine::shift(pivot))
                 .carrying(core::Affine::shift(-pivot));
-        const Stretch stretch{motion, motion.velocity.norm() + motion.spin.norm() * motion.radiusOf(_bounds), _odometer,
-                              solid};
+        const Stretch stretch{motion,    _offset,
+                              to,        motion.velocity.norm() + motion.spin.norm() * motion.radiusOf(_bounds),
+                              _odometer, solid};
         const std::vector<PairWatch*> pairs = pairsAlong(stretch);
         if (isTooLong(stretch, pairs)) {
             if (auto blocked = move(motion.at(0.5), pivot, solid)) return blocked;
             continue;
         }
 
-        PairWatch* met = nullptr;
-        PairWatch::Contact first{};
-        for (PairWatch* pair : pairs) {
-            const std::optional<PairWatch::Contact> contact = pair->firstContact(stretch);
-            if (!contact || (met && first.time <= contact->time)) continue;
-            met = pair;
-            first = *contact;
-        }
+        const auto [met, first] = firstContact(stretch, pairs);
         if (!met) {
             advance(stretch, 1, pairs);
-            _offset = to;
             return std::nullopt;
         }
 
         const bool blocks = solid && !first.reseats;
         const double skin = _limits.tolerance / 4;
         const double shortBy = blocks ? skin / std::max({first.closingSpeed, stretch.length / 8, 1e-300}) : 0;
-        advance(stretch, std::max(first.time - shortBy, 0.0), pairs);
+        if (first.time > shortBy) advance(stretch, first.time - shortBy, pairs);
 
         const Standing before = met->standing();
         met->meet(first, _offset, solid);

@@ -28,6 +28,8 @@ private:
     void findSeats();
     std::vector<PairWatch*> pairsAlong(const Stretch& stretch);
     bool isTooLong(const Stretch& stretch, std::span<PairWatch* const> pairs) const;
+    static std::pair<PairWatch*, PairWatch::Contact> firstContact(const Stretch& stretch,
+                                                                  std::span<PairWatch* const> pairs);
     void advance(const Stretch& stretch, double until, std::span<PairWatch* const> pairs);
     double travelAlong(const Stretch& stretch, double until) const;
 

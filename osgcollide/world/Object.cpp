@@ -8,7 +8,8 @@ namespace osgcollide {
 namespace {
 
 core::Affine composed(std::span<const core::Affine> chain) {
-    return std::accumulate(chain.begin(), chain.end(), core::Affine(), std::multiplies<>());
+    return chain.empty() ? core::Affine()
+                         : std::accumulate(chain.begin() + 1, chain.end(), chain.front(), std::multiplies<>());
 }
 
 } // namespace
@@ -44,14 +45,15 @@ std::string Object::label() const {
 }
 
 core::BodyPair bodiesOf(const Object& a, const Object& b) {
-    if (a.follower && b.follower) {
+    if (a.follower && b.follower && a.pose != b.pose) {
         const std::span<const core::Affine> chainA = a.follower->ancestry.chain();
         const std::span<const core::Affine> chainB = b.follower->ancestry.chain();
         const auto shared = static_cast<std::size_t>(
             std::mismatch(chainA.begin(), chainA.end(), chainB.begin(), chainB.end()).first - chainA.begin());
-        if (shared > 0)
-            return {*a.body, composed(chainA.subspan(shared)), *b.body, composed(chainB.subspan(shared)),
-                    composed(chainA.first(shared))};
+        if (shared > 0) {
+            const core::Affine ancestor = composed(chainA.first(shared));
+            return {*a.body, composed(chainA.subspan(shared)), *b.body, composed(chainB.subspan(shared)), &ancestor};
+        }
     }
     return {*a.body, a.pose, *b.body, b.pose};
 }

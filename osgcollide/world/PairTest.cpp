@@ -67,7 +67,7 @@ private:
     bool isSwept() const { return (_a.options.continuous || _b.options.continuous) && travelled(); }
 
     std::optional<Parts> partsThatMetFirst() const {
-        if (!travelled() || (_a.body->pieces().size() == 1 && _b.body->pieces().size() == 1)) return std::nullopt;
+        if (!travelled() || _bodies.isOfSinglePieces()) return std::nullopt;
         return core::firstToMeet(_a.moving(true), _b.moving(true), _span.sweepTolerance, core::meetingParts(_bodies));
     }
 

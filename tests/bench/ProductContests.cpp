@@ -16,8 +16,9 @@ using PartPairs = std::set<std::pair<ComponentId, ComponentId>>;
 struct PeerPart {
     ComponentId id;
     osg::BoundingBoxd bounds;
-    PeerMeshPtr obb;
-    PeerMeshPtr obbRss;
+    Soup soup;
+    PeerMeshPtr obb = {};
+    PeerMeshPtr obbRss = {};
 };
 
 std::vector<PeerPart> peerPartsOf(const Product& product) {
@@ -27,11 +28,18 @@ std::vector<PeerPart> peerPartsOf(const Product& product) {
         MeshOptions own;
         for (const ComponentId member : product.breakdown()[id].members)
             own.excludedNames.push_back(product.breakdown()[member].name);
-        const Soup soup = soupOf("", *product.node(id), own);
+        Soup soup = soupOf("", *product.node(id), own);
         if (soup.triangleCount() > 0)
-            parts.push_back({id, product.world().bounds(product.object(id)), fclObb(soup), fclObbRss(soup)});
+            parts.push_back({id, product.world().bounds(product.object(id)), std::move(soup)});
     }
     return parts;
+}
+
+void buildTrees(std::vector<PeerPart>& parts, bool forDistances) {
+    for (PeerPart& part : parts) {
+        part.obb = fclObb(part.soup);
+        if (forDistances) part.obbRss = fclObbRss(part.soup);
+    }
 }
 
 /// FCL is spared the search for what lies inside, and for a point of each contact.
@@ -51,9 +59,12 @@ PartPairs fclClashes(const std::vector<PeerPart>& parts, double clearance) {
     return found;
 }
 
-Contest clash(double clearance) {
-    const osg::ref_ptr<Product> product =
-        Product::load(modelFile("spitfireIIa.ac"), {.textures = false}, {.threads = 1});
+/// If `whole`, we start from the loaded model and FCL from each part's triangles. Otherwise the trees are there.
+Contest clash(double clearance, bool whole) {
+    const osg::ref_ptr<osg::Node> model = loadModel(modelFile("spitfireIIa.ac"), {.textures = false});
+    const osg::ref_ptr<Product> product = Product::create(*model, {}, {.threads = 1});
+    const auto parts = std::make_shared<std::vector<PeerPart>>(peerPartsOf(*product));
+    buildTrees(*parts, clearance > 0);
     const auto ours = std::make_shared<std::vector<Clash>>();
     const auto theirs = std::make_shared<PartPairs>();
     const auto compare = [=] {
@@ -63,10 +74,14 @@ Contest clash(double clearance) {
         }
         return agreement(differing.size(), ours->size(), 0.05);
     };
-    return {1,
-            {"ours", [=] { *ours = product->clashes(clearance); }},
-            {{"FCL", [=, parts = peerPartsOf(*product)] { *theirs = fclClashes(parts, clearance); }}},
-            compare};
+    const auto ourJob = [=] {
+        *ours = (whole ? Product::create(*model, {}, {.threads = 1}) : product)->clashes(clearance);
+    };
+    const auto theirJob = [=] {
+        if (whole) buildTrees(*parts, clearance > 0);
+        *theirs = fclClashes(*parts, clearance);
+    };
+    return {1, {"ours", ourJob}, {{"FCL", theirJob}}, compare};
 }
 
 /// A shaky hand pulls the engine against its mounts, lifts it out through whatever is in the way, and then rubs it
@@ -118,8 +133,11 @@ std::string engineDrag() {
 } // namespace
 
 void addProductContests() {
-    addContest("clash", "Spitfire", [] { return clash(0); });
-    addContest("clash", "Spitfire, within 2 cm", [] { return clash(0.02); });
+    for (const bool whole : {true, false}) {
+        const std::string work = whole ? "clash" : "clash, with trees built";
+        addContest(work, "Spitfire", [=] { return clash(0, whole); });
+        addContest(work, "Spitfire, within 2 cm", [=] { return clash(0.02, whole); });
+    }
     addFigure("drag step", "Dromader's engine, 2 cm watch", engineDrag);
 }
 
