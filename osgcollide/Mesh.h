@@ -15,12 +15,15 @@
 
 namespace osgcollide {
 
-/// Which nodes of a subgraph count.
+/// Which nodes of a subgraph count, and how a mesh is built.
 struct MeshOptions {
     /// A node counts if its own mask shares a bit with this.
     osg::Node::NodeMask nodeMask = ~0U;
     /// Nodes with these names are left out, with all below them: a sky dome, or a propeller's disc.
     std::vector<std::string> excludedNames = {};
+    /// The most threads that a large mesh uses for its build and its refits, and a heavy query on it and another; 0 for
+    /// all cores. Answers do not depend on it. In a world, the world's setting holds instead.
+    unsigned threads = 0;
 };
 
 /// Where one of a mesh's triangles came from.
@@ -40,12 +43,14 @@ public:
     Mesh();
 
     /// Three indices make a triangle. Throws for a vertex that is not finite or an index out of range.
-    static Mesh fromTriangles(const std::vector<osg::Vec3f>& vertices, const std::vector<std::uint32_t>& indices);
+    static Mesh fromTriangles(const std::vector<osg::Vec3f>& vertices, const std::vector<std::uint32_t>& indices,
+                              const MeshOptions& options = {});
 
     /// Doubles are kept as float offsets from a double origin, so they may be far from their own.
     template <class Vertex, class = std::enable_if_t<std::is_same_v<Vertex, osg::Vec3d>>>
-    static Mesh fromTriangles(const std::vector<Vertex>& vertices, const std::vector<std::uint32_t>& indices) {
-        return fromDoubles(vertices, indices);
+    static Mesh fromTriangles(const std::vector<Vertex>& vertices, const std::vector<std::uint32_t>& indices,
+                              const MeshOptions& options = {}) {
+        return fromDoubles(vertices, indices, options);
     }
 
     /// The subgraph as it is now, with its transforms applied, the node's own included. What cannot be collided is
@@ -89,7 +94,8 @@ private:
     friend struct Access;
     struct Data;
 
-    static Mesh fromDoubles(const std::vector<osg::Vec3d>& vertices, const std::vector<std::uint32_t>& indices);
+    static Mesh fromDoubles(const std::vector<osg::Vec3d>& vertices, const std::vector<std::uint32_t>& indices,
+                            const MeshOptions& options);
     void setDoubles(const std::vector<osg::Vec3d>& vertices);
 
     std::shared_ptr<Data> _data; ///< Null when empty from birth.

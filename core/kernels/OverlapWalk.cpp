@@ -60,10 +60,14 @@ public:
         _sides[Guest].sizeOfOther = 1 / _sides[Host].sizeOfOther;
     }
 
-    Walk run(Expect expect) {
-        if (!start()) return Walk::Continue;
+    Walk run(Expect expect, const Portion& portion = {}) {
+        if (portion.start) {
+            _boxPairs.append((*portion.start)[0], (*portion.start)[1]);
+        } else if (!start()) {
+            return Walk::Continue;
+        }
         const bool hurried = expect == Expect::FirstPair;
-        for (std::uint32_t step = 0; _boxPairs.size != 0; ++step) {
+        for (std::uint32_t step = 0; _boxPairs.size != 0 && (step < portion.mostSteps || !portion.rest); ++step) {
             const bool probing = hurried && step < Numbers::kProbeSteps;
             if (probing) {
                 openDeepestFirst();
@@ -74,6 +78,8 @@ public:
             if (waiting >= (probing ? 1 : (hurried ? 8 : kMostWaitingRuns)) && drainRuns(hurried) == Walk::Stop)
                 return Walk::Stop;
         }
+        for (std::uint32_t index = 0; index < _boxPairs.size; ++index)
+            portion.rest->push_back({_boxPairs.first[index], _boxPairs.second[index]});
         return drainRuns(true);
     }
 
@@ -320,8 +326,9 @@ private:
     WorkList<kFanOut * 2 * kDeepestTree> _boxPairs;              ///< (marked slot to open, the other's slot)
 };
 
-Walk walkOverlapsKernel(const MeshPair& pair, Expect expect, FunctionRef<Walk(const PlacePair&)> visit) {
-    return OverlapWalker(pair, UnitPoses(pair), AllNumbers(), visit).run(expect);
+Walk walkOverlapsKernel(const MeshPair& pair, Expect expect, FunctionRef<Walk(const PlacePair&)> visit,
+                        const Portion& portion) {
+    return OverlapWalker(pair, UnitPoses(pair), AllNumbers(), visit).run(expect, portion);
 }
 
 void walkLowOverlapsKernel(const MeshPair& pair, const std::uint32_t& limit,
@@ -345,8 +352,9 @@ void walkLowOverlaps(const MeshPair& pair, const std::uint32_t& limit, FunctionR
     HWY_DYNAMIC_DISPATCH(walkLowOverlapsKernel)(pair, limit, visit);
 }
 
-Walk walkOverlaps(const MeshPair& pair, Expect expect, FunctionRef<Walk(const PlacePair&)> visit) {
-    return HWY_DYNAMIC_DISPATCH(walkOverlapsKernel)(pair, expect, visit);
+Walk walkOverlaps(const MeshPair& pair, Expect expect, FunctionRef<Walk(const PlacePair&)> visit,
+                  const Portion& portion) {
+    return HWY_DYNAMIC_DISPATCH(walkOverlapsKernel)(pair, expect, visit, portion);
 }
 
 } // namespace osgcollide::core

@@ -3,13 +3,26 @@
 #include "core/mesh/MeshPair.h"
 #include "core/support/FunctionRef.h"
 
+#include <vector>
+
 namespace osgcollide::core {
 
 /// Whether the visitor is likely to stop at the first pair. It changes the speed and the order only.
 enum class Expect { FirstPair, AllPairs };
 
+/// A place in the tree of tests, which means something to the walk alone.
+using BoxPair = std::array<std::uint32_t, 2>;
+
+/// A share of the walk.
+struct Portion {
+    const BoxPair* start = nullptr; ///< Null for the roots.
+    std::uint32_t mostSteps = kNoIndex;
+    std::vector<BoxPair>* rest = nullptr; ///< Gets the starts of what is left after those steps.
+};
+
 /// Visits each pair of triangles that meet, once, in no fixed order.
-Walk walkOverlaps(const MeshPair& pair, Expect expect, FunctionRef<Walk(const PlacePair&)> visit);
+Walk walkOverlaps(const MeshPair& pair, Expect expect, FunctionRef<Walk(const PlacePair&)> visit,
+                  const Portion& portion = {});
 
 /// As walkOverlaps, but it may skip pairs whose triangle of A has a number above `limit`, which the visitor may lower.
 void walkLowOverlaps(const MeshPair& pair, const std::uint32_t& limit, FunctionRef<Walk(const PlacePair&)> visit);

@@ -1,4 +1,5 @@
 #include "core/mesh/TriangleMesh.h"
+#include "core/support/Workers.h"
 
 #include <utility>
 
@@ -30,7 +31,9 @@ void TriangleMesh::refit() {
 }
 
 void TriangleMesh::setVertices(std::span<const Vec3f> offsets, const Vec3& origin) {
-    std::copy(offsets.begin(), offsets.end(), _vertices.begin());
+    Workers::current().forStretches(offsets.size(), 1U << 15U, [&](std::size_t begin, std::size_t end) {
+        std::copy_n(offsets[begin].data(), 3 * (end - begin), _vertices[begin].data());
+    });
     _origin = origin;
     refit();
 }

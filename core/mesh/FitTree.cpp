@@ -1,5 +1,8 @@
 #include "core/mesh/PackedBox.h"
 #include "core/mesh/WideTree.h"
+#include "core/support/Workers.h"
+
+#include <numeric>
 
 #include <cmath>
 
@@ -10,6 +13,9 @@ using Lanes = Eigen::Array<float, kTreeWidth, 1>;
 
 /// Steps from a node's middle to its farthest face, leaving room to round outward within 16 bits.
 constexpr float kGridReach = 32000;
+
+/// Fixed, so that sums do not depend on the number of threads.
+constexpr std::size_t kNodesInTask = 1024;
 
 /// The children's exact boxes, by axis. Empty children have empty boxes.
 struct ChildBoxes {
@@ -52,6 +58,43 @@ void quantize(const ChildBoxes& boxes, const PackedBox& bounds, WideNode& node) 
     }
 }
 
+/// From its runs and from `nodeBounds` of its child nodes. Returns its own bounds.
+PackedBox fitNode(const Vec3f* vertices, std::span<const Face> faces, const PackedBox* nodeBounds, WideNode& node) {
+    ChildBoxes boxes;
+    PackedBox bounds;
+    for (std::uint32_t child = 0; child < kTreeWidth; ++child) {
+        const ChildRef ref = node.children[child];
+        const PackedBox box = ref < 0 ? boundsOfRun(vertices, faces, ref) : (ref > 0 ? nodeBounds[ref] : PackedBox{});
+        bounds.extend(box);
+        for (int axis = 0; axis < 3; ++axis) {
+            boxes.min[axis][child] = box.min[axis];
+            boxes.max[axis][child] = box.max[axis];
+        }
+    }
+    if (node.children[0] != 0) quantize(boxes, bounds, node);
+    return bounds;
+}
+
+/// Children first. A task leaves for later the few nodes that need another task's.
+void fitNodes(const Vec3f* vertices, std::span<const Face> faces, std::span<WideNode> nodes, PackedBox* nodeBounds) {
+    thread_local std::vector<std::uint8_t> flags;
+    flags.assign(nodes.size(), 0);
+    std::uint8_t* const waits = flags.data();
+    const std::size_t length = Workers::current().count() > 1 ? kNodesInTask : nodes.size();
+    Workers::current().forStretches(nodes.size(), length, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t index = end; index-- > begin;) {
+            for (std::uint32_t child = 0; end < nodes.size() && child < kTreeWidth; ++child) {
+                const auto below = static_cast<std::size_t>(std::max(nodes[index].children[child], 0));
+                if (below >= end || waits[std::max(below, index)] != 0) waits[index] = 1;
+            }
+            if (waits[index] == 0) nodeBounds[index] = fitNode(vertices, faces, nodeBounds, nodes[index]);
+        }
+    });
+    for (std::size_t index = length < nodes.size() ? nodes.size() : 0; index-- > 0;) {
+        if (waits[index] != 0) nodeBounds[index] = fitNode(vertices, faces, nodeBounds, nodes[index]);
+    }
+}
+
 } // namespace
 
 UnitFrame UnitFrame::around(const Eigen::AlignedBox3f& bounds) {
@@ -64,41 +107,32 @@ UnitFrame UnitFrame::around(const Eigen::AlignedBox3f& bounds) {
 
 double fitTree(const Vec3f* vertices, std::span<const Face> faces, WideTree& tree) {
     if (tree.nodes.empty()) return 0;
-    thread_local std::vector<PackedBox> nodeBounds;
-    nodeBounds.resize(tree.nodes.size());
-    for (std::size_t index = tree.nodes.size(); index-- > 0;) {
-        WideNode& node = tree.nodes[index];
-        ChildBoxes boxes;
-        PackedBox bounds;
-        for (std::uint32_t child = 0; child < kTreeWidth; ++child) {
-            const ChildRef ref = node.children[child];
-            const PackedBox box =
-                ref < 0 ? boundsOfRun(vertices, faces, ref) : (ref > 0 ? nodeBounds[ref] : PackedBox{});
-            bounds.extend(box);
-            for (int axis = 0; axis < 3; ++axis) {
-                boxes.min[axis][child] = box.min[axis];
-                boxes.max[axis][child] = box.max[axis];
-            }
-        }
-        nodeBounds[index] = bounds;
-        if (node.children[0] != 0) quantize(boxes, bounds, node);
-    }
+    thread_local std::vector<PackedBox> scratch;
+    scratch.resize(tree.nodes.size());
+    PackedBox* const nodeBounds = scratch.data();
+    fitNodes(vertices, faces, tree.nodes, nodeBounds);
 
     tree.bounds = {nodeBounds[0].min.head<3>().matrix(), nodeBounds[0].max.head<3>().matrix()};
     tree.frame = UnitFrame::around(tree.bounds);
     const auto unitArea = [&](const PackedBox& box) {
         return static_cast<double>(PackedBox{box.min * tree.frame.scale, box.max * tree.frame.scale}.halfArea());
     };
-    double area = 0;
-    for (std::size_t index = 0; index < tree.nodes.size(); ++index) {
-        WideNode& node = tree.nodes[index];
-        if (node.children[0] == 0) continue;
-        for (int axis = 0; axis < 3; ++axis)
-            node.origin[axis] = (node.origin[axis] - tree.frame.centre[axis]) * tree.frame.scale;
-        node.step = std::max(node.step * tree.frame.scale, 1e-18F);
-        area += unitArea(nodeBounds[index]);
-    }
-    return area / std::max(unitArea(nodeBounds[0]), 1e-30);
+    thread_local std::vector<double> sums;
+    sums.assign(1 + tree.nodes.size() / kNodesInTask, 0);
+    double* const areas = sums.data();
+    Workers::current().forStretches(tree.nodes.size(), kNodesInTask, [&](std::size_t begin, std::size_t end) {
+        double area = 0;
+        for (std::size_t index = begin; index < end; ++index) {
+            WideNode& node = tree.nodes[index];
+            if (node.children[0] == 0) continue;
+            for (int axis = 0; axis < 3; ++axis)
+                node.origin[axis] = (node.origin[axis] - tree.frame.centre[axis]) * tree.frame.scale;
+            node.step = std::max(node.step * tree.frame.scale, 1e-18F);
+            area += unitArea(nodeBounds[index]);
+        }
+        areas[begin / kNodesInTask] = area;
+    });
+    return std::accumulate(sums.begin(), sums.end(), 0.0) / std::max(unitArea(nodeBounds[0]), 1e-30);
 }
 
 } // namespace osgcollide::core

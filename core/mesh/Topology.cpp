@@ -2,36 +2,61 @@
 
 #include "core/support/DisjointSets.h"
 
+#include <algorithm>
+#include <bit>
+
 namespace osgcollide::core {
 namespace {
 
 using WeldedFace = std::array<std::uint32_t, 3>;
 
-/// Gives equal corners one number, and fills `points` with the position of each number.
-std::vector<WeldedFace> weld(std::span<const Triangle> triangles, std::vector<Vec3>& points) {
-    const auto cornerAt = [&](std::uint32_t index) -> const Vec3& { return triangles[index / 3][index % 3]; };
-    std::vector<std::uint32_t> order(3 * triangles.size());
-    std::iota(order.begin(), order.end(), 0U);
-    std::sort(order.begin(), order.end(),
-              [&](std::uint32_t a, std::uint32_t b) { return lexicallyBefore(cornerAt(a), cornerAt(b)); });
-    std::vector<WeldedFace> faces(triangles.size());
-    for (const std::uint32_t index : order) {
-        if (points.empty() || points.back() != cornerAt(index)) points.push_back(cornerAt(index));
-        faces[index / 3][index % 3] = static_cast<std::uint32_t>(points.size() - 1);
-    }
-    return faces;
+std::uint64_t mixed(std::uint64_t value) {
+    value = (value ^ value >> 31U) * 0x9e3779b97f4a7c15U;
+    return (value ^ value >> 29U) * 0xbf58476d1ce4e5b9U;
 }
 
-bool edgesPairUp(std::vector<WeldedFace> faces) {
-    for (WeldedFace& face : faces) std::sort(face.begin(), face.end());
-    std::sort(faces.begin(), faces.end());
-    faces.erase(std::unique(faces.begin(), faces.end()), faces.end());
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> edges;
-    for (const auto& [a, b, c] : faces) {
-        if (a != b && b != c) edges.insert(edges.end(), {{a, b}, {b, c}, {a, c}});
+/// Gives equal values one number, in the order in which they come.
+template <class Value>
+class Numbering {
+public:
+    explicit Numbering(std::size_t most) : _slots(std::bit_ceil(2 * most + 1), kNoIndex) {}
+
+    std::uint32_t numberOf(const Value& value, std::uint64_t hash) {
+        for (std::size_t slot = hash >> 32U;; ++slot) {
+            std::uint32_t& number = _slots[slot & (_slots.size() - 1)];
+            if (number == kNoIndex) {
+                number = static_cast<std::uint32_t>(values.size());
+                values.push_back(value);
+            }
+            if (values[number] == value) return number;
+        }
     }
+
+    std::vector<Value> values;
+
+private:
+    std::vector<std::uint32_t> _slots;
+};
+
+std::uint64_t hashOf(const Vec3& point) {
+    std::uint64_t hash = 0;
+    for (const double coordinate : point) hash = mixed(hash + std::bit_cast<std::uint64_t>(coordinate + 0.0)); // no -0
+    return hash;
+}
+
+/// For faces with sorted corners, each given once.
+bool edgesPairUp(std::span<const WeldedFace> faces) {
+    std::vector<std::uint64_t> edges;
+    std::uint64_t unpaired = 0;
+    for (const auto& [a, b, c] : faces) {
+        if (a == b || b == c) continue;
+        for (const std::uint64_t edge :
+             {std::uint64_t{a} << 32U | b, std::uint64_t{b} << 32U | c, std::uint64_t{a} << 32U | c})
+            unpaired ^= mixed(edges.emplace_back(edge));
+    }
+    if (edges.empty() || edges.size() % 2 != 0 || unpaired != 0) return false; // most meshes are open, and need no sort
+
     std::sort(edges.begin(), edges.end());
-    if (edges.empty() || edges.size() % 2 != 0) return false;
     for (std::size_t index = 0; index < edges.size(); index += 2) {
         if (edges[index] != edges[index + 1]) return false;
     }
@@ -41,18 +66,33 @@ bool edgesPairUp(std::vector<WeldedFace> faces) {
 } // namespace
 
 Topology Topology::of(std::span<const Triangle> triangles) {
-    std::vector<Vec3> points;
-    std::vector<WeldedFace> faces = weld(triangles, points);
-    DisjointSets sheets(points.size());
-    for (const auto& [a, b, c] : faces) {
+    Numbering<Vec3> points(3 * triangles.size());
+    Numbering<WeldedFace> faces(triangles.size());
+    for (const Triangle& triangle : triangles) {
+        WeldedFace face{};
+        for (std::size_t corner = 0; corner < 3; ++corner)
+            face[corner] = points.numberOf(triangle[corner], hashOf(triangle[corner]));
+        std::sort(face.begin(), face.end());
+        faces.numberOf(face, mixed(mixed(std::uint64_t{face[0]} << 32U | face[1]) + face[2]));
+    }
+
+    DisjointSets sheets(points.values.size());
+    for (const auto& [a, b, c] : faces.values) {
         sheets.join(a, b);
         sheets.join(a, c);
     }
-    Topology topology;
-    for (std::uint32_t point = 0; point < points.size(); ++point) {
-        if (sheets.find(point) == point) topology.sheetCorners.push_back(points[point]);
+
+    // The least corner of each sheet, in their order, which does not depend on that of the triangles.
+    const auto before = [](const Vec3& a, const Vec3& b) { return lexicallyBefore(a, b); };
+    Topology topology{edgesPairUp(faces.values), {}};
+    for (std::uint32_t point = 0; point < points.values.size(); ++point) {
+        Vec3& least = points.values[sheets.find(point)];
+        least = std::min(least, points.values[point], before);
     }
-    topology.closed = edgesPairUp(std::move(faces));
+    for (std::uint32_t point = 0; point < points.values.size(); ++point) {
+        if (sheets.find(point) == point) topology.sheetCorners.push_back(points.values[point]);
+    }
+    std::sort(topology.sheetCorners.begin(), topology.sheetCorners.end(), before);
     return topology;
 }
 

@@ -1,5 +1,7 @@
 #include "core/mesh/TriangleMesh.h"
 
+#include "core/support/Workers.h"
+
 namespace osgcollide::core {
 
 TriangleMesh::TriangleMesh(VertexSet vertices, std::span<const Face> faces, std::span<const std::uint32_t> numbers)
@@ -14,10 +16,12 @@ void TriangleMesh::build(std::span<const Face> faces, std::span<const std::uint3
     _numbers = buildTree(_vertices, faces, _tree);
     _size = static_cast<std::uint32_t>(faces.size());
     _faces = std::vector<Face>(_size);
-    for (std::uint32_t place = 0; place < _size; ++place) {
-        _faces[place] = faces[_numbers[place]];
-        if (!numbers.empty()) _numbers[place] = numbers[_numbers[place]];
-    }
+    Workers::current().forStretches(_size, 1U << 14U, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t place = begin; place < end; ++place) {
+            _faces[place] = faces[_numbers[place]];
+            if (!numbers.empty()) _numbers[place] = numbers[_numbers[place]];
+        }
+    });
     _builtCost = fitTree(_vertices.data(), _faces, _tree);
     _places.reset();
     ++_buildCount;

@@ -1,5 +1,9 @@
 #include "core/mesh/VertexSet.h"
 
+#include "core/support/Workers.h"
+
+#include <atomic>
+
 namespace osgcollide::core {
 
 VertexSet VertexSet::fromDoubles(std::span<const Vec3> points) {
@@ -19,11 +23,14 @@ VertexSet VertexSet::fromDoubles(std::span<const Vec3> points) {
     return set;
 }
 
-bool VertexSet::allFinite() const {
-    if (offsets.empty()) return true;
-    const Eigen::Map<const Eigen::ArrayXf> values(offsets.front().data(),
-                                                  static_cast<Eigen::Index>(3 * offsets.size()));
-    return (values * 0.0F).sum() == 0; // unlike Eigen's own test, this one is vectorised
+bool allFinite(std::span<const Vec3f> points) {
+    std::atomic<bool> finite = true;
+    Workers::current().forStretches(points.size(), 1U << 15U, [&](std::size_t begin, std::size_t end) {
+        const Eigen::Map<const Eigen::ArrayXf> values(points[begin].data(),
+                                                      static_cast<Eigen::Index>(3 * (end - begin)));
+        if ((values * 0.0F).sum() != 0) finite = false; // unlike Eigen's own test, this one is vectorised
+    });
+    return finite;
 }
 
 } // namespace osgcollide::core

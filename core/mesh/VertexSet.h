@@ -7,6 +7,8 @@
 
 namespace osgcollide::core {
 
+bool allFinite(std::span<const Vec3f> points);
+
 /// Positions as float offsets from a double origin.
 struct VertexSet {
     std::vector<Vec3f> offsets;
@@ -16,7 +18,7 @@ struct VertexSet {
     /// Points that are not finite stay so.
     static VertexSet fromDoubles(std::span<const Vec3> points);
 
-    bool allFinite() const;
+    bool allFinite() const { return core::allFinite(offsets); }
 };
 
 } // namespace osgcollide::core

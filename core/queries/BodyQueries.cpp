@@ -24,6 +24,14 @@ BodyNearest inWorld(const BodyPair& pair, const PiecePair& pieces, const Nearest
             pair.features(pieces, nearest.numbers)};
 }
 
+bool meetsRay(const Body& body, const RayQuery& ray) {
+    return std::any_of(body.pieces().begin(), body.pieces().end(), [&](const Piece& piece) {
+        return visitRayCrossings(*piece.mesh, piece.local, ray, kInfinity,
+                                 [](std::uint32_t /*place*/, const RayCrossing& /*crossing*/) { return Walk::Stop; }) ==
+               Walk::Stop;
+    });
+}
+
 bool piecesMeet(const BodyPair& pair, const PiecePair& pieces) {
     Witness unused = kNoWitness;
     return meshesMeet(pair.meshes(pieces), unused);
@@ -116,11 +124,17 @@ bool holdsWhole(const BodyPair& pair, bool outerIsA) {
     const Affine toOuter = outerIsA ? pair.bToA() : pair.aToB();
     const std::span<const Piece> pieces = inner.pieces();
 
-    // Nearly all pairs are settled by the bounds, before the cost of finding what is closed.
+    // Nearly all pairs are settled by the bounds or by a way out for one corner, before the cost of finding what is
+    // closed.
     const Box image = toOuter(inner.bounds());
     const Box bounds = grown(outer.bounds(), 1e-8 * image.sizes().norm());
     if (pieces.empty() || !(toOuter.isShift() && inner.isPlain() ? bounds.contains(image) : bounds.intersects(image)))
         return false;
+
+    const Vec3 corner = toOuter(pieces[0].mesh->vertexPose(pieces[0].local)(pieces[0].mesh->triangleAt(0)[0]));
+    for (int axis = 0; axis < 6; ++axis) {
+        if (!meetsRay(outer, {corner, (axis % 2 == 0 ? 1 : -1) * Vec3::Unit(axis / 2)})) return false;
+    }
 
     return std::any_of(outer.solids().begin(), outer.solids().end(), [&](const Piece& solid) {
         return std::all_of(pieces.begin(), pieces.end(), [&](const Piece& piece) {

@@ -4,8 +4,8 @@
 #include "core/geometry/TriangleIntersection.h"
 #include "core/geometry/TriangleOverlap.h"
 #include "core/kernels/DistanceWalk.h"
-#include "core/kernels/OverlapWalk.h"
 #include "core/kernels/SweepWalk.h"
+#include "core/queries/SplitWalk.h"
 #include "core/support/SortByKey.h"
 
 namespace osgcollide::core {
@@ -27,7 +27,7 @@ Nearest nearestOf(const MeshPair& pair, const PlacePair& places) {
 
 bool meshesMeet(const MeshPair& pair, Witness& witness) {
     if (pair.holds(witness) && pair.meet(witness)) return true;
-    return walkOverlaps(pair, Expect::FirstPair, [&](const PlacePair& places) {
+    return walkOverlapsShared(pair, Expect::FirstPair, [&](const PlacePair& places) {
                witness = places;
                return Walk::Stop;
            }) == Walk::Stop;
@@ -40,7 +40,7 @@ std::vector<PlacePair> meetingTriangles(const MeshPair& pair) {
     };
     thread_local std::vector<Found> found;
     found.clear();
-    walkOverlaps(pair, Expect::AllPairs, [&](const PlacePair& places) {
+    walkOverlapsShared(pair, Expect::AllPairs, [&](const PlacePair& places) {
         const NumberPair numbers = pair.numbers(places);
         found.push_back({std::uint64_t{numbers.a} << 32U | numbers.b, places});
         return Walk::Continue;
@@ -100,7 +100,7 @@ std::vector<NumberPair> selfIntersections(const TriangleMesh& mesh) {
     std::vector<NumberPair> pairs;
     if (mesh.empty()) return pairs;
     const MeshPair pair(mesh, {}, mesh, {});
-    walkOverlaps(pair, Expect::AllPairs, [&](const PlacePair& places) {
+    walkOverlapsShared(pair, Expect::AllPairs, [&](const PlacePair& places) {
         const NumberPair numbers = pair.numbers(places);
         if (numbers.a < numbers.b && !shareCorner(mesh.triangleAt(places[Host]), mesh.triangleAt(places[Guest])))
             pairs.push_back(numbers);

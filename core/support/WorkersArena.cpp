@@ -3,9 +3,13 @@
 
 #include "core/support/Workers.h"
 
+#include <oneapi/tbb/blocked_range.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+
+#include <map>
+#include <mutex>
 
 namespace osgcollide::core {
 
@@ -13,18 +17,27 @@ struct Workers::Arena : tbb::task_arena {
     using tbb::task_arena::task_arena;
 };
 
-Workers::Workers(unsigned threads) {
-    const auto cores = static_cast<unsigned>(tbb::info::default_concurrency());
+const Workers& Workers::upTo(unsigned threads) {
+    if (threads == 1) return kAlone;
+    static const auto cores = static_cast<unsigned>(tbb::info::default_concurrency());
     const unsigned used = threads == 0 ? cores : std::min(threads, cores);
-    if (used > 1) _arena = std::make_unique<Arena>(static_cast<int>(used));
+    if (used == 1) return kAlone;
+
+    // Never destroyed: meshes and worlds may outlive any static.
+    static std::mutex mutex;
+    static auto& known = *new std::map<unsigned, Workers>;
+    const std::scoped_lock lock(mutex);
+    if (!known.contains(used)) known.emplace(used, Workers(used, new Arena(static_cast<int>(used))));
+    return known.at(used);
 }
 
-Workers::~Workers() = default;
-
 void Workers::share(std::size_t count, std::size_t grain, FunctionRef<void(std::size_t, std::size_t)> work) const {
+    // Isolated, or a waiting caller could take on another's task while its own scratch memory is in use.
     _arena->execute([&] {
-        tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, grain),
-                          [&](const tbb::blocked_range<std::size_t>& range) { work(range.begin(), range.end()); });
+        tbb::this_task_arena::isolate([&] {
+            tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, grain),
+                              [&](const tbb::blocked_range<std::size_t>& range) { work(range.begin(), range.end()); });
+        });
     });
 }
 

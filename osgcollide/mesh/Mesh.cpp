@@ -6,24 +6,41 @@
 #include "osgcollide/internal/Results.h"
 #include "osgcollide/mesh/MeshData.h"
 
+#include <numeric>
+
 namespace osgcollide {
 namespace {
 
-core::VertexSet checkedVertices(core::VertexSet set) {
-    if (set.allFinite()) return set;
-    const auto bad = std::find_if(set.offsets.begin(), set.offsets.end(),
-                                  [](const core::Vec3f& vertex) { return !vertex.allFinite(); });
-    throw Error("vertex " + std::to_string(bad - set.offsets.begin()) +
+std::span<const core::Vec3f> checkedOffsets(std::span<const core::Vec3f> vertices) {
+    if (core::allFinite(vertices)) return vertices;
+    const auto bad =
+        std::find_if(vertices.begin(), vertices.end(), [](const core::Vec3f& vertex) { return !vertex.allFinite(); });
+    throw Error("vertex " + std::to_string(bad - vertices.begin()) +
                 " is not finite: it is NaN, infinite or beyond a float's range");
 }
 
+/// Both types are three floats and nothing else.
+std::span<const core::Vec3f> checkedOffsets(const std::vector<osg::Vec3f>& vertices) {
+    static_assert(sizeof(osg::Vec3f) == sizeof(core::Vec3f));
+    return checkedOffsets({reinterpret_cast<const core::Vec3f*>(vertices.data()), vertices.size()});
+}
+
+core::VertexSet checkedVertices(core::VertexSet set) {
+    checkedOffsets(set.offsets);
+    return set;
+}
+
 core::VertexSet checkedVertices(const std::vector<osg::Vec3f>& vertices) {
+    const std::span<const core::Vec3f> offsets = checkedOffsets(vertices);
     core::VertexSet set;
-    set.offsets.reserve(vertices.size() + 1);
-    set.offsets.resize(vertices.size());
-    std::transform(vertices.begin(), vertices.end(), set.offsets.begin(),
-                   [](const osg::Vec3f& v) { return core::Vec3f(v.ptr()); });
-    return checkedVertices(std::move(set));
+    set.offsets.reserve(offsets.size() + 1);
+    set.offsets.assign(offsets.begin(), offsets.end());
+    return set;
+}
+
+/// A world that edits its mesh has lent its own.
+const core::Workers& workersOf(const Mesh& mesh) {
+    return core::Workers::areLent() ? core::Workers::current() : *Access::data(mesh).workers;
 }
 
 core::VertexSet checkedVertices(const std::vector<osg::Vec3d>& vertices) {
@@ -42,39 +59,44 @@ core::TriangleMesh checkedMesh(core::VertexSet vertices, const std::vector<std::
     if (indices.size() % 3 != 0)
         throw Error("the number of indices, " + std::to_string(indices.size()) + ", is not a multiple of 3");
     checkTriangleCount(indices.size() / 3);
-    std::vector<core::Face> faces(indices.size() / 3);
-    for (std::size_t at = 0; at < indices.size(); ++at) {
-        if (indices[at] >= vertices.offsets.size()) {
-            throw Error("triangle " + std::to_string(at / 3) + " has the index " + std::to_string(indices[at]) +
-                        ", which is out of range for " + std::to_string(vertices.offsets.size()) + " vertices");
-        }
-        faces[at / 3][at % 3] = indices[at];
+    const auto isOutside = [&](std::uint32_t index) { return index >= vertices.offsets.size(); };
+    if (!indices.empty() &&
+        isOutside(std::reduce(indices.begin(), indices.end(), 0U, [](auto a, auto b) { return std::max(a, b); }))) {
+        const auto bad = std::find_if(indices.begin(), indices.end(), isOutside);
+        throw Error("triangle " + std::to_string((bad - indices.begin()) / 3) + " has the index " +
+                    std::to_string(*bad) + ", which is out of range for " + std::to_string(vertices.offsets.size()) +
+                    " vertices");
     }
-    return {std::move(vertices), faces};
+    return {std::move(vertices), {reinterpret_cast<const core::Face*>(indices.data()), indices.size() / 3}};
 }
 
-void replaceVertices(std::shared_ptr<Access::MeshData>& data, const core::VertexSet& vertices) {
+void replaceVertices(std::shared_ptr<Access::MeshData>& data, std::span<const core::Vec3f> offsets,
+                     const core::Vec3& origin) {
     const std::size_t count = data ? data->triangles->vertices().size() : 0;
-    if (vertices.offsets.size() != count) {
+    if (offsets.size() != count) {
         throw Error("the vertex count cannot change: the mesh has " + std::to_string(count) + " vertices, but " +
-                    std::to_string(vertices.offsets.size()) + " were given");
+                    std::to_string(offsets.size()) + " were given");
     }
-    Access::MeshData::edit(data).triangles->setVertices(vertices.offsets, vertices.origin);
+    Access::MeshData::edit(data).triangles->setVertices(offsets, origin);
 }
 
 } // namespace
 
 Mesh::Mesh() = default;
 
-Mesh Mesh::fromTriangles(const std::vector<osg::Vec3f>& vertices, const std::vector<std::uint32_t>& indices) {
+Mesh Mesh::fromTriangles(const std::vector<osg::Vec3f>& vertices, const std::vector<std::uint32_t>& indices,
+                         const MeshOptions& options) {
     Mesh mesh;
-    *Data::edit(mesh._data).triangles = checkedMesh(checkedVertices(vertices), indices);
+    const core::Workers::Use use(*(Data::edit(mesh._data).workers = &core::Workers::upTo(options.threads)));
+    *mesh._data->triangles = checkedMesh(checkedVertices(vertices), indices);
     return mesh;
 }
 
-Mesh Mesh::fromDoubles(const std::vector<osg::Vec3d>& vertices, const std::vector<std::uint32_t>& indices) {
+Mesh Mesh::fromDoubles(const std::vector<osg::Vec3d>& vertices, const std::vector<std::uint32_t>& indices,
+                       const MeshOptions& options) {
     Mesh mesh;
-    *Data::edit(mesh._data).triangles = checkedMesh(checkedVertices(vertices), indices);
+    const core::Workers::Use use(*(Data::edit(mesh._data).workers = &core::Workers::upTo(options.threads)));
+    *mesh._data->triangles = checkedMesh(checkedVertices(vertices), indices);
     return mesh;
 }
 
@@ -95,6 +117,7 @@ Mesh Mesh::fromNode(const osg::Node& node, const MeshOptions& options) {
     }
     Mesh mesh;
     Data& data = Data::edit(mesh._data);
+    const core::Workers::Use use(*(data.workers = &core::Workers::upTo(options.threads)));
     *data.triangles = core::TriangleMesh(checkedVertices(merger.vertices()), merger.faces());
     data.sources = std::make_shared<const MeshSources>(std::move(sources));
     return mesh;
@@ -157,15 +180,19 @@ std::size_t Mesh::totalBytes() const {
 }
 
 void Mesh::setVertices(const std::vector<osg::Vec3f>& vertices) {
-    replaceVertices(_data, checkedVertices(vertices));
+    const core::Workers::Use use(workersOf(*this));
+    replaceVertices(_data, checkedOffsets(vertices), core::Vec3::Zero());
 }
 
 void Mesh::setDoubles(const std::vector<osg::Vec3d>& vertices) {
-    replaceVertices(_data, checkedVertices(vertices));
+    const core::Workers::Use use(workersOf(*this));
+    const core::VertexSet set = checkedVertices(vertices);
+    replaceVertices(_data, set.offsets, set.origin);
 }
 
 void Mesh::removeTriangles(const std::vector<std::uint32_t>& triangles) {
     for (const std::uint32_t triangle : triangles) Access::data(*this).placeOf(triangle);
+    const core::Workers::Use use(workersOf(*this));
     Data::edit(_data).triangles->removeTriangles(triangles);
 }
 
@@ -176,6 +203,7 @@ std::array<std::uint32_t, 3> Mesh::splitTriangle(std::uint32_t triangle, const o
     if (!offset.allFinite()) throw Error("the point to split at is beyond a float's range");
     const std::uint32_t next = trianglesOf(*this).numberLimit();
     checkTriangleCount(std::size_t{next} + 2);
+    const core::Workers::Use use(workersOf(*this));
     Data& data = Data::edit(_data);
     data.splitFrom.insert(data.splitFrom.end(), 2, data.originalOf(triangle));
     data.triangles->splitTriangle(triangle, offset);

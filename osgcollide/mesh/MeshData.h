@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/body/Body.h"
+#include "core/support/Workers.h"
 #include "nodevisitors/DrawableTriangles.h"
 #include "osgcollide/internal/Access.h"
 
@@ -25,6 +26,8 @@ struct Mesh::Data {
     std::shared_ptr<core::TriangleMesh> triangles = std::make_shared<core::TriangleMesh>();
     std::shared_ptr<const MeshSources> sources; ///< Null for a mesh made from arrays.
     std::vector<std::uint32_t> splitFrom;       ///< For each triangle that a split added, the original one.
+
+    const core::Workers* workers = &core::Workers::upTo(1);
 
     /// The mesh as one piece.
     const core::Body& body() const;

@@ -17,6 +17,11 @@ std::optional<core::MeshPair> meshPair(const Mesh& a, const osg::Matrixd& poseA,
     return std::make_optional<core::MeshPair>(trianglesOf(a), placedA, trianglesOf(b), placedB);
 }
 
+const core::Workers& workersOf(const Mesh& a, const Mesh& b) {
+    return *std::min(Access::data(a).workers, Access::data(b).workers,
+                     [](const auto* p, const auto* q) { return p->count() < q->count(); });
+}
+
 core::BodyPair bodyPair(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB) {
     const core::Affine placedA = checkedPose(poseA, "pose A");
     return {Access::data(a).body(), placedA, Access::data(b).body(), checkedPose(poseB, "pose B")};
@@ -36,6 +41,7 @@ void checkClosed(const Mesh& mesh) {
 } // namespace
 
 bool intersects(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB, PairCache* cache) {
+    const core::Workers::Use use(workersOf(a, b));
     const std::optional<core::MeshPair> pair = meshPair(a, poseA, b, poseB);
     Access::Witness witness(cache);
     return pair && core::meshesMeet(*pair, witness.places);
@@ -43,6 +49,7 @@ bool intersects(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const o
 
 std::vector<TrianglePair> intersectingTriangles(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b,
                                                 const osg::Matrixd& poseB) {
+    const core::Workers::Use use(workersOf(a, b));
     const std::optional<core::MeshPair> pair = meshPair(a, poseA, b, poseB);
     if (!pair) return {};
     const std::vector<core::PlacePair> meeting = core::meetingTriangles(*pair);

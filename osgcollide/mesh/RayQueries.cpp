@@ -53,7 +53,7 @@ std::vector<std::optional<RayHit>> castRays(const Mesh& mesh, const osg::Matrixd
     const core::Affine placed = checkedPose(pose, "the pose");
     checkRays(rays);
     std::vector<std::optional<RayHit>> hits(rays.size());
-    core::Workers(threads).forEach(rays.size(), kRayGrain, [&](std::size_t index) {
+    core::Workers::upTo(threads).forEach(rays.size(), kRayGrain, [&](std::size_t index) {
         hits[index] = nearestHit(trianglesOf(mesh), placed, rays[index]);
     });
     return hits;

@@ -61,6 +61,7 @@ core::Affine checkedOffset(const osg::Matrixd& offset) {
 
 Product::State::State(const std::vector<SceneObject>& objects, bool converted, const ProductOptions& options)
     : _world(World::create({.threads = options.threads})) {
+    const core::Workers::Use use(worldState().workers);
     Access::BreakdownData whole;
     if (objects.size() != 1) {
         whole.components.emplace_back();

@@ -47,6 +47,8 @@ void walkNeighbours(const Access::WorldState& state, const Object& own, const Qu
 } // namespace
 
 bool World::intersects(ObjectId a, ObjectId b) const {
+    const core::Workers::Use use(_state->workers);
+
     core::BodyWitness witness;
     return core::bodiesMeet(TwoObjects(_state->objects, a, b).bodies(), witness);
 }

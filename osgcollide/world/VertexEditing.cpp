@@ -143,6 +143,7 @@ std::array<osg::Vec3d, 3> World::corners(const SurfaceRef& triangle) const {
 
 void World::moveVertices(const std::vector<SurfaceRef>& triangles,
                          const std::function<osg::Vec3d(const osg::Vec3d&)>& move) {
+    const core::Workers::Use use(_state->workers);
     VertexEdits edits(move);
     for (const SurfaceRef& triangle : triangles) edits.add(_state->objects.at(triangle.object), triangle);
     edits.apply(_state->objects);

@@ -48,6 +48,8 @@ void World::detach() {
 }
 
 void World::step(double simulationTime) {
+    const core::Workers::Use use(_state->workers);
+
     _state->stepper.step(_state->objects, checkedFinite(simulationTime, "the simulation time"),
                          _state->options.sweep.tolerance, _state->workers);
     for (StepListener* listener : _state->listeners) listener->stepped(simulationTime);
@@ -66,6 +68,8 @@ const FrameStatistics& World::statistics() const {
 }
 
 ObjectId World::add(osg::Node& node, const ObjectOptions& options) {
+    const core::Workers::Use use(_state->workers);
+
     const std::vector<osg::NodePath> paths = graph::pathsTo(node, _state->objects.root().get());
     if (paths.size() > 1)
         throw Error(labelOf(node) + " is reached by several paths: add the one that is meant, as an osg::NodePath");
@@ -73,6 +77,8 @@ ObjectId World::add(osg::Node& node, const ObjectOptions& options) {
 }
 
 ObjectId World::add(const osg::NodePath& path, const ObjectOptions& options) {
+    const core::Workers::Use use(_state->workers);
+
     if (path.empty() || std::find(path.begin(), path.end(), nullptr) != path.end())
         throw Error("the node path is empty or holds a null node");
     for (std::size_t index = 1; index < path.size(); ++index) {
@@ -89,6 +95,8 @@ ObjectId World::add(const osg::NodePath& path, const ObjectOptions& options) {
 }
 
 ObjectId World::add(const Mesh& mesh, const osg::Matrixd& pose, const ObjectOptions& options) {
+    const core::Workers::Use use(_state->workers);
+
     return _state->objects.add(mesh, checkedPose(pose, "the pose"), options);
 }
 
@@ -145,6 +153,8 @@ void World::teleport(ObjectId object) {
 }
 
 void World::refresh(ObjectId object) {
+    const core::Workers::Use use(_state->workers);
+
     _state->objects.refresh(_state->objects.at(object), true);
 }
 

@@ -15,7 +15,7 @@ public:
 };
 
 struct World::State {
-    explicit State(const WorldOptions& chosen) : options(chosen), workers(chosen.threads) {}
+    explicit State(const WorldOptions& chosen) : options(chosen), workers(core::Workers::upTo(chosen.threads)) {}
 
     /// Visits the present objects that pass the filter, as LooseOctree::walk does its entries.
     template <class Bound, class Visit>
@@ -30,7 +30,7 @@ struct World::State {
     }
 
     WorldOptions options;
-    core::Workers workers;
+    const core::Workers& workers;
     ObjectTable objects;
     Stepper stepper;
     std::vector<StepListener*> listeners;

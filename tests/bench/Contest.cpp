@@ -65,7 +65,8 @@ void hold(const std::string& workload, const Contest& contest) {
     for (std::vector<double>& round : rounds) {
         for (const Contender* contender : contenders) {
             if (contender->prepare) contender->prepare();
-            round.push_back(secondsOf(contender->job) / contest.operations);
+            round.push_back((contender->timedJob ? contender->timedJob() : secondsOf(contender->job)) /
+                            contest.operations);
         }
     }
 
@@ -139,6 +140,26 @@ std::vector<double> medians(const std::vector<std::vector<double>>& runs) {
         result[place] = values[values.size() / 2];
     }
     return result;
+}
+
+double medianSecondsOf(const std::function<void()>& job, int runs) {
+    std::vector<std::vector<double>> times(runs);
+    for (std::vector<double>& time : times) time.push_back(secondsOf(job));
+    return medians(times).front();
+}
+
+void evictCaches() {
+    static const std::vector<char> filler(std::size_t{96} << 20U, 1);
+    for (std::size_t line = 0; line < filler.size(); line += 64)
+        static_cast<void>(*static_cast<const volatile char*>(&filler[line]));
+}
+
+std::size_t differing(std::vector<std::array<std::uint32_t, 2>> a, std::vector<std::array<std::uint32_t, 2>> b) {
+    std::sort(a.begin(), a.end());
+    std::sort(b.begin(), b.end());
+    std::vector<std::array<std::uint32_t, 2>> odd;
+    std::set_symmetric_difference(a.begin(), a.end(), b.begin(), b.end(), std::back_inserter(odd));
+    return odd.size();
 }
 
 bool runContests() {

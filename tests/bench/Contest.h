@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
@@ -12,6 +14,8 @@ struct Contender {
     std::function<void()> job;
     /// Runs before each job, off the clock.
     std::function<void()> prepare = {};
+    /// If set, it stands in for `job`, and gives the seconds that count.
+    std::function<double()> timedJob = {};
 };
 
 /// Ourselves against one or more peers on one job. The ratio is to the fastest of them.
@@ -35,6 +39,11 @@ std::string agreement(std::size_t differing, std::size_t total, double allowedSh
 
 std::string duration(double seconds);
 double secondsOf(const std::function<void()>& job);
+double medianSecondsOf(const std::function<void()>& job, int runs);
+/// Reads enough memory to push all else out of the processor's caches.
+void evictCaches();
+/// How many are in only one of the lists.
+std::size_t differing(std::vector<std::array<std::uint32_t, 2>> a, std::vector<std::array<std::uint32_t, 2>> b);
 /// For each place in the equally long runs, its median over them.
 std::vector<double> medians(const std::vector<std::vector<double>>& runs);
 

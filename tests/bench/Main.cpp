@@ -14,7 +14,11 @@ int main(int argc, char** argv) {
     }
     bench::setModelFolder(argv[1]);
     bench::addPairContests();
-    bench::addMeshContests();
+    bench::addRayContests();
+    bench::addBuildContests();
+    bench::addBroadPhaseContests();
+    bench::addWorldContests();
+    bench::addThreadContests();
     bench::addProductContests();
     bench::addVehicleFigures();
     return bench::runContests() ? 0 : 1;

@@ -82,8 +82,8 @@ std::vector<osg::Vec3f> verticesOf(const std::vector<Point>& points) {
     return vertices;
 }
 
-osgcollide::Mesh meshOf(const Soup& soup) {
-    return osgcollide::Mesh::fromTriangles(verticesOf(soup.vertices), soup.indices);
+osgcollide::Mesh meshOf(const Soup& soup, unsigned threads) {
+    return osgcollide::Mesh::fromTriangles(verticesOf(soup.vertices), soup.indices, {.threads = threads});
 }
 
 osg::Matrixd matrixOf(const Pose& pose) {
@@ -112,6 +112,36 @@ osg::Quat randomRotation(Random& random) {
     std::normal_distribution<double> normal;
     const osg::Quat rotation{normal(random), normal(random), normal(random), normal(random)};
     return rotation / rotation.length();
+}
+
+osg::Vec3d vectorOf(const Point& point) {
+    return {point[0], point[1], point[2]};
+}
+
+std::vector<Beam> beamsAt(const Soup& soup, std::size_t count) {
+    const osg::BoundingBoxd bounds = meshOf(soup).bounds();
+    Random random(3);
+    std::vector<Beam> beams(count);
+    for (Beam& beam : beams) {
+        const osg::Vec3f origin = randomDirection(random) * 2;
+        osg::Vec3d target;
+        for (int axis = 0; axis < 3; ++axis) target[axis] = uniform(random, bounds._min[axis], bounds._max[axis]);
+        const osg::Vec3f direction = (target - origin) / (target - origin).length();
+        beam = {{origin.x(), origin.y(), origin.z()}, {direction.x(), direction.y(), direction.z()}};
+    }
+    return beams;
+}
+
+osgcollide::Ray rayOf(const Beam& beam) {
+    return {vectorOf(beam.origin), vectorOf(beam.direction)};
+}
+
+Point pointOf(const osg::Vec3f& vector) {
+    return {vector.x(), vector.y(), vector.z()};
+}
+
+std::string ownFile(const std::string& name) {
+    return OSGCOLLIDE_SOURCE_DIR "/data/" + name;
 }
 
 osg::Vec3d randomDirection(Random& random) {

@@ -6,6 +6,7 @@ namespace bench {
 namespace {
 
 using Poses = std::vector<Pose>;
+using Caches = Quiz::Caches;
 
 std::vector<osg::Matrixd> matricesOf(const Poses& poses) {
     std::vector<osg::Matrixd> matrices(poses.size());
@@ -19,40 +20,52 @@ auto fclCounter(const PairWorkload& work, const Poses& poses, bool all) {
     };
 }
 
-auto odeTester(const PairWorkload& work, const Poses& poses) {
-    return [&poses, a = odeMesh(work.soupA), b = odeMesh(work.soupB)](std::size_t index) {
-        return odeTouches(*a, *b, poses[index]);
+auto odeCounter(const PairWorkload& work, const Poses& poses, bool all) {
+    return [&poses, all, a = odeMesh(work.soupA), b = odeMesh(work.soupB)](std::size_t index) {
+        return odeContacts(*a, *b, poses[index], all);
     };
 }
 
-Quiz yesNoQuiz(const PairWorkload& work, const Poses& poses) {
-    Quiz quiz(poses.size());
+Quiz yesNoQuiz(const PairWorkload& work, const Poses& poses, Caches caches) {
+    Quiz quiz(poses.size(), caches);
     quiz.enter("ours", [&work, matrices = matricesOf(poses)](std::size_t index) {
         return osgcollide::intersects(work.a, {}, work.b, matrices[index]);
     });
     return quiz.enter("FCL", fclCounter(work, poses, false));
 }
 
-Contest yesNo(const PairWorkload& work) {
-    return yesNoQuiz(work, work.mixed).contest(0, 0, 0.01, 21);
+Contest yesNo(const PairWorkload& work, Caches caches) {
+    return yesNoQuiz(work, work.mixed, caches).contest(0, 0, 0.01, 21);
 }
 
-Contest nearMiss(const PairWorkload& work) {
-    return yesNoQuiz(work, work.nearMisses).enter("ODE", odeTester(work, work.nearMisses)).contest(0, 0, 0.01, 21);
+Contest nearMiss(const PairWorkload& work, Caches caches) {
+    return yesNoQuiz(work, work.nearMisses, caches)
+        .enter("ODE", odeCounter(work, work.nearMisses, false))
+        .contest(0, 0, 0.02, 21);
 }
 
-Contest allPairs(const PairWorkload& work) {
-    return Quiz(work.colliding.size())
+Quiz allPairsQuiz(const PairWorkload& work, Caches caches) {
+    return Quiz(work.colliding.size(), caches)
         .enter("ours",
                [&work, matrices = matricesOf(work.colliding)](std::size_t index) {
                    return osgcollide::intersectingTriangles(work.a, {}, work.b, matrices[index]).size();
                })
-        .enter("FCL", fclCounter(work, work.colliding, true))
-        .contest(2, 0.01, 0.02, 5);
+        .enter("FCL", fclCounter(work, work.colliding, true));
 }
 
-Contest distanceAt(const PairWorkload& work, const Poses& poses) {
-    return Quiz(poses.size())
+Contest allPairs(const PairWorkload& work, Caches caches) {
+    return allPairsQuiz(work, caches).contest(2, 0.01, 0.02, 5);
+}
+
+/// In float, FCL misses and invents many of the pairs that only touch.
+Contest resting(const PairWorkload& work) {
+    return allPairsQuiz(work, Caches::Warm)
+        .enterUnchecked("ODE", odeCounter(work, work.colliding, true))
+        .contest(0, 0.5, 0, 3);
+}
+
+Contest distanceAt(const PairWorkload& work, const Poses& poses, Caches caches) {
+    return Quiz(poses.size(), caches)
         .enter("ours",
                [&work, matrices = matricesOf(poses)](std::size_t index) {
                    return osgcollide::closestPoints(work.a, {}, work.b, matrices[index]).distance;
@@ -62,9 +75,14 @@ Contest distanceAt(const PairWorkload& work, const Poses& poses) {
         .contest(1e-5, 1e-4, 0.02, 5);
 }
 
-void addForEachPair(const std::string& work, const std::function<Contest(const PairWorkload&)>& setUp) {
-    for (const NamedWorkload& pair : realPairs())
-        addContest(work, pair.name, [&pair, setUp] { return setUp(pair.get()); });
+Contest distance(const PairWorkload& work, Caches caches) {
+    return distanceAt(work, work.mixed, caches);
+}
+
+void addForEachPair(const std::string& work, Contest (*setUp)(const PairWorkload&, Caches),
+                    Caches caches = Caches::Warm) {
+    for (const NamedWorkload& pair : movingPairs())
+        addContest(work, pair.name, [=, &pair] { return setUp(pair.get(), caches); });
 }
 
 } // namespace
@@ -73,8 +91,16 @@ void addPairContests() {
     addForEachPair("yes/no", yesNo);
     addForEachPair("all triangle pairs", allPairs);
     addForEachPair("near miss", nearMiss);
-    addForEachPair("distance", [](const PairWorkload& work) { return distanceAt(work, work.mixed); });
-    addForEachPair("distance, apart only", [](const PairWorkload& work) { return distanceAt(work, work.apart); });
+    addForEachPair("distance", distance);
+    addForEachPair("distance, apart only",
+                   [](const PairWorkload& work, Caches caches) { return distanceAt(work, work.apart, caches); });
+    addForEachPair("cold caches, yes/no", yesNo, Caches::Cold);
+    addForEachPair("cold caches, all triangle pairs", allPairs, Caches::Cold);
+    addForEachPair("cold caches, near miss", nearMiss, Caches::Cold);
+    addForEachPair("cold caches, distance", distance, Caches::Cold);
+    for (const NamedWorkload& pair : restingPairs())
+        addContest("resting contact", pair.name, [&pair] { return resting(pair.get()); });
+    addContest("million triangles, yes/no", sitePair().name, [] { return yesNo(sitePair().get(), Caches::Warm); });
 }
 
 } // namespace bench

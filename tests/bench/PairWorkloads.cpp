@@ -1,5 +1,7 @@
 #include "tests/bench/PairWorkloads.h"
 
+#include "tests/bench/Scenes.h"
+
 namespace bench {
 namespace {
 
@@ -23,13 +25,14 @@ std::vector<Pose> posesWithin(double radius) {
 }
 
 /// Draws each colliding pose away in a random direction until it is just clear.
-void findNearMisses(PairWorkload& work) {
+void findNearMisses(PairWorkload& work, double radius) {
     Random random(2);
     for (const Pose& start : work.colliding) {
         const osg::Vec3d direction = randomDirection(random);
         const auto movedBy = [&](double way) { return matrixOf(start) * osg::Matrixd::translate(direction * way); };
-        const auto impact = osgcollide::firstImpact(work.a, {}, work.b, {movedBy(4), movedBy(0)});
-        const Pose pose = poseOf(movedBy(4 * (1 - impact.value().time) + uniform(random, 0.001, 0.01)));
+        if (osgcollide::intersects(work.a, {}, work.b, movedBy(4 * radius))) continue;
+        const auto impact = osgcollide::firstImpact(work.a, {}, work.b, {movedBy(4 * radius), movedBy(0)});
+        const Pose pose = poseOf(movedBy(radius * (4 * (1 - impact.value().time) + uniform(random, 0.001, 0.01))));
         if (!collides(work, pose)) work.nearMisses.push_back(pose);
     }
 }
@@ -46,7 +49,33 @@ PairWorkload ofModels(const std::string& nameA, const std::string& nameB) {
         (hits > kPoseCount / 2 ? near : far) = (near + far) / 2;
     }
     for (const Pose& pose : work.mixed) (collides(work, pose) ? work.colliding : work.apart).push_back(pose);
-    findNearMisses(work);
+    findNearMisses(work, 1);
+    return work;
+}
+
+/// The body is turned at random, near random corners of the scene, and about half of the poses collide.
+PairWorkload inScene(const Soup& scene, const Soup& body) {
+    PairWorkload work{scene, body, meshOf(scene), meshOf(body), {}, {}, {}, {}};
+    const osg::BoundingBoxd bounds = work.b.bounds();
+    Random random(1);
+    while (work.mixed.size() < kPoseCount) {
+        const osg::Vec3d near = vectorOf(scene.vertices[random() % scene.vertices.size()]);
+        const osg::Matrixd turn =
+            osg::Matrixd::translate(-bounds.center()) * osg::Matrixd::rotate(randomRotation(random));
+        const osg::Vec3d direction = randomDirection(random);
+        const Pose pose =
+            poseOf(turn * osg::Matrixd::translate(near + direction * uniform(random, 0, 3 * bounds.radius())));
+        std::vector<Pose>& kind = collides(work, pose) ? work.colliding : work.apart;
+        if (kind.size() < kPoseCount / 2) work.mixed.push_back(kind.emplace_back(pose));
+    }
+    findNearMisses(work, bounds.radius());
+    return work;
+}
+
+PairWorkload slid(const Soup& soup) {
+    PairWorkload work{soup, soup, meshOf(soup), meshOf(soup), {}, {}, {}, {}};
+    for (int step = 1; step <= 6; ++step)
+        work.colliding.push_back({.translation = {static_cast<float>(step * step) / 256, 0, 0}});
     return work;
 }
 
@@ -57,12 +86,24 @@ NamedWorkload named(const std::string& name, const std::function<PairWorkload()>
 
 } // namespace
 
-const std::vector<NamedWorkload>& realPairs() {
+const std::vector<NamedWorkload>& movingPairs() {
     static const std::vector<NamedWorkload> pairs{
         named("tug x BAe-125", [] { return ofModels("Goldhofert", "bae125"); }),
         named("forklift x Cessna 337", [] { return ofModels("Forklift", "Cessna337_SkymasterN53472"); }),
-        named("armadillo x bunny", [] { return ofModels("armadillo", "bunny00"); })};
+        named("armadillo x bunny", [] { return ofModels("armadillo", "bunny00"); }),
+        named("hangar x trolley", [] { return inScene(room(), ownModel("tools")); })};
     return pairs;
+}
+
+const std::vector<NamedWorkload>& restingPairs() {
+    static const std::vector<NamedWorkload> pairs{named("tug", [] { return slid(unitModel("Goldhofert")); }),
+                                                  named("avionics bay", [] { return slid(ownModel("avionics_bay")); })};
+    return pairs;
+}
+
+const NamedWorkload& sitePair() {
+    static const NamedWorkload pair = named("site x trolley", [] { return inScene(site(), ownModel("tools")); });
+    return pair;
 }
 
 } // namespace bench

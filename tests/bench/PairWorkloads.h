@@ -22,7 +22,10 @@ struct NamedWorkload {
     std::function<const PairWorkload&()> get; ///< Made on first use.
 };
 
-/// The three pairs of real models.
-const std::vector<NamedWorkload>& realPairs();
+/// Three pairs of real models, and a small body in a large room.
+const std::vector<NamedWorkload>& movingPairs();
+/// Meshes slid along copies of themselves. They have `colliding` poses only.
+const std::vector<NamedWorkload>& restingPairs();
+const NamedWorkload& sitePair();
 
 } // namespace bench

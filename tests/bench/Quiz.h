@@ -11,18 +11,40 @@ namespace bench {
 /// Makes a contest in which each contender answers the same questions with a number, and all are compared with ours.
 class Quiz {
 public:
-    explicit Quiz(std::size_t questions) : _questions(questions) {
-        _contest.operations = static_cast<double>(questions);
+    enum class Caches { Warm, Cold };
+
+    /// With cold caches, each question is slow to set up, so only the first hundred are asked.
+    explicit Quiz(std::size_t questions, Caches caches = Caches::Warm)
+        : _questions(caches == Caches::Cold ? std::min<std::size_t>(questions, 100) : questions), _caches(caches) {
+        _contest.operations = static_cast<double>(_questions);
+    }
+
+    /// A peer whose answers are of another kind than ours. Only its time counts.
+    template <class Answer>
+    Quiz& enterUnchecked(const std::string& name, const Answer& answer) {
+        enter(name, answer);
+        _answers.pop_back();
+        return *this;
     }
 
     /// The first to enter is ourselves.
     template <class Answer>
     Quiz& enter(const std::string& name, const Answer& answer) {
         const auto answers = _answers.emplace_back(std::make_shared<std::vector<double>>(_questions));
-        const Contender contender{name, [answers, answer] {
-                                      for (std::size_t index = 0; index < answers->size(); ++index)
-                                          (*answers)[index] = static_cast<double>(answer(index));
-                                  }};
+        Contender contender{name, [answers, answer] {
+                                for (std::size_t index = 0; index < answers->size(); ++index)
+                                    (*answers)[index] = static_cast<double>(answer(index));
+                            }};
+        if (_caches == Caches::Cold) {
+            contender.timedJob = [answers, answer] {
+                double seconds = 0;
+                for (std::size_t index = 0; index < answers->size(); ++index) {
+                    evictCaches();
+                    seconds += secondsOf([&] { (*answers)[index] = static_cast<double>(answer(index)); });
+                }
+                return seconds;
+            };
+        }
         if (_answers.size() == 1) {
             _contest.ours = contender;
         } else {
@@ -34,7 +56,7 @@ public:
     /// Answers agree if they are within `absolute` + `relative` * ours. The peers work in float and are not exact, so
     /// `allowedShare` of them may not.
     Contest contest(double absolute, double relative, double allowedShare, int rounds = 9) {
-        _contest.rounds = rounds;
+        _contest.rounds = _caches == Caches::Cold ? 3 : rounds;
         _contest.compare = [=, answers = _answers] {
             std::size_t differing = 0;
             const std::vector<double>& ours = *answers.front();
@@ -56,6 +78,7 @@ public:
 
 private:
     std::size_t _questions;
+    Caches _caches;
     Contest _contest;
     std::vector<std::shared_ptr<std::vector<double>>> _answers;
 };

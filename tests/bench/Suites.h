@@ -3,7 +3,11 @@
 namespace bench {
 
 void addPairContests();
-void addMeshContests();
+void addRayContests();
+void addBuildContests();
+void addBroadPhaseContests();
+void addWorldContests();
+void addThreadContests();
 void addProductContests();
 void addVehicleFigures();
 

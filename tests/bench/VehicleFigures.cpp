@@ -1,5 +1,6 @@
 #include "examples/vehicles/Simulation.h"
 #include "tests/bench/Contest.h"
+#include "tests/bench/Models.h"
 #include "tests/bench/Suites.h"
 
 #include <algorithm>
@@ -13,7 +14,7 @@ std::string pileUp() {
     const auto& all = vehicles::scenarios();
     const vehicles::Scenario& scenario =
         *std::find_if(all.begin(), all.end(), [](const vehicles::Scenario& one) { return one.name == "pile-up"; });
-    vehicles::Simulation simulation(OSGCOLLIDE_SOURCE_DIR "/data", {.threads = 1});
+    vehicles::Simulation simulation(ownFile(""), {.threads = 1});
 
     std::size_t impacts = 0;
     simulation.onImpact = [&](const vehicles::Impact& /*impact*/) { ++impacts; };

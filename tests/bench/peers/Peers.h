@@ -27,7 +27,7 @@ float fclDistance(const PeerMesh& a, const PeerMesh& b, const Pose& poseB, float
 
 // ODE's trimesh collider, OPCODE. It reports contacts, not triangle pairs, and never stops at the first.
 PeerMeshPtr odeMesh(const Soup& soup);
-bool odeTouches(const PeerMesh& a, const PeerMesh& b, const Pose& poseB);
+int odeContacts(const PeerMesh& a, const PeerMesh& b, const Pose& poseB, bool all);
 
 // Embree at its default quality, on one thread.
 PeerMeshPtr embreeScene(const Soup& soup, bool forRefits = false);

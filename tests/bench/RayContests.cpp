@@ -7,36 +7,10 @@
 #include <osg/KdTree>
 #include <osgUtil/LineSegmentIntersector>
 
-#include <iomanip>
-#include <sstream>
-
 namespace bench {
 namespace {
 
 constexpr double kMiss = std::numeric_limits<double>::infinity();
-
-osg::Vec3d vectorOf(const Point& point) {
-    return {point[0], point[1], point[2]};
-}
-
-/// From a sphere around a unit model toward points in its bounds.
-std::vector<Beam> beamsAt(const Soup& soup, std::size_t count) {
-    const osg::BoundingBoxd bounds = meshOf(soup).bounds();
-    Random random(3);
-    std::vector<Beam> beams(count);
-    for (Beam& beam : beams) {
-        const osg::Vec3f origin = randomDirection(random) * 2;
-        osg::Vec3d target;
-        for (int axis = 0; axis < 3; ++axis) target[axis] = uniform(random, bounds._min[axis], bounds._max[axis]);
-        const osg::Vec3f direction = (target - origin) / (target - origin).length();
-        beam = {{origin.x(), origin.y(), origin.z()}, {direction.x(), direction.y(), direction.z()}};
-    }
-    return beams;
-}
-
-osgcollide::Ray rayOf(const Beam& beam) {
-    return {vectorOf(beam.origin), vectorOf(beam.direction)};
-}
 
 double nearestOf(const osgcollide::Mesh& mesh, const Beam& beam) {
     static const osg::Matrixd identity;
@@ -74,37 +48,37 @@ Contest raysAgainstKdTree(const Soup& soup) {
     return rayQuiz(soup, beams).enter("OSG KdTree", kdTree).contest(1e-4, 0, 0.001);
 }
 
+auto embreeCaster(const Soup& soup, const std::vector<Beam>& beams) {
+    return [beams, scene = embreeScene(soup)](std::size_t index) { return embreeNearest(*scene, beams[index]); };
+}
+
 Contest raysAgainstEmbree(const Soup& soup) {
     const std::vector<Beam> beams = beamsAt(soup, 100'000);
-    return rayQuiz(soup, beams)
-        .enter("Embree",
-               [beams, scene = embreeScene(soup)](std::size_t index) { return embreeNearest(*scene, beams[index]); })
-        .contest(1e-4, 0, 0.001);
+    return rayQuiz(soup, beams).enter("Embree", embreeCaster(soup, beams)).contest(1e-4, 0, 0.001);
 }
 
-std::string memoryOf(const Soup& soup) {
-    const osgcollide::Mesh mesh = meshOf(soup);
-    const auto count = static_cast<double>(mesh.triangleCount());
-    std::ostringstream text;
-    text << std::fixed << std::setprecision(1) << "tree " << static_cast<double>(mesh.treeBytes()) / count << ", whole "
-         << static_cast<double>(mesh.totalBytes()) / count;
-    return text.str();
+Contest batchAgainstEmbree(const Soup& soup) {
+    const std::vector<Beam> beams = beamsAt(soup, 100'000);
+    std::vector<osgcollide::Ray> rays(beams.size());
+    std::transform(beams.begin(), beams.end(), rays.begin(), rayOf);
+    const auto hits = std::make_shared<std::vector<std::optional<osgcollide::RayHit>>>();
+    const auto ours = [=, mesh = meshOf(soup)](std::size_t index) {
+        if (index == 0) *hits = castRays(mesh, {}, rays, 1);
+        return (*hits)[index] ? (*hits)[index]->distance : kMiss;
+    };
+    return Quiz(beams.size()).enter("ours", ours).enter("Embree", embreeCaster(soup, beams)).contest(1e-4, 0, 0.001);
 }
-
-const std::array kModels{"bae125", "M18B_Dromader", "bunny00"};
 
 void addForEachModel(const std::string& work, Contest (*setUp)(const Soup&)) {
-    for (const char* name : kModels) addContest(work, name, [name, setUp] { return setUp(unitModel(name)); });
+    for (const char* name : kSingleModels) addContest(work, name, [name, setUp] { return setUp(unitModel(name)); });
 }
 
 } // namespace
 
-void addMeshContests() {
+void addRayContests() {
     addForEachModel("nearest ray, against OSG", raysAgainstKdTree);
     addForEachModel("nearest ray", raysAgainstEmbree);
-    for (const char* name : {"Goldhofert", "bae125", "Forklift", "Cessna337_SkymasterN53472", "armadillo", "bunny00"}) {
-        addFigure("bytes a triangle", name, [name] { return memoryOf(unitModel(name)); });
-    }
+    addForEachModel("nearest ray, in batches", batchAgainstEmbree);
 }
 
 } // namespace bench

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/mesh/WideTree.h"
+
+#include <memory>
+
+namespace osgcollide::core {
+
+/// Its subtree fills the next 2 * count - 2 entries: the left child, all below it, then the right child.
+struct BinaryNode {
+    float area;
+    std::uint32_t count;
+};
+
+/// A tree by the binned surface-area heuristic, with one face in each leaf. It does not depend on the threads.
+struct BinaryTree {
+    std::unique_ptr<BinaryNode[]> nodes; // NOLINT(modernize-avoid-c-arrays): a vector would be filled on one thread
+    std::vector<std::uint32_t> order;    ///< The faces, as the leaves have them.
+    std::vector<std::uint32_t> tasks;    ///< In rising order, subtrees that share no node and hold all the leaves.
+
+    /// For at least one face.
+    static BinaryTree of(std::span<const Vec3f> vertices, std::span<const Face> faces);
+
+    std::uint32_t rightChild(std::uint32_t node) const { return node + 2 * nodes[node + 1].count; }
+};
+
+} // namespace osgcollide::core

@@ -1,0 +1,51 @@
+#include "core/queries/SplitWalk.h"
+
+#include "core/support/Workers.h"
+
+#include <atomic>
+
+namespace osgcollide::core {
+namespace {
+
+// A step takes about a microsecond.
+constexpr std::uint32_t kStepsAlone = 300;
+constexpr std::uint32_t kStepsInTask = 500;
+
+struct Yield {
+    std::vector<PlacePair> found;
+    std::vector<BoxPair> rest;
+};
+
+} // namespace
+
+Walk walkOverlapsShared(const MeshPair& pair, Expect expect, FunctionRef<Walk(const PlacePair&)> visit) {
+    const Workers& workers = Workers::current();
+    if (workers.count() == 1) return walkOverlaps(pair, expect, visit);
+
+    std::vector<BoxPair> tasks;
+    if (walkOverlaps(pair, expect, visit, {nullptr, kStepsAlone, &tasks}) == Walk::Stop) return Walk::Stop;
+    for (std::atomic<bool> settled = false; !tasks.empty();) {
+        std::vector<Yield> yields(tasks.size());
+        workers.forEach(tasks.size(), 1, [&](std::size_t index) {
+            if (settled.load(std::memory_order_relaxed)) return;
+            const auto keep = [&](const PlacePair& places) {
+                yields[index].found.push_back(places);
+                return expect == Expect::FirstPair ? Walk::Stop : Walk::Continue;
+            };
+            if (walkOverlaps(pair, Expect::AllPairs, keep, {&tasks[index], kStepsInTask, &yields[index].rest}) ==
+                Walk::Stop)
+                settled.store(true, std::memory_order_relaxed);
+        });
+
+        tasks.clear();
+        for (const Yield& yield : yields) {
+            for (const PlacePair& places : yield.found) {
+                if (visit(places) == Walk::Stop) return Walk::Stop;
+            }
+            tasks.insert(tasks.end(), yield.rest.begin(), yield.rest.end());
+        }
+    }
+    return Walk::Continue;
+}
+
+} // namespace osgcollide::core
