@@ -9,6 +9,7 @@ function(osgcollide_configure target)
         CXX_VISIBILITY_PRESET hidden
         VISIBILITY_INLINES_HIDDEN ON
         POSITION_INDEPENDENT_CODE ON
+        UNITY_BUILD ${OSGCOLLIDE_JOIN_SOURCES} UNITY_BUILD_BATCH_SIZE 16
         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
@@ -21,7 +22,7 @@ function(osgcollide_configure target)
         target_compile_options(${target} PRIVATE -fsanitize=${OSGCOLLIDE_SANITIZE} -fno-sanitize-recover=all)
         target_link_options(${target} PRIVATE -fsanitize=${OSGCOLLIDE_SANITIZE})
     endif()
-    if(arg_PRECOMPILE)
+    if(arg_PRECOMPILE AND NOT OSGCOLLIDE_JOIN_SOURCES)
         target_precompile_headers(${target} PRIVATE ${arg_PRECOMPILE})
     endif()
 endfunction()

@@ -105,10 +105,12 @@ struct ContactEvent {
     /// With a.object < b.object. An End repeats the sides, the point, the centre and the normal of its Begin.
     EventSide a;
     EventSide b;
-    osg::Vec3d point;        ///< On both surfaces.
-    osg::Vec3d centre;       ///< As in Contact.
-    osg::Vec3d normal;       ///< Unit length, from A toward B.
-    double depth = 0;        ///< As in Contact; zero at a moment of impact.
+    osg::Vec3d point;  ///< On both surfaces.
+    osg::Vec3d centre; ///< The middle of what touches, where an impulse belongs.
+    /// Unit length, from A toward B. Where the objects have run into each other, it is that of their first touch.
+    /// Otherwise it is as in Contact.
+    osg::Vec3d normal;
+    double depth = 0;        ///< How far they have gone into each other along the normal; zero at a moment of impact.
     double closingSpeed = 0; ///< Along the normal, in lengths for each unit of time.
     /// One is inside the other, which is solid, and the surfaces do not meet. The point is on the inner one, the
     /// sides name parts only, and the normal is zero.

@@ -9,7 +9,8 @@ file(GLOB sources CONFIGURE_DEPENDS
 add_executable(osgcollide_tests ${sources})
 osgcollide_configure(osgcollide_tests PRECOMPILE
     <doctest/doctest.h> <Eigen/Core> <Eigen/Geometry> <nlohmann/json.hpp> <osg/Geometry> <osgDB/Options> <random>)
-set_source_files_properties(support/Main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(support/Main.cpp world/AllocationTests.cpp
+    PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_options(osgcollide_tests PRIVATE -O1) # it compiles in half the time
 target_compile_definitions(osgcollide_tests PRIVATE
     DOCTEST_CONFIG_SUPER_FAST_ASSERTS

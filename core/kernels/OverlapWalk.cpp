@@ -23,16 +23,33 @@ struct AllNumbers {
         return gap;
     }
     HWY_INLINE static LaneMask unwanted(Role /*role*/, std::uint32_t /*node*/) { return 0; }
+    HWY_INLINE static LaneMask wanted(const std::uint32_t* /*hostPlaces*/, const std::uint32_t* /*guestPlaces*/,
+                                      LaneMask lanes) {
+        return lanes;
+    }
+    HWY_INLINE static bool wants(const PlacePair& /*places*/) { return true; }
 };
 
 /// Leaves out the children of one tree whose numbers are all above a limit, and has the lowest searched first.
 struct LowNumbers {
     static constexpr std::uint32_t kProbeSteps = 32;
 
+    const MeshPair& pair;
     Role ofTree;
     DetailView detail;
     unsigned shift;
-    const std::uint32_t& limit;
+    const NumberPair& limit;
+
+    HWY_INLINE bool wants(const PlacePair& places) const { return pair.numbers(places) < limit; }
+
+    HWY_INLINE LaneMask wanted(const std::uint32_t* hostPlaces, const std::uint32_t* guestPlaces,
+                               LaneMask lanes) const {
+        LaneMask low = 0;
+        const std::uint32_t* places = ofTree == Host ? hostPlaces : guestPlaces;
+        for (std::uint32_t lane = 0; lane < kLanes; ++lane)
+            low |= (pair.mesh(ofTree).numberAt(places[lane]) <= limit.a ? 1U : 0U) << lane;
+        return lanes & low;
+    }
 
     HWY_INLINE Floats rank(Role role, std::uint32_t node, std::uint32_t lane, Floats gap) const {
         return role == ofTree ? loadSteps(detail[node].lowestNumber, lane) - all(256) : gap;
@@ -41,7 +58,7 @@ struct LowNumbers {
     HWY_INLINE LaneMask unwanted(Role role, std::uint32_t node) const {
         LaneMask above = 0;
         for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
-            above |= bitsOf(loadSteps(detail[node].lowestNumber, lane) > all(static_cast<float>(limit >> shift)))
+            above |= bitsOf(loadSteps(detail[node].lowestNumber, lane) > all(static_cast<float>(limit.a >> shift)))
                      << lane;
         }
         return role == ofTree ? above : 0;
@@ -299,13 +316,17 @@ private:
         const std::uint32_t count = std::exchange(_pairs.size, 0);
         const UnitMap& map = _sides[Host].fromOther;
         for (std::uint32_t first = 0; first < count; first += kLanes) {
-            const Verdicts verdicts = judge(_sides[Host].mesh.triangles(&_pairs.first[first]),
-                                            mapped(map, _sides[Guest].mesh.triangles(&_pairs.second[first])), map,
-                                            firstLanes(std::min(count - first, kLanes)));
+            const LaneMask wanted = _numbers.wanted(&_pairs.first[first], &_pairs.second[first],
+                                                    firstLanes(std::min(count - first, kLanes)));
+            if (wanted == 0) continue;
+            const Verdicts verdicts =
+                judge(_sides[Host].mesh.triangles(&_pairs.first[first]),
+                      mapped(map, _sides[Guest].mesh.triangles(&_pairs.second[first])), map, wanted);
             for (LaneMask left = verdicts.meet | verdicts.unsure; left != 0; left &= left - 1) {
                 const std::uint32_t lane = lowestLane(left);
                 const PlacePair places{_pairs.first[first + lane], _pairs.second[first + lane]};
-                if (((verdicts.meet >> lane & 1U) != 0 || _pair.meet(places)) && _visit(places) == Walk::Stop)
+                if (_numbers.wants(places) && ((verdicts.meet >> lane & 1U) != 0 || _pair.meet(places)) &&
+                    _visit(places) == Walk::Stop)
                     return Walk::Stop;
             }
         }
@@ -331,11 +352,10 @@ Walk walkOverlapsKernel(const MeshPair& pair, Expect expect, FunctionRef<Walk(co
     return OverlapWalker(pair, UnitPoses(pair), AllNumbers(), visit).run(expect, portion);
 }
 
-void walkLowOverlapsKernel(const MeshPair& pair, const std::uint32_t& limit,
-                           FunctionRef<Walk(const PlacePair&)> visit) {
+void walkLowOverlapsKernel(const MeshPair& pair, const NumberPair& limit, FunctionRef<Walk(const PlacePair&)> visit) {
     const TreeDetail* detail = pair.mesh(pair.roleOfA()).detail();
     OverlapWalker(pair, UnitPoses(pair),
-                  LowNumbers{pair.roleOfA(), DetailView(detail), detail ? detail->numberShift : 0, limit}, visit)
+                  LowNumbers{pair, pair.roleOfA(), DetailView(detail), detail ? detail->numberShift : 0, limit}, visit)
         .run(Expect::FirstPair);
 }
 
@@ -348,7 +368,7 @@ namespace osgcollide::core {
 HWY_EXPORT(walkOverlapsKernel);
 HWY_EXPORT(walkLowOverlapsKernel);
 
-void walkLowOverlaps(const MeshPair& pair, const std::uint32_t& limit, FunctionRef<Walk(const PlacePair&)> visit) {
+void walkLowOverlaps(const MeshPair& pair, const NumberPair& limit, FunctionRef<Walk(const PlacePair&)> visit) {
     HWY_DYNAMIC_DISPATCH(walkLowOverlapsKernel)(pair, limit, visit);
 }
 

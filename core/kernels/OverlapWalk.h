@@ -24,7 +24,7 @@ struct Portion {
 Walk walkOverlaps(const MeshPair& pair, Expect expect, FunctionRef<Walk(const PlacePair&)> visit,
                   const Portion& portion = {});
 
-/// As walkOverlaps, but it may skip pairs whose triangle of A has a number above `limit`, which the visitor may lower.
-void walkLowOverlaps(const MeshPair& pair, const std::uint32_t& limit, FunctionRef<Walk(const PlacePair&)> visit);
+/// As walkOverlaps, but only for pairs whose numbers are below `limit`, which the visitor may lower.
+void walkLowOverlaps(const MeshPair& pair, const NumberPair& limit, FunctionRef<Walk(const PlacePair&)> visit);
 
 } // namespace osgcollide::core

@@ -60,19 +60,24 @@ std::vector<Parts> meetingParts(const BodyPair& pair) {
     return meeting;
 }
 
-BodyNearest firstMeeting(const BodyPair& pair, const PiecePair& pieces) {
-    const MeshPair meshes = pair.meshes(pieces);
-    return inWorld(pair, pieces, nearestOfMeeting(meshes, firstMeetingTriangles(meshes).value()));
+std::optional<BodyNearest> firstMeeting(const BodyPair& pair, const BodyWitness& witness,
+                                        const std::optional<Parts>& parts) {
+    const auto within = [&](const PiecePair& pieces) -> std::optional<BodyNearest> {
+        const MeshPair meshes = pair.meshes(pieces);
+        const std::optional<PlacePair> places =
+            firstMeetingTriangles(meshes, pieces == witness.pieces ? witness.places : kNoWitness);
+        return places ? std::optional(inWorld(pair, pieces, nearestOfMeeting(meshes, *places))) : std::nullopt;
+    };
+    if (pair.isOfSinglePieces()) return within({0, 0});
+    for (const PiecePair& pieces : pair.piecesInOrder()) {
+        if (parts && pair.parts(pieces) != *parts) continue;
+        if (std::optional<BodyNearest> found = within(pieces)) return found;
+    }
+    return std::nullopt;
 }
 
 std::optional<BodyNearest> nearestPoints(const BodyPair& pair, double limit, BodyWitness& witness) {
-    if (bodiesMeet(pair, witness)) {
-        if (pair.isOfSinglePieces()) return firstMeeting(pair, {0, 0});
-        const std::vector<PiecePair> candidates = pair.piecesInOrder();
-        return firstMeeting(pair, *std::find_if(candidates.begin(), candidates.end(), [&](const PiecePair& pieces) {
-                                return pieces == witness.pieces || piecesMeet(pair, pieces);
-                            }));
-    }
+    if (bodiesMeet(pair, witness)) return firstMeeting(pair, witness);
     if (limit == 0) return std::nullopt;
 
     std::optional<BodyNearest> best;

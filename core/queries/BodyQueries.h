@@ -25,8 +25,9 @@ struct BodyNearest {
     FeaturePair features;
 };
 
-/// The lowest triangles of two pieces that meet, and a point that they share.
-BodyNearest firstMeeting(const BodyPair& pair, const PiecePair& pieces);
+/// The lowest triangles that meet, of these parts or of any, and a point that they share.
+std::optional<BodyNearest> firstMeeting(const BodyPair& pair, const BodyWitness& witness,
+                                        const std::optional<Parts>& parts = std::nullopt);
 
 /// The closest points, if no more than `limit` apart. Of equals, the lowest features.
 std::optional<BodyNearest> nearestPoints(const BodyPair& pair, double limit, BodyWitness& witness);

@@ -20,15 +20,14 @@ Vec3 closestOn(const Segment& segment, const Vec3& point) {
                        : segment[0];
 }
 
-BodyContact contactOf(const BodyPair& pair, const Overlaps& overlaps, const PartingScope& scope,
-                      const std::optional<Parts>& pointOn) {
+BodyContact contactOf(const BodyPair& pair, const Overlaps& overlaps, const PartingScope& scope) {
     const Parting parting = shortestParting(pair, overlaps, scope);
     const Vec3 centre = centreOf(overlaps.segments);
     const FeaturePair& first = overlaps.pairs.front().features;
     BodyContact contact{first, centre, centre + pair.origin(), parting.normal, parting.depth, {}};
     double nearest = kInfinity;
     for (const Overlap& overlap : overlaps.pairs) {
-        if (overlap.features.parts() != pointOn.value_or(first.parts())) continue;
+        if (overlap.features.parts() != first.parts()) continue;
         for (const Segment& segment : overlaps.segmentsOf(overlap)) {
             const Vec3 point = closestOn(segment, centre);
             if ((point - centre).squaredNorm() >= nearest) continue;
@@ -43,22 +42,20 @@ BodyContact contactOf(const BodyPair& pair, const Overlaps& overlaps, const Part
     return contact;
 }
 
-std::optional<BodyContact> contactAmong(const BodyPair& pair, FunctionRef<bool(const PiecePair&)> wanted,
-                                        const std::optional<Parts>& pointOn) {
+std::optional<BodyContact> contactAmong(const BodyPair& pair, FunctionRef<bool(const PiecePair&)> wanted) {
     const Overlaps overlaps = Overlaps::of(pair, wanted);
     if (overlaps.pairs.empty()) return std::nullopt;
-    return contactOf(pair, overlaps, {wanted, kAllTriangles}, pointOn);
+    return contactOf(pair, overlaps, {wanted, kAllTriangles});
 }
 
 } // namespace
 
-std::optional<BodyContact> wholeContact(const BodyPair& pair, const std::optional<Parts>& pointOn) {
-    return contactAmong(pair, kAllPieces, pointOn);
+std::optional<BodyContact> wholeContact(const BodyPair& pair) {
+    return contactAmong(pair, kAllPieces);
 }
 
 std::optional<BodyContact> partContact(const BodyPair& pair, const Parts& parts) {
-    return contactAmong(
-        pair, [&](const PiecePair& pieces) { return pair.parts(pieces) == parts; }, parts);
+    return contactAmong(pair, [&](const PiecePair& pieces) { return pair.parts(pieces) == parts; });
 }
 
 std::vector<BodyContact> contactRegions(const BodyPair& pair) {
@@ -84,7 +81,7 @@ std::vector<BodyContact> contactRegions(const BodyPair& pair) {
             return std::none_of(extents.begin(), extents.end(),
                                 [&](const Box& other) { return other.squaredExteriorDistance(point) < own; });
         };
-        contacts.push_back(contactOf(pair, regions[index], {kAllPieces, belongs}, std::nullopt));
+        contacts.push_back(contactOf(pair, regions[index], {kAllPieces, belongs}));
     }
     return contacts;
 }

@@ -16,9 +16,8 @@ struct BodyContact {
     std::vector<Segment> segments;
 };
 
-/// All that the bodies share, as one contact. Its point is on the parts `pointOn`, which must meet, or else on the
-/// lowest that do.
-std::optional<BodyContact> wholeContact(const BodyPair& pair, const std::optional<Parts>& pointOn = std::nullopt);
+/// All that the bodies share, as one contact. Its point is on the lowest parts that meet.
+std::optional<BodyContact> wholeContact(const BodyPair& pair);
 
 /// All that two of their parts share, as one contact.
 std::optional<BodyContact> partContact(const BodyPair& pair, const Parts& parts);

@@ -101,11 +101,11 @@ std::optional<BodyImpact> firstImpact(const MovingBody& a, const MovingBody& b, 
     return touch ? std::optional(withResponse(a, b, *touch)) : std::nullopt;
 }
 
-Parts firstToMeet(const MovingBody& a, const MovingBody& b, double tolerance, std::span<const Parts> among) {
-    if (among.size() == 1) return among.front();
-    const std::optional<BodyImpact> best = earliest(
+std::optional<BodyImpact> firstImpactAmong(const MovingBody& a, const MovingBody& b, double tolerance,
+                                           std::span<const Parts> among) {
+    const std::optional<BodyImpact> touch = earliest(
         a, b, tolerance, 1, [&](const Parts& parts) { return std::binary_search(among.begin(), among.end(), parts); });
-    return best ? best->features.parts() : among.front();
+    return touch ? std::optional(withResponse(a, b, *touch, true)) : std::nullopt;
 }
 
 std::vector<BodyImpact> partImpacts(const MovingBody& a, const MovingBody& b, double tolerance,

@@ -28,8 +28,9 @@ BodyImpact withResponse(const MovingBody& a, const MovingBody& b, BodyImpact imp
 std::vector<BodyImpact> partImpacts(const MovingBody& a, const MovingBody& b, double tolerance,
                                     FunctionRef<bool(const Parts&)> wanted);
 
-/// Of these parts, which are in rising order and not none, those that touched first on the way.
-Parts firstToMeet(const MovingBody& a, const MovingBody& b, double tolerance, std::span<const Parts> among);
+/// The first touch on the way among these parts, which are in rising order.
+std::optional<BodyImpact> firstImpactAmong(const MovingBody& a, const MovingBody& b, double tolerance,
+                                           std::span<const Parts> among);
 
 /// How fast the two features' points at `point` approach each other along `normal`; zero if they recede.
 double closingSpeed(const MovingBody& a, const MovingBody& b, const FeaturePair& features, double time,

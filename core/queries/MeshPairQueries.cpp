@@ -52,16 +52,16 @@ std::vector<PlacePair> meetingTriangles(const MeshPair& pair) {
     return sorted;
 }
 
-std::optional<PlacePair> firstMeetingTriangles(const MeshPair& pair) {
+std::optional<PlacePair> firstMeetingTriangles(const MeshPair& pair, const Witness& witness) {
     std::optional<PlacePair> first;
     NumberPair lowest;
-    walkLowOverlaps(pair, lowest.a, [&](const PlacePair& places) {
-        if (const NumberPair numbers = pair.numbers(places); numbers < lowest) {
-            lowest = numbers;
-            first = places;
-        }
+    const auto keep = [&](const PlacePair& places) {
+        lowest = pair.numbers(places);
+        first = places;
         return Walk::Continue;
-    });
+    };
+    if (pair.holds(witness) && pair.meet(witness)) keep(witness);
+    walkLowOverlaps(pair, lowest, keep);
     return first;
 }
 

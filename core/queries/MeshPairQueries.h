@@ -19,7 +19,7 @@ bool meshesMeet(const MeshPair& pair, Witness& witness);
 std::vector<PlacePair> meetingTriangles(const MeshPair& pair);
 
 /// The meeting pair with the lowest numbers.
-std::optional<PlacePair> firstMeetingTriangles(const MeshPair& pair);
+std::optional<PlacePair> firstMeetingTriangles(const MeshPair& pair, const Witness& witness = kNoWitness);
 
 struct Nearest {
     double distance;  ///< Zero only if the triangles meet.

@@ -76,8 +76,8 @@ private:
     std::vector<Row> rows() const {
         std::vector<Row> rows{{"", "type", "a", "b", "distance", "point"}};
         for (const Clash& clash : _clashes) {
-            rows.push_back({std::to_string(rows.size()), typeOf(clash), labelOf(*_product, clash.a),
-                            labelOf(*_product, clash.b), brief(clash.distance), fixed(clash.pointA, 3)});
+            rows.push_back({std::to_string(rows.size()), typeOf(clash), titleOf(*_product, clash.a),
+                            titleOf(*_product, clash.b), brief(clash.distance), fixed(clash.pointA, 3)});
         }
         return rows;
     }

@@ -12,7 +12,7 @@ osg::ref_ptr<Product> loadProduct(const std::string& file, unsigned threads) {
     return product;
 }
 
-std::string labelOf(const Product& product, ComponentId component) {
+std::string titleOf(const Product& product, ComponentId component) {
     const Component& one = product.breakdown()[component];
     std::string label = one.path.empty() ? one.object : one.path;
     if (one.object != product.breakdown()[0].object && !one.path.empty()) label = one.object + ": " + label;
@@ -30,7 +30,7 @@ Csv& operator<<(Csv& csv, const Component& part) {
 Subject subjectOf(const Product& product, ComponentId a, ComponentId b, const osg::Vec3d& point) {
     const auto sideOf = [&](ComponentId part) {
         return Subject::Side{product.object(part), product.world().parts(product.object(part)).front(),
-                             labelOf(product, part)};
+                             titleOf(product, part)};
     };
     return {{sideOf(a), sideOf(b)}, point, {}};
 }

@@ -14,7 +14,7 @@ namespace osgcollide::tool {
 osg::ref_ptr<Product> loadProduct(const std::string& file, unsigned threads);
 
 /// Its path, after its object's name if there are several, and with its label if it has one of its own.
-std::string labelOf(const Product& product, ComponentId component);
+std::string titleOf(const Product& product, ComponentId component);
 Json toJson(const Component& part);
 /// Three cells: the object, the part and its path.
 Csv& operator<<(Csv& csv, const Component& part);

@@ -65,7 +65,7 @@ public:
                             nameOf(event.type) + (" at " + fixed(event.travel, 4)));
             }
         }
-        return htmlPage("Removal of " + labelOf(*_product, _component) + " from " +
+        return htmlPage("Removal of " + titleOf(*_product, _component) + " from " +
                             osgDB::getSimpleFileName(_request.model),
                         "<p>" + escaped(summary()) + ".</p>\n" + (_events.empty() ? "" : htmlTable(rows())) +
                             gallery.html(_events.size()));
@@ -99,7 +99,7 @@ private:
         std::vector<Row> rows{{"", "travel", "event", "part", "by", "point"}};
         for (const RemovalEvent& event : _events) {
             rows.push_back({std::to_string(rows.size()), fixed(event.travel, 4), nameOf(event.type),
-                            labelOf(*_product, event.other), labelOf(*_product, event.by), fixed(event.point, 3)});
+                            titleOf(*_product, event.other), titleOf(*_product, event.by), fixed(event.point, 3)});
         }
         return rows;
     }

@@ -30,7 +30,7 @@ public:
             if (const auto impact = core::firstImpact(_a.moving(true), _b.moving(true), _span.sweepTolerance))
                 return addImpact(*impact, touching);
         }
-        if (meet) addContact(core::wholeContact(_bodies, partsThatMetFirst()).value());
+        if (meet && !addArrival(witness)) addContact(core::wholeContact(_bodies).value());
         if (inside) addInside(*inside);
     }
 
@@ -66,9 +66,25 @@ private:
     bool travelled() const { return _span.timePassed() && !_a.jumped && !_b.jumped; }
     bool isSwept() const { return (_a.options.continuous || _b.options.continuous) && travelled(); }
 
-    std::optional<Parts> partsThatMetFirst() const {
-        if (!travelled() || _bodies.isOfSinglePieces()) return std::nullopt;
-        return core::firstToMeet(_a.moving(true), _b.moving(true), _span.sweepTolerance, core::meetingParts(_bodies));
+    /// For objects that have run into each other: the normal where they first touched says more of the blow than the
+    /// way out of their overlap does, and takes far less work. Returns false if they did not get here by moving.
+    bool addArrival(const core::BodyWitness& witness) {
+        if (!travelled()) return false;
+        const std::vector<Parts> touching =
+            _bodies.isOfSinglePieces() ? std::vector{_bodies.parts({0, 0})} : core::meetingParts(_bodies);
+        const core::MovingBody movingA = _a.moving(true);
+        const std::optional<core::BodyImpact> impact =
+            core::firstImpactAmong(movingA, _b.moving(true), _span.sweepTolerance, touching);
+        if (!impact || impact->time == 0) return false;
+
+        const core::BodyNearest now = core::firstMeeting(_bodies, witness, impact->features.parts()).value();
+        const core::Motion carrier = movingA.motionOf(impact->features.a.piece);
+        ContactEvent& event =
+            addBegin(now.features, now.points.onA, carrier.at(1)(carrier.at(impact->time).inverse()(impact->centre)));
+        event.normal = toOsg(impact->normal);
+        event.depth = impact->closingSpeed * (1 - impact->time);
+        event.closingSpeed = impact->closingSpeed / (_span.end - _span.start);
+        return true;
     }
 
     bool isOf(const ContactEvent& event, const Parts& parts) const {

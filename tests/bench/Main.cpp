@@ -13,12 +13,12 @@ int main(int argc, char** argv) {
         return 2;
     }
     bench::setModelFolder(argv[1]);
+    bench::addThreadContests(); // before Embree, which limits all of oneTBB to its own one thread
     bench::addPairContests();
     bench::addRayContests();
     bench::addBuildContests();
     bench::addBroadPhaseContests();
     bench::addWorldContests();
-    bench::addThreadContests();
     bench::addProductContests();
     bench::addVehicleFigures();
     return bench::runContests() ? 0 : 1;

@@ -20,9 +20,9 @@ auto fclCounter(const PairWorkload& work, const Poses& poses, bool all) {
     };
 }
 
-auto odeCounter(const PairWorkload& work, const Poses& poses, bool all) {
-    return [&poses, all, a = odeMesh(work.soupA), b = odeMesh(work.soupB)](std::size_t index) {
-        return odeContacts(*a, *b, poses[index], all);
+auto odeTester(const PairWorkload& work, const Poses& poses) {
+    return [&poses, a = odeMesh(work.soupA), b = odeMesh(work.soupB)](std::size_t index) {
+        return odeTouches(*a, *b, poses[index]);
     };
 }
 
@@ -40,7 +40,7 @@ Contest yesNo(const PairWorkload& work, Caches caches) {
 
 Contest nearMiss(const PairWorkload& work, Caches caches) {
     return yesNoQuiz(work, work.nearMisses, caches)
-        .enter("ODE", odeCounter(work, work.nearMisses, false))
+        .enter("ODE", odeTester(work, work.nearMisses))
         .contest(0, 0, 0.02, 21);
 }
 
@@ -57,10 +57,11 @@ Contest allPairs(const PairWorkload& work, Caches caches) {
     return allPairsQuiz(work, caches).contest(2, 0.01, 0.02, 5);
 }
 
-/// In float, FCL misses and invents many of the pairs that only touch.
+/// In float, FCL misses and invents many of the pairs that only touch. ODE aborts here: its table of contacts
+/// overflows.
 Contest resting(const PairWorkload& work) {
     return allPairsQuiz(work, Caches::Warm)
-        .enterUnchecked("ODE", odeCounter(work, work.colliding, true))
+
         .contest(0, 0.5, 0, 3);
 }
 

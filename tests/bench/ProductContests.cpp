@@ -17,8 +17,7 @@ struct PeerPart {
     ComponentId id;
     osg::BoundingBoxd bounds;
     Soup soup;
-    PeerMeshPtr obb = {};
-    PeerMeshPtr obbRss = {};
+    PeerMeshPtr tree = {};
 };
 
 std::vector<PeerPart> peerPartsOf(const Product& product) {
@@ -36,10 +35,7 @@ std::vector<PeerPart> peerPartsOf(const Product& product) {
 }
 
 void buildTrees(std::vector<PeerPart>& parts, bool forDistances) {
-    for (PeerPart& part : parts) {
-        part.obb = fclObb(part.soup);
-        if (forDistances) part.obbRss = fclObbRss(part.soup);
-    }
+    for (PeerPart& part : parts) part.tree = forDistances ? fclObbRss(part.soup) : fclObb(part.soup);
 }
 
 /// FCL is spared the search for what lies inside, and for a point of each contact.
@@ -50,9 +46,9 @@ PartPairs fclClashes(const std::vector<PeerPart>& parts, double clearance) {
         const osg::BoundingBoxd reach(a->bounds._min - margin, a->bounds._max + margin);
         for (auto b = a + 1; b != parts.end(); ++b) {
             if (!reach.intersects(b->bounds)) continue;
-            if (fclPairs(*a->obb, {}, *b->obb, {}, false) > 0 ||
-                (clearance > 0 && fclDistance(*a->obbRss, *b->obbRss, {}, static_cast<float>(clearance)) <
-                                      static_cast<float>(clearance)))
+            if (fclPairs(*a->tree, {}, *b->tree, {}, false) > 0 ||
+                (clearance > 0 &&
+                 fclDistance(*a->tree, *b->tree, {}, static_cast<float>(clearance)) < static_cast<float>(clearance)))
                 found.emplace(a->id, b->id);
         }
     }
@@ -81,7 +77,7 @@ Contest clash(double clearance, bool whole) {
         if (whole) buildTrees(*parts, clearance > 0);
         *theirs = fclClashes(*parts, clearance);
     };
-    return {1, {"ours", ourJob}, {{"FCL", theirJob}}, compare};
+    return {1, {"ours", ourJob}, {{"FCL", theirJob}}, compare, whole ? 9 : 41};
 }
 
 /// A shaky hand pulls the engine against its mounts, lifts it out through whatever is in the way, and then rubs it

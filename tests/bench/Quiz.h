@@ -19,14 +19,6 @@ public:
         _contest.operations = static_cast<double>(_questions);
     }
 
-    /// A peer whose answers are of another kind than ours. Only its time counts.
-    template <class Answer>
-    Quiz& enterUnchecked(const std::string& name, const Answer& answer) {
-        enter(name, answer);
-        _answers.pop_back();
-        return *this;
-    }
-
     /// The first to enter is ourselves.
     template <class Answer>
     Quiz& enter(const std::string& name, const Answer& answer) {

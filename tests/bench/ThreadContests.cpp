@@ -79,6 +79,7 @@ void addThreadContests() {
     addOnTwoThreads("two threads", "one heavy pair, all pairs",
                     [](unsigned threads) { return pairing(200'000, true, threads); });
     addOnTwoThreads("two threads", "clash", clashing);
+    addFrameOnTwoThreads();
 
     const std::string small = "two threads, small jobs";
     addOnTwoThreads(small, "build, 2k triangles", [](unsigned threads) { return building(2000, threads); });

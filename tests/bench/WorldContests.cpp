@@ -168,6 +168,10 @@ std::string watchingCost(const ObjectOptions& options) {
 
 } // namespace
 
+void addFrameOnTwoThreads() {
+    addContest("two threads", "frame of 10k vehicles in parts", onTwoThreads);
+}
+
 void addWorldContests() {
     for (const bool inParts : {false, true}) {
         for (const std::size_t thousands : {1, 10}) {
@@ -179,7 +183,6 @@ void addWorldContests() {
     addFigure("watching a car that stands", "all its nodes", [] { return watchingCost({}); });
     addFigure("watching a car that stands", "rigid", [] { return watchingCost({.rigid = true}); });
     addFigure("watching a car that stands", "static", [] { return watchingCost({.isStatic = true}); });
-    addContest("two threads", "frame of 10k vehicles in parts", onTwoThreads);
 }
 
 } // namespace bench

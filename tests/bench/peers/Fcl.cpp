@@ -52,10 +52,16 @@ std::size_t fclPairs(const PeerMesh& a, const Pose& poseA, const PeerMesh& b, co
     static fcl::CollisionResultf result;
     result.clear();
     const fcl::CollisionRequestf request(all ? std::numeric_limits<int>::max() : 1);
-    fcl::detail::MeshCollisionTraversalNodeOBB<float> node;
-    fcl::detail::initialize(node, static_cast<const ObbMesh&>(a).model, transformOf(poseA),
-                            static_cast<const ObbMesh&>(b).model, transformOf(poseB), request, result);
-    fcl::detail::collide(&node);
+    const auto run = [&](auto node, const auto& meshA) {
+        fcl::detail::initialize(node, meshA.model, transformOf(poseA), static_cast<decltype(meshA)>(b).model,
+                                transformOf(poseB), request, result);
+        fcl::detail::collide(&node);
+    };
+    if (typeid(a) == typeid(ObbMesh)) {
+        run(fcl::detail::MeshCollisionTraversalNodeOBB<float>(), static_cast<const ObbMesh&>(a));
+    } else {
+        run(fcl::detail::MeshCollisionTraversalNodeOBBRSS<float>(), static_cast<const ObbRssMesh&>(a));
+    }
     return result.numContacts();
 }
 

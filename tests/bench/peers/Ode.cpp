@@ -35,16 +35,15 @@ PeerMeshPtr odeMesh(const Soup& soup) {
     return std::make_shared<OdeMesh>(soup);
 }
 
-int odeContacts(const PeerMesh& a, const PeerMesh& b, const Pose& poseB, bool all) {
+bool odeTouches(const PeerMesh& a, const PeerMesh& b, const Pose& poseB) {
     dGeomID moved = static_cast<const OdeMesh&>(b).geom;
     std::array<dReal, 12> rotation{};
     for (std::size_t row = 0; row < 3; ++row) std::copy_n(poseB.rotation[row].begin(), 3, &rotation[4 * row]);
     dGeomSetRotation(moved, rotation.data());
     dGeomSetPosition(moved, poseB.translation[0], poseB.translation[1], poseB.translation[2]);
-    static std::vector<dContactGeom> contacts(0xffff); // the most that it takes
-    return dCollide(static_cast<const OdeMesh&>(a).geom, moved,
-                    static_cast<int>((all ? contacts.size() : 1) | CONTACTS_UNIMPORTANT), contacts.data(),
-                    sizeof(dContactGeom));
+    dContactGeom contact;
+    return dCollide(static_cast<const OdeMesh&>(a).geom, moved, static_cast<int>(1U | CONTACTS_UNIMPORTANT), &contact,
+                    sizeof(contact)) > 0;
 }
 
 } // namespace bench

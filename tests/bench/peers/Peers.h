@@ -20,14 +20,14 @@ using PeerMeshPtr = std::shared_ptr<PeerMesh>;
 // FCL's header templates in float, which are twice as fast as its packaged double build.
 PeerMeshPtr fclObb(const Soup& soup);
 PeerMeshPtr fclObbRss(const Soup& soup);
-/// Stops at the first pair unless `all`. For fclObb meshes.
+/// Stops at the first pair unless `all`. For two meshes of one kind.
 std::size_t fclPairs(const PeerMesh& a, const Pose& poseA, const PeerMesh& b, const Pose& poseB, bool all);
 /// For fclObbRss meshes, the first at the origin. It looks no farther than `limit`, and gives that for more.
 float fclDistance(const PeerMesh& a, const PeerMesh& b, const Pose& poseB, float limit = 1e30F);
 
 // ODE's trimesh collider, OPCODE. It reports contacts, not triangle pairs, and never stops at the first.
 PeerMeshPtr odeMesh(const Soup& soup);
-int odeContacts(const PeerMesh& a, const PeerMesh& b, const Pose& poseB, bool all);
+bool odeTouches(const PeerMesh& a, const PeerMesh& b, const Pose& poseB);
 
 // Embree at its default quality, on one thread.
 PeerMeshPtr embreeScene(const Soup& soup, bool forRefits = false);

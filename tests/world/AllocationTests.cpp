@@ -1,0 +1,67 @@
+#include "tests/support/Support.h"
+
+#include <cstdlib>
+
+// The sanitizers check more with their own.
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+
+namespace {
+
+thread_local std::size_t allocations = 0;
+
+} // namespace
+
+[[gnu::noinline]] void* operator new(std::size_t bytes) {
+    ++allocations;
+    if (void* memory = std::malloc(std::max<std::size_t>(bytes, 1))) return memory;
+    throw std::bad_alloc();
+}
+
+[[gnu::noinline]] void operator delete(void* memory) noexcept {
+    std::free(memory);
+}
+[[gnu::noinline]] void operator delete(void* memory, std::size_t /*bytes*/) noexcept {
+    std::free(memory);
+}
+
+namespace test {
+
+TEST_SUITE("world") {
+    TEST_CASE("a steady frame allocates nothing") {
+        const osg::ref_ptr<World> world = World::create({.threads = 1});
+        const Mesh mesh = ball(8).mesh();
+        const osg::ref_ptr<osg::Node> parts = group({cube().geometry("a"), placed(cube().geometry("b"), at(0, 0, 1))});
+        std::vector<ObjectId> byHand;
+        std::vector<osg::ref_ptr<osg::MatrixTransform>> inGraph;
+        for (int index = 0; index < 100; ++index) {
+            byHand.push_back(world->add(mesh, {}, {.continuous = index % 3 == 0}));
+            world->add(*inGraph.emplace_back(placed(parts)));
+        }
+
+        // Each pair sways in touch, or just out of it.
+        const auto sway = [&](int frames, int& frame) {
+            for (const int end = frame + frames; frame < end; ++frame) {
+                const double phase = 0.05 * std::sin(frame * osg::PI / 10);
+                for (std::size_t index = 0; index < byHand.size(); ++index) {
+                    const double x = 10.0 * static_cast<double>(index);
+                    world->setPose(byHand[index], at(x, phase, 0));
+                    inGraph[index]->setMatrix(index % 2 == 0 ? at(x + 1, 0, phase) : at(x + 1.4, 1.4, phase));
+                }
+                world->step(frame);
+            }
+        };
+        int frame = 0;
+        const std::size_t atFirst = allocations;
+        sway(60, frame);
+        const std::size_t settled = allocations;
+        sway(60, frame);
+        const std::size_t atLast = allocations;
+        CHECK(settled > atFirst);
+        CHECK(atLast == settled);
+        CHECK((world->touchingPairs().size() == 50 && world->statistics().candidatePairs == 100));
+    }
+}
+
+} // namespace test
+
+#endif
