@@ -4,9 +4,9 @@ project(osgcollide VERSION 0.1.0 DESCRIPTION "Collision detection for OpenSceneG
 option(OSGCOLLIDE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(OSGCOLLIDE_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(OSGCOLLIDE_BENCHMARKS "Build the benchmarks, which need the peer libraries" OFF)
-# Most of a file's time goes into Eigen's and OSG's templates. Turn this off for quick rebuilds of single files.
-option(OSGCOLLIDE_JOIN_SOURCES "Compile several source files at a time, which halves a full build" ON)
 option(OSGCOLLIDE_WERROR "Treat warnings as errors" OFF)
+# Most of a file's time goes into Eigen's and OSG's templates, so joining files halves a full build.
+set(OSGCOLLIDE_JOINED_SOURCES 16 CACHE STRING "How many source files to compile at a time; 0 for all of a target")
 set(OSGCOLLIDE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

@@ -1,6 +1,5 @@
-# The settings shared by every target that is built here. PRECOMPILE lists its slow headers.
+# The settings shared by every target that is built here.
 function(osgcollide_configure target)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" PRECOMPILE)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
     set_target_properties(${target} PROPERTIES
         CXX_STANDARD 20
@@ -9,7 +8,7 @@ function(osgcollide_configure target)
         CXX_VISIBILITY_PRESET hidden
         VISIBILITY_INLINES_HIDDEN ON
         POSITION_INDEPENDENT_CODE ON
-        UNITY_BUILD ${OSGCOLLIDE_JOIN_SOURCES} UNITY_BUILD_BATCH_SIZE 16
+        UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${OSGCOLLIDE_JOINED_SOURCES}
         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
@@ -21,9 +20,6 @@ function(osgcollide_configure target)
     if(OSGCOLLIDE_SANITIZE)
         target_compile_options(${target} PRIVATE -fsanitize=${OSGCOLLIDE_SANITIZE} -fno-sanitize-recover=all)
         target_link_options(${target} PRIVATE -fsanitize=${OSGCOLLIDE_SANITIZE})
-    endif()
-    if(arg_PRECOMPILE AND NOT OSGCOLLIDE_JOIN_SOURCES)
-        target_precompile_headers(${target} PRIVATE ${arg_PRECOMPILE})
     endif()
 endfunction()
 

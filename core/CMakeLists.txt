@@ -2,8 +2,12 @@ file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cpp)
 file(GLOB sources CONFIGURE_DEPENDS body/*.cpp broadphase/*.cpp geometry/*.cpp mesh/*.cpp queries/*.cpp support/*.cpp)
 
 add_library(osgcollide_core STATIC ${sources} ${kernels})
-osgcollide_configure(osgcollide_core PRECOMPILE <Eigen/Core> <Eigen/Geometry> <vector> <span> <optional> <memory>)
+osgcollide_configure(osgcollide_core)
 target_link_libraries(osgcollide_core PUBLIC Eigen3::Eigen hwy::hwy PRIVATE TBB::tbb)
+
+# Eigen needs its many small functions inlined, and in joined sources g++ runs out of its allowance for that.
+target_compile_options(osgcollide_core PUBLIC
+    $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:--param=inline-unit-growth=200>)
 
 # A kernel includes itself once for each instruction set. SVE and RVV cannot hold vectors in structs, and the other
 # two add nothing.
@@ -12,4 +16,4 @@ target_compile_definitions(osgcollide_core PUBLIC
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
 set_source_files_properties(support/WorkersArena.cpp PROPERTIES
-    COMPILE_OPTIONS -fno-sanitize=thread SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+    COMPILE_OPTIONS -fno-sanitize=thread SKIP_UNITY_BUILD_INCLUSION ON)

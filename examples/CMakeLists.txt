@@ -21,5 +21,5 @@ find_package(nlohmann_json CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS trainer/*.cpp)
 add_executable(trainer ${sources})
-osgcollide_configure(trainer PRECOMPILE <osg/Geometry> <osgDB/Options> <functional> <map>)
+osgcollide_configure(trainer)
 target_link_libraries(trainer PRIVATE osgcollide_report CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 
 add_library(osgcollide_nodevisitors STATIC ${sources})
-osgcollide_configure(osgcollide_nodevisitors PRECOMPILE <Eigen/Core> <Eigen/Geometry> <osg/Geometry> <osg/NodeVisitor> <span> <memory>)
+osgcollide_configure(osgcollide_nodevisitors)
 target_link_libraries(osgcollide_nodevisitors PUBLIC osgcollide_core osgcollide::OpenSceneGraph)

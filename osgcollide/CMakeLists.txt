@@ -3,8 +3,7 @@ file(GLOB sources CONFIGURE_DEPENDS internal/*.cpp mesh/*.cpp overlay/*.cpp prod
 
 add_library(osgcollide SHARED ${sources})
 add_library(osgcollide::osgcollide ALIAS osgcollide)
-osgcollide_configure(osgcollide PRECOMPILE
-    <Eigen/Core> <Eigen/Geometry> <osg/Geometry> <osg/NodeVisitor> <functional> <map> <optional> <span> <variant>)
+osgcollide_configure(osgcollide)
 set_target_properties(osgcollide PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_compile_features(osgcollide INTERFACE cxx_std_17)
 target_include_directories(osgcollide INTERFACE

@@ -7,10 +7,9 @@ file(GLOB sources CONFIGURE_DEPENDS
     core/*.cpp examples/*.cpp graph/*.cpp product/*.cpp programs/*.cpp queries/*.cpp support/*.cpp
     viewer/*.cpp world/*.cpp)
 add_executable(osgcollide_tests ${sources})
-osgcollide_configure(osgcollide_tests PRECOMPILE
-    <doctest/doctest.h> <Eigen/Core> <Eigen/Geometry> <nlohmann/json.hpp> <osg/Geometry> <osgDB/Options> <random>)
+osgcollide_configure(osgcollide_tests)
 set_source_files_properties(support/Main.cpp world/AllocationTests.cpp
-    PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_options(osgcollide_tests PRIVATE -O1) # it compiles in half the time
 target_compile_definitions(osgcollide_tests PRIVATE
     DOCTEST_CONFIG_SUPER_FAST_ASSERTS

@@ -21,88 +21,82 @@ Box withRoom(const Box& box, const Box& before) {
 } // namespace
 
 void BroadPhase::set(std::uint32_t id, const Box& box, std::uint32_t attribute, bool fixed) {
-    if (id >= _boxes.size()) {
+    if (id >= _states.size()) {
         _boxes.resize(id + 1);
-        _proxies.resize(id + 1);
+        _roomy.resize(id + 1);
+        _sleepersNear.resize(id + 1);
         _states.resize(id + 1);
     }
-    Proxy& proxy = _proxies[id];
     State& state = _states[id];
-    if (state.present && (box.isEmpty() || attribute != proxy.attribute)) {
+    const bool empty = box.isEmpty();
+    if (state.present && (empty || attribute != state.attribute)) {
         _octree.remove(id);
         state.present = false;
         --_presentCount;
     }
-    if (box.isEmpty()) return;
+    if (empty) return;
 
     if (!state.present) {
-        proxy.roomy = box;
-        proxy.attribute = attribute;
-        proxy.sleepersKnown = false;
-        _octree.insert({box, id, attribute});
+        _octree.insert({_roomy[id] = box, id, attribute});
+        state.attribute = attribute;
+        state.sleepersKnown = false;
         state.present = true;
         ++_presentCount;
-    } else if (!proxy.roomy.contains(box) || proxy.roomy.sizes().sum() > 16 * box.sizes().sum()) {
-        proxy.roomy = withRoom(box, _boxes[id]);
-        proxy.sleepersKnown = false;
-        _octree.move(id, proxy.roomy);
+    } else if (!holds(_roomy[id], box) || _roomy[id].sizes().sum() > 16 * box.sizes().sum()) {
+        _octree.move(id, _roomy[id] = withRoom(box, _boxes[id]));
+        state.sleepersKnown = false;
     }
     _boxes[id] = box;
     state.callsAwake = fixed ? 1 : kCallsAwake;
     if (!std::exchange(state.changed, true)) _changed.push_back(id);
 }
 
-void BroadPhase::updateSweep() {
+void BroadPhase::updateAwake() {
     _fallenAsleep.clear();
-    _sweep.removeIf([&](std::uint32_t id) {
+    _awake.removeIf([&](std::uint32_t id) {
         State& state = _states[id];
         if (state.present && (state.changed || --state.callsAwake > 0)) return false;
-        state.inSweep = false;
-        --_awakeCount;
         if (state.present) _fallenAsleep.push_back(id);
         return true;
     });
     for (const std::uint32_t id : _changed) {
-        if (!_states[id].present || std::exchange(_states[id].inSweep, true)) continue;
-        _sweep.add(id);
-        ++_awakeCount;
-        _proxies[id].sleepersKnown = false;
+        if (!_states[id].present || _awake.has(id)) continue;
+        _awake.add(id, _boxes[id]);
+        _states[id].sleepersKnown = false;
     }
 
     // The lists that a new sleeper belongs in are made again. When there are many, it is cheaper to remake them all.
-    if (_fallenAsleep.size() > _awakeCount) {
-        _sweep.forEach([&](std::uint32_t id) { _proxies[id].sleepersKnown = false; });
+    if (_fallenAsleep.size() > _awake.size()) {
+        _awake.forEach([&](std::uint32_t id) { _states[id].sleepersKnown = false; });
         return;
     }
     for (const std::uint32_t id : _fallenAsleep) {
         _octree.forEachOverlapping(_boxes[id],
-                                   [&](const LooseOctree::Entry& near) { _proxies[near.id].sleepersKnown = false; });
+                                   [&](const LooseOctree::Entry& near) { _states[near.id].sleepersKnown = false; });
     }
 }
 
 void BroadPhase::findSleepers(std::uint32_t id) {
-    Proxy& proxy = _proxies[id];
-    proxy.sleepersNear.clear();
-    proxy.sleepersKnown = true;
-    _octree.forEachOverlapping(proxy.roomy, [&](const LooseOctree::Entry& near) {
-        if (!_states[near.id].inSweep) proxy.sleepersNear.push_back(near.id);
+    _sleepersNear[id].clear();
+    _states[id].sleepersKnown = true;
+    _octree.forEachOverlapping(_roomy[id], [&](const LooseOctree::Entry& near) {
+        if (!_awake.has(near.id)) _sleepersNear[id].push_back(near.id);
     });
 }
 
 void BroadPhase::findPairs(std::vector<IdPair>& pairs) {
     pairs.clear();
-    updateSweep();
+    updateAwake();
     if (_changed.empty()) return;
-    _sweep.findPairs(_boxes, pairs);
-    std::erase_if(pairs, [&](const IdPair& pair) {
-        return !(_states[pair.a].changed || _states[pair.b].changed) || !overlap(_boxes[pair.a], _boxes[pair.b]);
-    });
+
+    _awake.findPairs(_boxes, _changed, _octree, pairs);
+    std::erase_if(pairs, [&](const IdPair& pair) { return !_states[pair.a].changed && !_states[pair.b].changed; });
     for (const std::uint32_t id : _changed) {
         _states[id].changed = false;
-        if (!_states[id].present || _awakeCount == _presentCount) continue;
-        if (!_proxies[id].sleepersKnown) findSleepers(id);
-        for (const std::uint32_t near : _proxies[id].sleepersNear) {
-            if (overlap(_boxes[id], _boxes[near]) && _states[near].present && !_states[near].inSweep)
+        if (_awake.size() == _presentCount || !_states[id].present) continue;
+        if (!_states[id].sleepersKnown) findSleepers(id);
+        for (const std::uint32_t near : _sleepersNear[id]) {
+            if (overlap(_boxes[id], _boxes[near]) && _states[near].present && !_awake.has(near))
                 pairs.push_back({id, near});
         }
     }

@@ -1,14 +1,13 @@
 #pragma once
 
-#include "core/broadphase/LooseOctree.h"
-#include "core/broadphase/SweepAndPrune.h"
+#include "core/broadphase/NearList.h"
 
 namespace osgcollide::core {
 
 /// Finds the overlapping pairs among numbered boxes, at a cost that follows the number that change.
 ///
 /// All boxes are in the octree, enlarged so that most moves need not touch it. Those that changed lately are *awake*.
-/// Sweep-and-prune pairs the awake with each other, and each keeps a list of the sleepers near it, from the octree.
+/// A NearList pairs the awake with each other, and each keeps a list of the sleepers near it, from the octree.
 class BroadPhase {
 public:
     /// Adds the box or moves it; an empty box takes it out. A `fixed` box goes to sleep at once.
@@ -19,34 +18,28 @@ public:
 
     /// Its boxes hold the ones that were set, with room to spare.
     const LooseOctree& octree() const { return _octree; }
-    const Box& box(std::uint32_t id) const { return _boxes[id]; }
 
 private:
-    struct Proxy {
-        Box roomy; ///< As in the octree; empty if it is not there.
-        std::vector<std::uint32_t> sleepersNear;
-        std::uint32_t attribute = 0;
-        bool sleepersKnown = false;
-    };
     struct State {
+        std::uint32_t attribute = 0;
         std::uint8_t callsAwake = 0; ///< Counts down to sleep.
         bool present = false;
         bool changed = false;
-        bool inSweep = false;
+        bool sleepersKnown = false;
     };
 
-    void updateSweep();
+    void updateAwake();
     void findSleepers(std::uint32_t id);
 
     LooseOctree _octree;
-    SweepAndPrune _sweep;
+    NearList _awake;
     std::vector<Box> _boxes;
-    std::vector<Proxy> _proxies;
+    std::vector<Box> _roomy; ///< As in the octree.
+    std::vector<std::vector<std::uint32_t>> _sleepersNear;
     std::vector<State> _states;
     std::vector<std::uint32_t> _changed;
     std::vector<std::uint32_t> _fallenAsleep;
     std::size_t _presentCount = 0;
-    std::size_t _awakeCount = 0;
 };
 
 } // namespace osgcollide::core

@@ -25,6 +25,7 @@ public:
     const Entry& entry(std::uint32_t id) const { return _cells[_homes[id].cell].entries[_homes[id].index]; }
 
     /// As BoxTree::walk, with `visit` taking an Entry. Cells are taken nearest first; their entries in no order.
+    /// The entries are left to the visitor to bound.
     template <class Bound, class Visit>
     Walk walk(const Bound& bound, const double& limit, const Visit& visit) const {
         return _root == kNoIndex ? Walk::Continue : descend(_cells[_root], bound, limit, visit);
@@ -32,11 +33,7 @@ public:
 
     template <class Visit>
     void forEachOverlapping(const Box& box, const Visit& visit) const {
-        walk([&](const Box& other) { return overlap(box, other) ? 0 : kInfinity; }, 0.0,
-             [&](const Entry& entry) {
-                 visit(entry);
-                 return Walk::Continue;
-             });
+        if (_root != kNoIndex) overlapBelow(_cells[_root], box, visit);
     }
 
     /// The cells that hold entries, without their looseness.
@@ -69,8 +66,7 @@ private:
     template <class Bound, class Visit>
     Walk descend(const Cell& cell, const Bound& bound, const double& limit, const Visit& visit) const {
         for (const Entry& entry : cell.entries) {
-            const double least = bound(entry.box);
-            if (least <= limit && least != kInfinity && visit(entry) == Walk::Stop) return Walk::Stop;
+            if (visit(entry) == Walk::Stop) return Walk::Stop;
         }
         std::array<std::pair<double, std::uint32_t>, 8> near;
         std::size_t count = 0;
@@ -86,6 +82,27 @@ private:
             if (descend(_cells[near[index].second], bound, limit, visit) == Walk::Stop) return Walk::Stop;
         }
         return Walk::Continue;
+    }
+
+    /// With no order to keep, all eight children are judged from their parent's centre, and only those that may hold
+    /// something are read.
+    template <class Visit>
+    void overlapBelow(const Cell& cell, const Box& box, const Visit& visit) const {
+        for (const Entry& entry : cell.entries) {
+            if (overlap(box, entry.box)) visit(entry);
+        }
+        std::uint32_t mask = cell.childMask;
+        if (mask == 0) return;
+        constexpr std::array<std::uint32_t, 3> kUpperOctants{0xaaU, 0xccU, 0xf0U};
+        const double reach = 0.501 * cell.half; // of each child past the centre, and a little for rounding
+        for (int axis = 0; axis < 3; ++axis) {
+            const double low = box.min()[axis] - cell.centre[axis];
+            const double high = box.max()[axis] - cell.centre[axis];
+            const auto all = [](bool holds) { return 0U - static_cast<std::uint32_t>(holds); };
+            mask &= (kUpperOctants[axis] & all(high >= -reach) & all(low <= 3 * reach)) |
+                    (~kUpperOctants[axis] & all(low <= reach) & all(high >= -3 * reach));
+        }
+        for (; mask != 0; mask &= mask - 1) overlapBelow(_cells[cell.children[std::countr_zero(mask)]], box, visit);
     }
 
     std::uint32_t newCell(const Vec3& centre, double half, std::uint32_t parent);

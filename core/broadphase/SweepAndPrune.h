@@ -13,6 +13,8 @@ class SweepAndPrune {
 public:
     void add(std::uint32_t id) { _order.push_back({0, id}); }
 
+    std::size_t size() const { return _order.size(); }
+
     template <class Predicate>
     void removeIf(const Predicate& leaves) {
         std::erase_if(_order, [&](const Member& member) { return leaves(member.id); });

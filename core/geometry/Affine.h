@@ -12,8 +12,10 @@ struct Affine {
 
     static Affine shift(const Vec3& by) { return {Mat3::Identity(), by}; }
 
-    Vec3 direction(const Vec3& v) const { return linear.col(0) * v[0] + linear.col(1) * v[1] + linear.col(2) * v[2]; }
-    Vec3 operator()(const Vec3& point) const { return direction(point) + translation; }
+    EIGEN_ALWAYS_INLINE Vec3 direction(const Vec3& v) const {
+        return linear.col(0) * v[0] + linear.col(1) * v[1] + linear.col(2) * v[2];
+    }
+    EIGEN_ALWAYS_INLINE Vec3 operator()(const Vec3& point) const { return direction(point) + translation; }
     Triangle operator()(const Triangle& t) const { return {(*this)(t[0]), (*this)(t[1]), (*this)(t[2])}; }
 
     /// A box that holds the image of `box`, rounding included.

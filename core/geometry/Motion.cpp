@@ -16,7 +16,9 @@ Eigen::Quaterniond rotationOf(const Mat3& linear) {
 }
 
 double farthestImage(const Affine& map, const Box& box) {
-    return farthestCorner(map(box)).norm();
+    return box.isEmpty() ? 0
+                         : (map(Vec3(box.center())).cwiseAbs() + map.linear.cwiseAbs() * (0.5 * box.sizes())).norm() *
+                               (1 + 0x1p-40);
 }
 
 } // namespace

@@ -71,6 +71,11 @@ inline bool overlap(const Box& a, const Box& b) {
     return (a.min() - b.max()).cwiseMax(b.min() - a.max()).maxCoeff() <= 0;
 }
 
+/// Box::contains, likewise.
+inline bool holds(const Box& outer, const Box& inner) {
+    return (outer.min() - inner.min()).cwiseMax(inner.max() - outer.max()).maxCoeff() <= 0;
+}
+
 inline double largestMagnitude(const Vec3& vector) {
     return vector.cwiseAbs().maxCoeff();
 }

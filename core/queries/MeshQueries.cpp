@@ -27,6 +27,7 @@ bool crossedAlongX(const Triangle& triangle, const Vec3& point) {
 } // namespace
 
 LocalRay RayQuery::before(const Affine& pose) const {
+    if (pose.isShift()) return {origin - pose.translation, direction};
     const Affine undo{pose.linear.inverse(), Vec3::Zero()};
     return {undo.direction(origin - pose.translation), undo.direction(direction)};
 }

@@ -41,13 +41,13 @@ Display::Display(const Training& training) : _training(training) {
     _text->setDataVariance(osg::Object::DYNAMIC);
     _text->setCharacterSize(13);
     _text->setFontResolution(13, 13);
-    _text->setAlignment(osgText::Text::LEFT_TOP);
+    _text->setAlignment(osgText::Text::LEFT_BOTTOM);
     _text->setLineSpacing(0.3F);
     _text->setColor({0.1F, 0.13F, 0.18F, 1});
     _text->setBoundingBoxColor({1, 1, 1, 0.85F});
     _text->setBoundingBoxMargin(8);
     _text->setDrawMode(osgText::Text::TEXT | osgText::Text::FILLEDBOUNDINGBOX);
-    _text->setPosition({16, -16, 0});
+    _text->setPosition({16, 16, 0});
 
     _camera->addChild(_text);
     _camera->setRenderOrder(osg::Camera::POST_RENDER);
@@ -59,7 +59,7 @@ Display::Display(const Training& training) : _training(training) {
 }
 
 void Display::resize(double width, double height) {
-    _camera->setProjectionMatrixAsOrtho2D(0, width, -height, 0);
+    _camera->setProjectionMatrixAsOrtho2D(0, width, 0, height);
 }
 
 void Display::tint(ComponentId component, osg::StateSet* colour) {

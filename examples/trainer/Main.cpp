@@ -24,7 +24,7 @@ void train(const Request& request) {
     if (request.record) record.emplace(*request.record, std::vector{request.model});
     const Task task = request.replay ? readTask(*request.replay) : Task();
 
-    Training training(osgcollide::Product::load(request.model, {.textures = !request.replay}), request.options);
+    Training training(*osgcollide::Product::load(request.model, {.textures = !request.replay}), request.options);
     if (request.replay) {
         training.replay(task);
     } else {

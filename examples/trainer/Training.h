@@ -12,8 +12,8 @@ using osgcollide::ComponentId;
 /// A trainee's work on a product, with or without a window: what was done, and what came of it.
 class Training {
 public:
-    Training(osg::ref_ptr<osgcollide::Product> product, const osgcollide::RemovalOptions& options)
-        : _product(std::move(product)), _options(options) {}
+    Training(osgcollide::Product& product, const osgcollide::RemovalOptions& options)
+        : _product(&product), _options(options) {}
 
     const osgcollide::Product& product() const { return *_product; }
     /// What moves when the part is pulled: itself, or the assembly from which it has its kind of motion.

@@ -17,7 +17,7 @@ std::optional<Mobility> mobilityOf(const XmlElement& element) {
     const std::optional<osg::Vec3d> axis = element.vector("axis");
     const std::optional<osg::Vec3d> pivot = element.vector("pivot");
     if (!guided && (axis || element.text("min") || element.text("max")))
-        element.fail("axis, min and max need motion=\"slide\" or motion=\"hinge\" on the same element");
+        element.fail("axis, min and max need a slide or a hinge as the motion of the same element");
     if (pivot.has_value() != (mobility.kind == Kind::Hinge))
         element.fail(pivot ? "only a hinge has a pivot" : "a hinge needs a pivot: a point on its axis");
     if (!guided) return word ? std::optional(mobility) : std::nullopt;

@@ -52,15 +52,14 @@ std::optional<PairWatch::Contact> PairWatch::firstContact(const Stretch& stretch
         const core::Vec3 normal = placed.direction(breach->normal);
         return Contact{breach->time, stretch.offset.velocityAt(breach->time, point).dot(normal), point, normal, false};
     }
+    if (_seat) _seat->wander(relative(stretch.start));
     if (!_standing.struck && staysBeyond(stretch, _standing.near ? 0 : _limits.clearance)) return std::nullopt;
 
     const auto [moving, still] = bodiesAlong(stretch);
     const std::optional<core::BodyImpact> impact =
         core::firstTouch(moving, still, _product.worldState().options.sweep.tolerance, until);
     if (!impact) return std::nullopt;
-    const double justBefore = impact->time - _limits.tolerance / (stretch.length + _limits.tolerance);
-    const bool reseats =
-        _seat && _seat->isReturning(relative(stretch.offset.at(justBefore)), relative(stretch.offset.at(impact->time)));
+    const bool reseats = _seat && _seat->isReturning(relative(stretch.offset.at(impact->time)));
     return Contact{impact->time, impact->closingSpeed, impact->point, impact->normal, reseats, impact};
 }
 

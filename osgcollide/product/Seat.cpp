@@ -30,6 +30,7 @@ bool Seat::isEased(const core::Affine& relative) const {
 }
 
 void Seat::pass(const core::Affine& relative) {
+    _farthest = relative;
     // Coming back to an earlier place undoes the way since, so the list is never longer than the way without loops.
     const auto known = std::find_if(_wayOut.begin(), _wayOut.end(), [&](const core::Affine& place) {
         return between(place, relative) < _returnReach / 4;
@@ -38,16 +39,16 @@ void Seat::pass(const core::Affine& relative) {
     _wayOut.erase(known + 1, _wayOut.end());
 }
 
-bool Seat::isReturning(const core::Affine& from, const core::Affine& at) const {
-    const auto nearest =
-        std::min_element(_wayOut.begin(), _wayOut.end(),
-                         [&](const core::Affine& a, const core::Affine& b) { return between(a, at) < between(b, at); });
-    if (between(*nearest, at) > _returnReach) return false;
+void Seat::wander(const core::Affine& relative) {
+    if (between(_wayOut.back(), relative) > between(_wayOut.back(), _farthest)) _farthest = relative;
+}
 
-    // It must be making for the seat, or for a place just before on the way: not going on into something new.
-    const core::Affine& before = nearest[-std::min<std::ptrdiff_t>(nearest - _wayOut.begin(), 8)];
-    const auto nears = [&](const core::Affine& goal) { return between(goal, at) <= between(goal, from); };
-    return between({}, at) <= _returnReach || nears({}) || nears(before);
+bool Seat::isReturning(const core::Affine& relative) const {
+    const auto isNearer = [&](const core::Affine& a, const core::Affine& b) {
+        return between(a, relative) < between(b, relative);
+    };
+    const core::Affine& nearest = *std::min_element(_wayOut.begin(), _wayOut.end(), isNearer);
+    return between(nearest, relative) <= std::min(_returnReach, between(nearest, _farthest));
 }
 
 } // namespace osgcollide

@@ -22,8 +22,10 @@ public:
 
     /// Notes a place on the way out.
     void pass(const core::Affine& relative);
-    /// Whether a move that has just come from `from` to `at` is on the way back.
-    bool isReturning(const core::Affine& from, const core::Affine& at) const;
+    /// Notes a place that it has reached after leaving.
+    void wander(const core::Affine& relative);
+    /// Whether it is back near the way out, from farther off.
+    bool isReturning(const core::Affine& relative) const;
 
 private:
     core::Affine local(const core::Affine& relative) const;
@@ -35,6 +37,7 @@ private:
     double _tolerance;
     double _returnReach;
     std::vector<core::Affine> _wayOut{{}};
+    core::Affine _farthest;                    ///< From the end of the way out, since it left.
     core::Vec3 _pressing = core::Vec3::Zero(); ///< The moving part's point that went too deep, as assembled.
     core::HalfSpace _eased{core::Vec3::Zero(), 0};
 };

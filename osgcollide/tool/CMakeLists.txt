@@ -3,7 +3,7 @@ find_package(nlohmann_json CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(osgcollide_tool ${sources})
-osgcollide_configure(osgcollide_tool PRECOMPILE <nlohmann/json.hpp> <osg/Geometry> <osgDB/Options>)
+osgcollide_configure(osgcollide_tool)
 set_target_properties(osgcollide_tool PROPERTIES OUTPUT_NAME osgcollide)
 target_compile_definitions(osgcollide_tool PRIVATE OSGCOLLIDE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(osgcollide_tool PRIVATE osgcollide_report CLI11::CLI11 nlohmann_json::nlohmann_json)

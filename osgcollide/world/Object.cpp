@@ -21,7 +21,7 @@ bool Object::isTestedAgainst(const Object& other) const {
 }
 
 core::MovingBody Object::moving(bool timePassed) const {
-    if (!timePassed || !changed || jumped) return {*body, pose, pose};
+    if (!timePassed || !changed || hasJumped()) return {*body, pose, pose};
     return {*body, settledPose, pose, follower ? follower->subgraph.settledLocals() : std::span<const core::Affine>()};
 }
 

@@ -30,6 +30,8 @@ struct Object {
     ObjectOptions options;
 
     bool isWatched() const { return follower && !options.isStatic; }
+    /// A mirror that comes or goes is a jump too.
+    bool hasJumped() const { return jumped || (changed && !core::Motion::joinable(settledPose, pose)); }
     bool passes(const QueryFilter& filter) const { return (options.group & filter.mask) != 0 && id != filter.exclude; }
     bool isTestedAgainst(const Object& other) const;
 

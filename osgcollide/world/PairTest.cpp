@@ -63,7 +63,7 @@ public:
     }
 
 private:
-    bool travelled() const { return _span.timePassed() && !_a.jumped && !_b.jumped; }
+    bool travelled() const { return _span.timePassed() && !_a.hasJumped() && !_b.hasJumped(); }
     bool isSwept() const { return (_a.options.continuous || _b.options.continuous) && travelled(); }
 
     /// For objects that have run into each other: the normal where they first touched says more of the blow than the

@@ -24,11 +24,10 @@ private:
 
 /// An object that is not continuous itself can still run into one that is, so every mover's way is covered.
 void Stepper::coverSweeps(ObjectTable& objects, const StepSpan& span) {
+    if (!objects.anyContinuous() || !span.timePassed()) return;
     for (const std::uint32_t index : objects.changed()) {
-        if (!objects[index].present || objects[index].jumped) continue;
-        Object& object = objects.at(objects[index].id);
-        object.jumped = !core::Motion::joinable(object.settledPose, object.pose);
-        if (!objects.anyContinuous() || !span.timePassed()) continue;
+        const Object& object = objects[index];
+        if (!object.present || object.hasJumped()) continue;
         const core::Box way = core::grown(object.moving(true).sweptBounds().merged(object.bounds), span.sweepTolerance);
         objects.broadPhase().set(index, way, object.options.attribute, object.options.isStatic);
     }

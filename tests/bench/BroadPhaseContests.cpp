@@ -23,8 +23,7 @@ public:
           _frames(std::clamp<std::size_t>(400'000 / count, 8, 100), std::vector<Bounds>(movers)) {
         Random random(5);
         for (std::size_t index = 0; index < count; ++index)
-            _halves.push_back(
-                osg::Vec3d{uniform(random, 0.25, 0.75), uniform(random, 0.25, 0.75), uniform(random, 0.25, 0.75)});
+            for (double& half : _halves.emplace_back()._v) half = uniform(random, 0.25, 0.75);
         std::vector<Bounds> boxes(count);
         measure(boxes);
         _bullet.emplace(boxes);

@@ -12,7 +12,7 @@ target_link_options(osgcollide_peers PRIVATE LINKER:-Bsymbolic)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(osgcollide_bench ${sources})
-osgcollide_configure(osgcollide_bench PRECOMPILE <Eigen/Core> <Eigen/Geometry> <osg/Geometry> <osgDB/Options> <functional> <random>)
+osgcollide_configure(osgcollide_bench)
 target_compile_definitions(osgcollide_bench PRIVATE OSGCOLLIDE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(osgcollide_bench PRIVATE
     osgcollide osgcollide_nodevisitors osgcollide_peers vehicle_simulation benchmark::benchmark)

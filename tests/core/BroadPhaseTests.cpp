@@ -34,6 +34,18 @@ public:
         return changed;
     }
 
+    /// Most boxes go steadily on, each its own way, and a very few do something else.
+    std::vector<std::uint32_t> glide() {
+        std::vector<std::uint32_t> changed = stir(0.004);
+        for (std::uint32_t id = 0; id < boxes.size(); ++id) {
+            if (boxes[id].isEmpty() || boxes[id].volume() == 0 || id % 5 == 0) continue;
+            boxes[id].translate(0.03 * core::Vec3(std::sin(id), std::cos(id), std::sin(3 * id)));
+            changed.push_back(id);
+        }
+        std::sort(changed.begin(), changed.end());
+        return changed;
+    }
+
     /// On a grid, so that many boxes touch exactly. A few are points, huge or very far off.
     Box anyBox() {
         const core::Vec3 corner =
@@ -117,7 +129,7 @@ TEST_SUITE("core") {
         int tested = 0;
         const Box query(core::Vec3(30, 30, 30), core::Vec3(31, 31, 31));
         octree.walk([&](const Box& box) { return ++tested, box.exteriorDistance(query); }, 0.0,
-                    [](const auto& /*entry*/) { return core::Walk::Continue; });
+                    [&](const auto& /*entry*/) { return ++tested, core::Walk::Continue; });
         CHECK(tested < 600);
     }
 
@@ -127,9 +139,10 @@ TEST_SUITE("core") {
                 core::BroadPhase broadPhase;
                 std::vector<IdPair> found;
                 std::size_t total = 0;
-                for (int frame = 0; frame < 50; ++frame) {
+                for (int frame = 0; frame < 80; ++frame) {
                     // Long quiet spells put most boxes to sleep.
-                    const std::vector<std::uint32_t> changed = crowd.stir(frame < 5 || frame > 46 ? 1 : 0.02);
+                    const std::vector<std::uint32_t> changed =
+                        frame >= 50 ? crowd.glide() : crowd.stir(frame < 5 || frame > 46 ? 1 : 0.02);
                     for (const std::uint32_t id : changed) broadPhase.set(id, crowd.boxes[id], 0, id % 5 == 0);
                     broadPhase.findPairs(found);
                     std::sort(found.begin(), found.end());

@@ -114,7 +114,11 @@ TEST_SUITE("product") {
         CHECK(lettersOf(bench.pullThrough({{0, 0, 0.3}, {}})) == "UR");
         CHECK(lettersOf(bench.pullThrough({{0.5, 0, 0}, {0.5, 0, 0.3}, {0.5, 0, 0}, {}})) == "UR");
         CHECK(lettersOf(bench.pullThrough({{0, 0, 0.3}, {0, 0, -0.01}})) == "URS");
+        CHECK(lettersOf(bench.pullThrough({{0, 0, 0.0012}, {}})) == "UR");
         CHECK(bench.product->offset(bench.mover).isIdentity());
+
+        const Bench underLid(kCrate, Soup(kTable).append(kTable, at(0, 0, 0.303)));
+        CHECK(lettersOf(underLid.pullThrough({{0, 0, 0.01}})) == "US");
     }
 
     TEST_CASE("the clearance watch has hysteresis, and a thin wall is struck however long the move") {
