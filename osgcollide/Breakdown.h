@@ -57,8 +57,8 @@ public:
     /// Throws for an index that is out of range.
     const Component& operator[](ComponentId component) const;
 
-    /// By path, by "object/path", or by a name that only one has. The Error gives the closest names for an unknown
-    /// one, and the paths to choose from for an ambiguous one.
+    /// By path, by "object/path", by an object's name, or by a name that only one has. The Error gives the closest
+    /// names for an unknown one, and the paths to choose from for an ambiguous one.
     ComponentId find(const std::string& name) const;
     /// For the part of any hit on the model. Throws if the model has no such part.
     ComponentId indexOf(const Part& part) const;

@@ -3,6 +3,42 @@
 #include <numeric>
 
 namespace osgcollide::core {
+namespace {
+
+/// Orders the numbers along the axis on which the surface-area heuristic finds the best cut, and returns how many are
+/// before that. Either side gets at least an eighth, which bounds the depth.
+std::size_t split(std::span<const Box> boxes, std::span<std::uint32_t> numbers) {
+    const std::size_t count = numbers.size();
+    const auto sortAlong = [&](int axis) {
+        const auto keyOf = [&](std::uint32_t number) {
+            return std::pair(boxes[number].min()[axis] + boxes[number].max()[axis], number);
+        };
+        std::sort(numbers.begin(), numbers.end(),
+                  [&](std::uint32_t a, std::uint32_t b) { return keyOf(a) < keyOf(b); });
+    };
+    const auto costOf = [](const Box& box, std::size_t held) {
+        const Vec3 size = box.sizes();
+        return (size.x() * (size.y() + size.z()) + size.y() * size.z()) * static_cast<double>(held);
+    };
+
+    std::tuple<double, int, std::size_t> best{kInfinity, 0, count / 2};
+    for (int axis = 0; axis < 3 && count > 2; ++axis) {
+        sortAlong(axis);
+        std::vector<double> costs(count);
+        Box left;
+        Box right;
+        for (std::size_t size = 1; size < count; ++size) {
+            costs[size] += costOf(left.extend(boxes[numbers[size - 1]]), size);
+            costs[count - size] += costOf(right.extend(boxes[numbers[count - size]]), size);
+        }
+        for (std::size_t size = 1 + count / 8; size < count - count / 8; ++size)
+            best = std::min(best, {costs[size], axis, size});
+    }
+    sortAlong(std::get<1>(best));
+    return std::get<2>(best);
+}
+
+} // namespace
 
 void BoxTree::build(std::span<const Box> boxes) {
     _nodes.clear();
@@ -15,18 +51,11 @@ void BoxTree::build(std::span<const Box> boxes) {
 }
 
 void BoxTree::buildNode(std::span<const Box> boxes, std::span<std::uint32_t> numbers) {
-    const std::size_t half = numbers.size() / 2;
-    _nodes.push_back({{}, Box(), static_cast<std::uint32_t>(2 * half), numbers[0]});
-    if (half == 0) return;
-    Box centres;
-    for (const std::uint32_t number : numbers) centres.extend(boxes[number].center());
-    int axis = 0;
-    centres.sizes().maxCoeff(&axis);
-    std::nth_element(
-        numbers.begin(), numbers.begin() + static_cast<std::ptrdiff_t>(half), numbers.end(),
-        [&](std::uint32_t a, std::uint32_t b) { return boxes[a].center()[axis] < boxes[b].center()[axis]; });
-    buildNode(boxes, numbers.first(half));
-    buildNode(boxes, numbers.subspan(half));
+    const std::size_t left = numbers.size() == 1 ? 0 : split(boxes, numbers);
+    _nodes.push_back({{}, Box(), static_cast<std::uint32_t>(2 * left), numbers[0]});
+    if (left == 0) return;
+    buildNode(boxes, numbers.first(left));
+    buildNode(boxes, numbers.subspan(left));
 }
 
 void BoxTree::refit(std::span<const Box> boxes) {

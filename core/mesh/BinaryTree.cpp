@@ -208,9 +208,7 @@ BinaryTree BinaryTree::of(std::span<const Vec3f> vertices, std::span<const Face>
     const std::span<FaceBox> boxes(memory.get(), count);
     measureFaces(vertices, faces, boxes);
 
-    BinaryTree tree{std::make_unique_for_overwrite<BinaryNode[]>(2 * count - 1),
-                    std::vector<std::uint32_t>(count),
-                    {}}; // NOLINT(modernize-avoid-c-arrays)
+    BinaryTree tree{std::make_unique_for_overwrite<Nodes>(2 * count - 1), std::vector<std::uint32_t>(count), {}};
     std::vector<Branch> branches{{0, 0, count, 0}};
     for (std::size_t level = 0; level < branches.size();) {
         Workers::current().forEach(branches.size() - level, 1, [&](std::size_t index) {

@@ -14,9 +14,11 @@ struct BinaryNode {
 
 /// A tree by the binned surface-area heuristic, with one face in each leaf. It does not depend on the threads.
 struct BinaryTree {
-    std::unique_ptr<BinaryNode[]> nodes; // NOLINT(modernize-avoid-c-arrays): a vector would be filled on one thread
-    std::vector<std::uint32_t> order;    ///< The faces, as the leaves have them.
-    std::vector<std::uint32_t> tasks;    ///< In rising order, subtrees that share no node and hold all the leaves.
+    using Nodes = BinaryNode[]; // NOLINT(modernize-avoid-c-arrays): a vector would be filled on one thread
+
+    std::unique_ptr<Nodes> nodes;
+    std::vector<std::uint32_t> order; ///< The faces, as the leaves have them.
+    std::vector<std::uint32_t> tasks; ///< In rising order, subtrees that share no node and hold all the leaves.
 
     /// For at least one face.
     static BinaryTree of(std::span<const Vec3f> vertices, std::span<const Face> faces);

@@ -54,6 +54,7 @@ void Simulation::start(const Scenario& scenario) {
     _byId.clear();
     _leanings.clear();
     _frames = 0;
+    _stepSeconds = 0;
     std::map<Kind, std::size_t> counts;
     for (const Start& start : scenario.starts) {
         const Model& model = modelOf(start.kind);
@@ -101,6 +102,7 @@ void Simulation::stepWorld(double ahead) {
         if (!vehicle.body.isFixed()) place(vehicle, vehicle.body.after(ahead));
     }
     _world->step(time());
+    _stepSeconds += _world->statistics().totalSeconds;
 }
 
 /// Vehicles cannot rise, so a normal that is nearly upright gives way to the line between them.

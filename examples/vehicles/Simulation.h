@@ -49,6 +49,8 @@ public:
     /// Called at the end of the frame, before the dents.
     std::function<void(const Impact&)> onImpact;
 
+    /// What the world's steps have taken since the start.
+    double stepSeconds() const { return _stepSeconds; }
     double time() const { return _frames * kFrame; }
     osg::Group& root() const { return *_root; }
     osgcollide::World& world() const { return *_world; }
@@ -86,6 +88,7 @@ private:
     std::map<osgcollide::ObjectId, Vehicle*> _byId;
     Leanings _leanings;
     unsigned _frames = 0;
+    double _stepSeconds = 0;
 };
 
 } // namespace vehicles

@@ -70,7 +70,10 @@ ComponentId findComponent(std::span<const Component> components, const std::stri
     const std::string lower = osgDB::convertToLowerCase(osgDB::trimEnclosingSpaces(name));
     const std::array<std::function<bool(const Component&)>, 4> tests{
         [&](const Component& one) { return one.path == name; },
-        [&](const Component& one) { return qualifiedPath(one) == name; },
+        [&](const Component& one) {
+            const bool isWholeObject = &one == components.data() || components[one.assembly].object != one.object;
+            return qualifiedPath(one) == name || (isWholeObject && one.object == name);
+        },
         [&](const Component& one) { return one.name == name || one.path.ends_with('/' + name); },
         [&](const Component& one) {
             return osgDB::convertToLowerCase('/' + qualifiedPath(one)).ends_with('/' + lower);

@@ -38,12 +38,17 @@ struct Camera {
     osg::Vec3d eye, ahead, right, up;
 };
 
+/// Between the sizes of the two objects, so that a small one is seen with some of its surroundings.
+double radiusFor(const World& world, const Subject& subject) {
+    const double a = world.bounds(subject.sides[0].object).radius();
+    const double b = world.bounds(subject.sides[1].object).radius();
+    return 0.75 * std::min(std::sqrt(a * b), 4 * std::min(a, b)) + 1e-9;
+}
+
 class Painter {
 public:
     Painter(const World& world, const Subject& subject)
-        : _world(world), _sides(subject.sides), _target(subject.point),
-          _radius(0.75 * std::min(world.bounds(_sides[0].object).radius(), world.bounds(_sides[1].object).radius()) +
-                  1e-9) {}
+        : _world(world), _sides(subject.sides), _target(subject.point), _radius(radiusFor(world, subject)) {}
 
     /// From above, in the direction that shows most of both parts and does not hide the point.
     Camera bestCamera() const {

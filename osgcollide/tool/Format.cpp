@@ -8,6 +8,10 @@ Json toJson(const osg::Vec3d& vector) {
     return {vector.x() + 0.0, vector.y() + 0.0, vector.z() + 0.0}; // adding zero turns -0 into 0
 }
 
+Json partJson(const std::string& object, const std::string& part, const std::string& path) {
+    return {{"object", object}, {"part", part.empty() ? object : part}, {"path", path.empty() ? object : path}};
+}
+
 std::string document(const Json& json) {
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }

@@ -20,7 +20,7 @@ std::string titleOf(const Product& product, ComponentId component) {
 }
 
 Json toJson(const Component& part) {
-    return {{"object", part.object}, {"part", part.name}, {"path", part.path}};
+    return partJson(part.object, part.name, part.path);
 }
 
 Csv& operator<<(Csv& csv, const Component& part) {

@@ -37,9 +37,7 @@ Csv asCsv(const RunLog& log) {
 }
 
 Json asJson(const RunLog& log, bool timings) {
-    const auto sideOf = [](const EventSide& side) {
-        return Json{{"object", side.name}, {"part", side.part.name()}, {"path", side.part.path()}};
-    };
+    const auto sideOf = [](const EventSide& side) { return partJson(side.name, side.part.name(), side.part.path()); };
     Json json{{"frames", log.frames}, {"events", Json::array()}};
     for (const auto& [frame, event] : log.events) {
         json["events"].push_back({{"type", typeOf(event)},

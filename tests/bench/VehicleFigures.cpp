@@ -9,7 +9,7 @@
 namespace bench {
 namespace {
 
-/// All of the simulation's work counts: its probes of the terrain, sweeps, contacts, dents and refits.
+/// A whole frame also has the probes of the terrain, the response, and the dents with their refits and normals.
 std::string pileUp() {
     const auto& all = vehicles::scenarios();
     const vehicles::Scenario& scenario =
@@ -18,16 +18,22 @@ std::string pileUp() {
 
     std::size_t impacts = 0;
     simulation.onImpact = [&](const vehicles::Impact& /*impact*/) { ++impacts; };
-    std::vector<std::vector<double>> runs(5);
-    for (std::vector<double>& frames : runs) {
+    std::vector<std::vector<double>> wholeRuns(9);
+    std::vector<std::vector<double>> stepRuns(wholeRuns.size());
+    for (std::size_t run = 0; run < wholeRuns.size(); ++run) {
         impacts = 0;
-        for (simulation.start(scenario); simulation.time() < scenario.duration;)
-            frames.push_back(secondsOf([&] { simulation.advance(); }));
+        for (simulation.start(scenario); simulation.time() < scenario.duration;) {
+            const double before = simulation.stepSeconds();
+            wholeRuns[run].push_back(secondsOf([&] { simulation.advance(); }));
+            stepRuns[run].push_back(simulation.stepSeconds() - before);
+        }
     }
 
-    const std::vector<double> frames = medians(runs);
-    const double mean = std::accumulate(frames.begin(), frames.end(), 0.0) / static_cast<double>(frames.size());
-    return duration(mean) + " a frame, " + duration(*std::max_element(frames.begin(), frames.end())) + " at worst; " +
+    const auto summaryOf = [](const std::vector<double>& frames) {
+        const double mean = std::accumulate(frames.begin(), frames.end(), 0.0) / static_cast<double>(frames.size());
+        return duration(mean) + " a frame, " + duration(*std::max_element(frames.begin(), frames.end())) + " at worst";
+    };
+    return "collision " + summaryOf(medians(stepRuns)) + "; whole simulation " + summaryOf(medians(wholeRuns)) + "; " +
            std::to_string(scenario.starts.size()) + " objects, " + std::to_string(impacts) + " impacts";
 }
 

@@ -117,7 +117,7 @@ TEST_SUITE("product") {
         CHECK(lettersOf(bench.pullThrough({{0, 0, 0.0012}, {}})) == "UR");
         CHECK(bench.product->offset(bench.mover).isIdentity());
 
-        const Bench underLid(kCrate, Soup(kTable).append(kTable, at(0, 0, 0.303)));
+        const Bench underLid(kCrate, Soup(kTable).append(kTable, at(0, 0, 0.306)));
         CHECK(lettersOf(underLid.pullThrough({{0, 0, 0.01}})) == "US");
     }
 

@@ -47,6 +47,13 @@ TEST_SUITE("programs") {
         CHECK((json["clear"] == true && json["events"].size() == 2 && json["events"][1]["type"] == "reseat"));
         CHECK(holds(runTool({"pull", "--csv", kHangar, "battery", "--by=0,0,1"}).output, "\"strike\",0.27"));
 
+        scratch.write("plain.osgt", *group({cube().geometry()}));
+        scratch.write("named.osgt", *group({cube().geometry()}, "solid"));
+        const std::string scene = scratch.write("s.xml", "<scene><object name='peg' model='named.osgt'/><object "
+                                                         "name='wall' model='plain.osgt' position='3 0 0'/></scene>");
+        json = runTool({"pull", scene, "peg", "--by=2.5,0,0", "--json"}).json()["events"].at(0);
+        CHECK((json["part"] == "wall" && json["by"]["part"] == "solid" && near(json["travel"], 2, 1e-6)));
+
         checkRefused({"pull", kHangar, "batery", "--by=0,0,1"}, "the closest are 'battery'");
         checkRefused({"pull", kHangar, "blade", "--by=0,0,1"}, "aircraft/propeller/blade[2]");
         checkRefused({"pull", kHangar, "battery"}, "either --by");
