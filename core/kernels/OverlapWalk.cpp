@@ -56,12 +56,13 @@ struct LowNumbers {
     }
 
     HWY_INLINE LaneMask unwanted(Role role, std::uint32_t node) const {
+        if (role != ofTree) return 0;
         LaneMask above = 0;
         for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
             above |= bitsOf(loadSteps(detail[node].lowestNumber, lane) > all(static_cast<float>(limit.a >> shift)))
                      << lane;
         }
-        return role == ofTree ? above : 0;
+        return above;
     }
 };
 
