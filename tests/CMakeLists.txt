@@ -22,7 +22,8 @@ target_link_libraries(osgcollide_tests PRIVATE
 
 set(suites core "known answers" queries graph world product threads files programs examples)
 if(NOT OSGCOLLIDE_SANITIZE)
-    list(APPEND suites viewer) # the stock osgviewer cannot load a sanitized plugin
+    # The stock osgviewer cannot load a sanitized plugin, and "programs" draws one picture where these draw many.
+    list(APPEND suites viewer pictures)
 endif()
 foreach(suite IN LISTS suites)
     add_test(NAME ${suite} COMMAND osgcollide_tests --test-suite=${suite})

@@ -21,11 +21,8 @@ TEST_SUITE("programs") {
         CHECK((json["clashes"][2]["type"] == "near" && json["clashes"][2]["point"][2] == 3));
         CHECK(json["clashes"][2]["b"] == nlohmann::json{{"object", "m"}, {"part", "=cap"}, {"path", "=cap"}});
 
-        const Finished finished = runTool(
-            {"clash", "--csv", model, "--clearance=1", "--report", scratch.path("r.html"), "--fail-on-contact"});
+        const Finished finished = runTool({"clash", "--csv", model, "--clearance=1", "--fail-on-contact"});
         CHECK((finished.status == 1 && holds(finished.output, "\"'=cap\"")));
-        const std::string page = readFile(scratch.path("r.html"));
-        CHECK((holds(page, "aria-label='Picture 3'") && holds(page, "<td>&#60;b&#62;</td>")));
         CHECK(runTool({"clash", kHangar, "--json", "--threads=1"}).output ==
               runTool({"clash", kHangar, "--json", "--threads=4"}).output);
         checkRefused({"clash", model, "--clearance=-1"}, "the clearance is negative");
@@ -33,14 +30,11 @@ TEST_SUITE("programs") {
 
     TEST_CASE("pull") {
         const Scratch scratch;
-        nlohmann::json json = runTool({"pull", kBay, "tcas", "--by=0,-0.3,0", "--clearance=0.02", "--json", "--report",
-                                       scratch.path("r.html")})
-                                  .json();
+        nlohmann::json json = runTool({"pull", kBay, "tcas", "--by=0,-0.3,0", "--clearance=0.02", "--json"}).json();
         REQUIRE((json["clear"] == false && json["events"].size() == 2));
         CHECK((json["events"][0]["type"] == "near" && near(json["events"][0]["travel"], 0.145, 1e-5)));
         CHECK((json["events"][1]["type"] == "strike" && near(json["events"][1]["travel"], 0.165, 1e-6)));
         CHECK((json["events"][1]["path"] == "structure/cable_duct" && json["events"][1]["by"]["part"] == "tcas"));
-        CHECK(holds(readFile(scratch.path("r.html")), "strike at 0.1650"));
 
         const std::string path = scratch.write("p.path", "0 0 0 0 0 0 0 1\n1 0 0.5 0 0 0 0 1\n2 0 0 0 0 0 0 1\n");
         json = runTool({"pull", kHangar, "aircraft/propeller", "--path", path, "--json", "--fail-on-contact"}).json();

@@ -10,7 +10,17 @@ std::string sceneOfParts(const Scratch& scratch, const std::string& first, const
 
 } // namespace
 
-TEST_SUITE("programs") {
+TEST_SUITE("pictures") {
+    TEST_CASE("the reports of clash and pull picture their rows") {
+        const Scratch scratch;
+        const std::string report = scratch.path("r.html");
+        REQUIRE(runTool({"clash", sceneOfParts(scratch, "<b>", "y"), "--report", report}).status == 0);
+        CHECK((holds(readFile(report), "aria-label='Picture 1'") && holds(readFile(report), "<td>a/&#60;b&#62;</td>")));
+        REQUIRE(runTool({"pull", sourceFile("data/avionics_bay.xml"), "tcas", "--by=0,-0.3,0", "--report", report})
+                    .status == 0);
+        CHECK(holds(readFile(report), "strike at 0.1650"));
+    }
+
     TEST_CASE("a run's report is one page with a table, a plot and a picture of each impact") {
         const Scratch scratch;
         REQUIRE(runTool({"run", sourceFile("data/crash.xml"), "--report", scratch.path("r.html")}).status == 0);
@@ -19,7 +29,9 @@ TEST_SUITE("programs") {
         CHECK((holds(page, "aria-label='Picture 2'") && !holds(page, "aria-label='Picture 3'")));
         CHECK((holds(page, "href='data:image/png;base64,iVBOR") && !holds(page, "http")));
     }
+}
 
+TEST_SUITE("programs") {
     TEST_CASE("names stay text in the page and in the CSV") {
         const Scratch scratch;
         const std::string scene = sceneOfParts(scratch, "<script>", "=1+1");
