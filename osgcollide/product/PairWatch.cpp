@@ -108,7 +108,7 @@ std::vector<PairWatch::Change> PairWatch::follow(const Stretch& stretch, double 
     const core::Affine end = until == 1 ? stretch.end : stretch.offset.at(until);
     for (double time = 0; changes.size() < 3 && standingAt(end) != _standing;) {
         double after = standingAt(stretch.offset.at(time)) != _standing ? time : until;
-        while ((after - time) * stretch.length > precision) {
+        while (after - time > std::max(precision / stretch.length, 1e-12)) {
             const double middle = (time + after) / 2;
             (standingAt(stretch.offset.at(middle)) == _standing ? time : after) = middle;
         }

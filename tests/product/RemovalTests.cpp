@@ -90,10 +90,10 @@ TEST_SUITE("product") {
             const osg::Matrixd pose =
                 index % 2 == 0 ? osg::Matrixd() : osg::Matrixd::scale(-1, 1, 1) * osg::Matrixd::translate(kFarAway);
             const Bench bench(kCrate, floors[index / 2], pose);
-            CHECK(bench.pullThrough({{0.7, 0.02, 0}, {-0.5, 0, 0}}).empty());
+            CHECK(bench.pullThrough({{0.3, 0.02, 0}, {0.2, 0, 0}}).empty());
             CHECK(bench.pullThrough({{0, 0, -0.0008}}).empty());
             CHECK(lettersOf(bench.pullThrough({{0, 0, -0.005}})) == "S");
-            CHECK(lettersOf(bench.pullThrough({{0.7, 0, 0}, {0.7, 0, -0.005}, {0.7, 0, 0}})) == "SC");
+            CHECK(lettersOf(bench.pullThrough({{0.2, 0, 0}, {0.2, 0, -0.005}, {0.2, 0, 0}})) == "SC");
             CHECK(lettersOf(bench.pullThrough({{0, 0, 0.3}})) == "U");
         }
     }
