@@ -20,7 +20,7 @@ target_compile_definitions(osgcollide_tests PRIVATE
 target_link_libraries(osgcollide_tests PRIVATE
     osgcollide osgcollide_core vehicle_simulation doctest::doctest nlohmann_json::nlohmann_json PkgConfig::gmp)
 
-set(suites core "known answers" queries graph world product threads files programs examples)
+set(suites product core "known answers" queries graph world threads files programs examples)
 if(NOT OSGCOLLIDE_SANITIZE)
     # The stock osgviewer cannot load a sanitized plugin, and "programs" draws one picture where these draw many.
     list(APPEND suites viewer pictures)

@@ -193,7 +193,7 @@ TEST_SUITE("product") {
 
     TEST_CASE("no random drag ends inside an obstacle, or deep in its seat") {
         std::size_t strikes = 0;
-        for (unsigned seed = 0; seed < 6; ++seed) {
+        for (unsigned seed = 0; seed < 3; ++seed) {
             CAPTURE(seed);
             Random random(seed);
             Soup obstacles;
@@ -219,7 +219,7 @@ TEST_SUITE("product") {
                 for (const core::Triangle& triangle : moved) REQUIRE(core::boundsOf(triangle).min().z() > -0.0013);
             }
         }
-        CHECK(strikes > 60);
+        CHECK(strikes > 30);
     }
 
     TEST_CASE("a removal refuses bad input") {

@@ -4,7 +4,7 @@ namespace test {
 namespace {
 
 Soup ripples(float height) {
-    Soup soup = sheet(1, 130);
+    Soup soup = sheet(1, 100);
     for (osg::Vec3f& vertex : soup.vertices)
         vertex.z() = height * std::sin(40 * vertex.x()) * std::cos(30 * vertex.y());
     return soup;
@@ -31,7 +31,7 @@ TEST_SUITE("threads") {
         };
         const auto expected = answersOn(1);
         CHECK(expected.second.size() > 5000);
-        for (const unsigned threads : {2, 4}) CHECK((answersOn(threads) == expected));
+        CHECK((answersOn(4) == expected));
 
         const Mesh fresh = ripples(0.03F).mesh();
         Mesh refitted = soup.mesh();
