@@ -139,6 +139,11 @@ struct Triangles {
     HWY_INLINE Points highest() const { return max(max(a, b), c); }
 };
 
+/// Triangles as a corner and the two edges from it, which keep their precision however short they are.
+struct Wedges {
+    Points corner, first, second;
+};
+
 /// What a shape covers of an axis.
 struct Shadows {
     Floats low, high;
@@ -165,6 +170,10 @@ HWY_INLINE Points mapped(const UnitMap& map, const Points& points) {
             dotAdd(all(map.linear[1]), points, all(map.translation[1])),
             dotAdd(all(map.linear[2]), points, all(map.translation[2]))};
 }
+HWY_INLINE Points turned(const UnitMap& map, const Points& vectors) {
+    return {dot(all(map.linear[0]), vectors), dot(all(map.linear[1]), vectors), dot(all(map.linear[2]), vectors)};
+}
+
 HWY_INLINE Triangles mapped(const UnitMap& map, const Triangles& triangles) {
     return {mapped(map, triangles.a), mapped(map, triangles.b), mapped(map, triangles.c)};
 }
@@ -254,6 +263,15 @@ struct MeshView {
     HWY_INLINE Triangles triangles(const std::uint32_t* places) const {
         return {toUnit(corners<Distinct>(places, 0)), toUnit(corners<Distinct>(places, 1)),
                 toUnit(corners<Distinct>(places, 2))};
+    }
+
+    /// Likewise. The corners are halved first, so that their differences cannot overflow.
+    HWY_INLINE Wedges wedges(const std::uint32_t* places) const {
+        const Points corner = corners<kTreeWidth>(places, 0);
+        const Points back = corner * all(-0.5F);
+        const Floats scale = all(2 * frame.scale);
+        return {toUnit(corner), mulAdd(corners<kTreeWidth>(places, 1), all(0.5F), back) * scale,
+                mulAdd(corners<kTreeWidth>(places, 2), all(0.5F), back) * scale};
     }
 
 private:

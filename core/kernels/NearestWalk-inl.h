@@ -31,7 +31,10 @@ public:
             const Item item = _stack[--_size];
             if (item.bound > _measure.limit()) continue;
             step(item);
-            if (_pairs.size >= (_visitedAny ? kPairBatch : 1) && testPairs() == Walk::Stop) return Walk::Stop;
+            if (_pairs.size < (_visitedAny ? kPairBatch : 1)) continue;
+            const float before = _measure.limit();
+            if (testPairs() == Walk::Stop) return Walk::Stop;
+            if (_measure.limit() < before) turnToNearest();
         }
         return testPairs();
     }
@@ -39,6 +42,7 @@ public:
 private:
     static constexpr std::uint32_t kTriangleBit = 1U << 31U;
     static constexpr std::uint32_t kPairBatch = 16;
+    static constexpr std::uint32_t kMostReordered = 256;
 
     struct Item {
         float bound;
@@ -50,6 +54,16 @@ private:
         const std::uint32_t child = slot % kTreeWidth;
         return static_cast<float>(node.half[0][child] + node.half[1][child] + node.half[2][child]) * node.step *
                _measure.sizeOf(role);
+    }
+
+    /// Depth first, the walk would now comb the place that it has found, which may be far from the best.
+    HWY_NOINLINE void turnToNearest() {
+        if (_size > kMostReordered) return;
+        const float limit = _measure.limit();
+        const auto end = std::remove_if(_stack.begin(), _stack.begin() + _size,
+                                        [&](const Item& item) { return item.bound > limit; });
+        std::sort(_stack.begin(), end, [](const Item& a, const Item& b) { return a.bound > b.bound; });
+        _size = static_cast<std::uint32_t>(end - _stack.begin());
     }
 
     HWY_INLINE void step(const Item& item) {
@@ -145,7 +159,7 @@ private:
     bool _visitedAny = false; ///< Until then the limit may be far too high, and pairs are not left waiting.
     std::uint32_t _size = 0;
     WorkList<kPairBatch + kLongestRun * kLongestRun> _pairs;
-    std::array<Item, std::size_t{2} * kDeepestTree * kTreeWidth> _stack;
+    std::array<Item, kMostReordered + std::size_t{2} * kDeepestTree * kTreeWidth> _stack;
 };
 
 } // namespace osgcollide::core::HWY_NAMESPACE

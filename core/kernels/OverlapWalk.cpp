@@ -73,6 +73,12 @@ public:
                   FunctionRef<Walk(const PlacePair&)> visit)
         : _pair(pair), _numbers(numbers), _visit(visit), _sides{{{MeshView(pair.mesh(Host)), poses.mapInto(Host)},
                                                                  {MeshView(pair.mesh(Guest)), poses.mapInto(Guest)}}} {
+        if (const TreeDetail* host = pair.mesh(Host).detailIfCurved()) {
+            const TreeDetail* guest = pair.mesh(Guest).detailIfCurved();
+            _bothCurved = guest != nullptr;
+            _sides[Host].detail = DetailView(host);
+            _sides[Guest].detail = DetailView(guest);
+        }
         const double guestUnit = poses.into[Host].linear.norm() / std::sqrt(3.0);
         _sides[Host].sizeOfOther = static_cast<float>(std::clamp(guestUnit, 1e-30, 1e30));
         _sides[Guest].sizeOfOther = 1 / _sides[Host].sizeOfOther;
@@ -86,11 +92,11 @@ public:
         }
         const bool hurried = expect == Expect::FirstPair;
         for (std::uint32_t step = 0; _boxPairs.size != 0 && (step < portion.mostSteps || !portion.rest); ++step) {
-            const bool probing = hurried && step < Numbers::kProbeSteps;
+            const bool probing = hurried && step < (_bothCurved ? kProbeStepsIfCurved : Numbers::kProbeSteps);
             if (probing) {
-                openDeepestFirst();
+                _bothCurved ? openDeepestFirst<true>() : openDeepestFirst<false>();
             } else {
-                openBatch();
+                _bothCurved ? openBatch<true>() : openBatch<false>();
             }
             const std::uint32_t waiting = _runs[Host].size + _runs[Guest].size;
             if (waiting >= (probing ? 1 : (hurried ? 8 : kMostWaitingRuns)) && drainRuns(hurried) == Walk::Stop)
@@ -102,6 +108,7 @@ public:
     }
 
 private:
+    static constexpr std::uint32_t kProbeStepsIfCurved = 32;
     static constexpr std::uint32_t kBatch = 8;
     static constexpr std::uint32_t kFanOut = kBatch * kTreeWidth;
     static constexpr std::uint32_t kMostWaitingRuns = 32;
@@ -113,6 +120,7 @@ private:
         MeshView mesh;
         UnitMap fromOther;
         float sizeOfOther = 1; ///< The other tree's unit, in this one's.
+        DetailView detail{nullptr};
     };
 
     /// Triangles of one mesh, each with a slot of the other that it may meet.
@@ -153,7 +161,7 @@ private:
 
     /// Tests the children of the first slot against the box of the second, and files the survivors so that the
     /// larger box of each new pair is opened next. If `Ranked`, the deepest overlap ends up on top.
-    template <bool Ranked>
+    template <bool Ranked, bool WithSlabs>
     HWY_INLINE void open(std::uint32_t markedSlot, Slot otherSlot) {
         const std::uint32_t mark = markedSlot & kGuestBit;
         const auto role = static_cast<Role>(markedSlot >> 31U);
@@ -169,7 +177,14 @@ private:
         [[maybe_unused]] std::array<float, kTreeWidth> gaps;
         for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
             const Boxes children = childBoxes(node, lane, zero());
-            const Floats gap = separation(role, children, other, otherHere);
+            Floats gap = separation(role, children, other, otherHere);
+            if constexpr (WithSlabs) {
+                const Side& there = _sides[otherRole(role)];
+                // Not const, or g++ keeps them in memory.
+                Slabs own = side.detail.children(nodeIndex, lane, children);
+                Slabs far = there.detail.slot(otherSlot, other);
+                gap = max3(gap, own.gapTo(far, side.fromOther), far.gapTo(own, there.fromOther));
+            }
             apart |= bitsOf(gap > zero()) << lane;
             larger |= bitsOf(sum(children.half) >= otherSize) << lane;
             if constexpr (Ranked) store(_numbers.rank(role, nodeIndex, lane, gap), &gaps[lane]);
@@ -202,15 +217,18 @@ private:
         return mask & 1U << (best & 7U);
     }
 
+    template <bool WithSlabs>
     HWY_NOINLINE void openDeepestFirst() {
         const std::uint32_t top = --_boxPairs.size;
-        open<true>(_boxPairs.first[top], _boxPairs.second[top]);
+        open<true, WithSlabs>(_boxPairs.first[top], _boxPairs.second[top]);
     }
 
+    template <bool WithSlabs>
     HWY_NOINLINE void openBatch() {
         WorkList<kBatch> batch;
         _boxPairs.popInto(batch, kBatch);
-        for (std::uint32_t index = 0; index < batch.size; ++index) open<false>(batch.first[index], batch.second[index]);
+        for (std::uint32_t index = 0; index < batch.size; ++index)
+            open<false, WithSlabs>(batch.first[index], batch.second[index]);
     }
 
     Walk drainRuns(bool testAllPairs) {
@@ -320,9 +338,8 @@ private:
             const LaneMask wanted = _numbers.wanted(&_pairs.first[first], &_pairs.second[first],
                                                     firstLanes(std::min(count - first, kLanes)));
             if (wanted == 0) continue;
-            const Verdicts verdicts =
-                judge(_sides[Host].mesh.triangles(&_pairs.first[first]),
-                      mapped(map, _sides[Guest].mesh.triangles(&_pairs.second[first])), map, wanted);
+            const Verdicts verdicts = judge(_sides[Host].mesh.wedges(&_pairs.first[first]),
+                                            _sides[Guest].mesh.wedges(&_pairs.second[first]), map, wanted);
             for (LaneMask left = verdicts.meet | verdicts.unsure; left != 0; left &= left - 1) {
                 const std::uint32_t lane = lowestLane(left);
                 const PlacePair places{_pairs.first[first + lane], _pairs.second[first + lane]};
@@ -338,6 +355,7 @@ private:
     const Numbers& _numbers;
     FunctionRef<Walk(const PlacePair&)> _visit;
     std::array<Side, 2> _sides;
+    bool _bothCurved = false; ///< Only then do the slabs save more than they cost.
 
     // A list that is popped from its end stays ordered by depth, and holds at most kFanOut items of each depth.
     std::array<WorkList<kMostWaitingRuns + kFanOut>, 2> _runs; ///< By Role: (its run's slot, the other's slot)

@@ -24,6 +24,16 @@ struct Slabs : Boxes {
         const Floats bySlab = hn::MulAdd(share, middle, hn::Abs(share) * thickness);
         return hn::Min(dot(abs(axis), half), dotAdd(abs(mulAdd(normal, hn::Neg(share), axis)), half, bySlab));
     }
+
+    /// The gap along this slab's normal to another tree's shapes, which `map` brings here. It is roughly a length, and
+    /// is positive only if they are apart.
+    HWY_INLINE Floats gapTo(const Slabs& other, const UnitMap& map) const {
+        constexpr float kLongestNormal = 3 * 126; // as a sum of magnitudes
+        const Floats height = dot(normal, mapped(map, other.centre) - centre) - middle;
+        const Points towardThis = pulledBack(map, normal) * hn::CopySign(all(1), hn::Neg(height));
+        return hn::MulSub(hn::Abs(height) - thickness - other.reach(towardThis), all(2 / kLongestNormal),
+                          all(4 * map.slack));
+    }
 };
 
 /// A mesh's NodeDetail, or zeros if it has none.

@@ -30,8 +30,9 @@ struct PlaneSides {
     Mask apart;
     Mask sure;
 
-    HWY_INLINE PlaneSides(const Triangles& corners, const Triangles& plane, Floats tolerance) {
+    HWY_INLINE PlaneSides(const Triangles& corners, const Triangles& plane, Floats rounding, Floats shift) {
         const Points normal = plane.normal();
+        const Floats tolerance = hn::MulAdd(sum(abs(normal)), shift, rounding);
         heights = {dot(corners.a - plane.a, normal), dot(corners.b - plane.a, normal),
                    dot(corners.c - plane.a, normal)};
         apart = hn::Max(min3(heights.x, heights.y, heights.z), hn::Neg(largest(heights))) > tolerance;
@@ -65,34 +66,47 @@ HWY_INLINE Mask beyondAnEdge(const Triangles& face, const Triangles& other, Floa
     return gap > all(1e-30F);
 }
 
-/// Judges the lanes of `wanted`. `map` is the one that brought either triangle to the other's coordinates.
-HWY_INLINE Verdicts judge(Triangles p, Triangles q, const UnitMap& map, LaneMask wanted) {
+/// Judges the lanes of `wanted`. `map` brings the guest's triangles to the host's coordinates.
+///
+/// Work is done from the host's first corner. The one large error is then a `shift` of all of q, which moves a height
+/// only in proportion to its normal, so slivers and small triangles are judged as surely as large ones.
+HWY_INLINE Verdicts judge(const Wedges& host, const Wedges& guest, const UnitMap& map, LaneMask wanted) {
+    const Points offset = mapped(map, guest.corner) - host.corner;
+    Triangles p{{zero(), zero(), zero()}, host.first, host.second};
+    Triangles q{offset, offset + turned(map, guest.first), offset + turned(map, guest.second)};
     const Points lowP = p.lowest();
     const Points highP = p.highest();
     const Points lowQ = q.lowest();
     const Points highQ = q.highest();
-    const Floats error = all(2.2F * map.vertexError);
+    const Floats shift = all(1.2F * map.vertexError);
+    const Floats span = largest(max(highP - lowQ, highQ - lowP));
+    const Floats error =
+        hn::MulAdd(largest(max(abs(guest.first), abs(guest.second))), all(2 * map.edgeError),
+                   hn::MulAdd(span, all(static_cast<float>(16 * kFloatRounding)), all(4 * map.exactError)));
     const Floats sizeP = largest(highP - lowP) + error;
     const Floats sizeQ = largest(highQ - lowQ) + error;
-    const Floats reach = largest(max(highP - lowQ, highQ - lowP)) + error;
-
-    const PlaneSides sidesP(p, q, determinantError(sizeQ, sizeQ, reach, error));
-    const PlaneSides sidesQ(q, p, determinantError(sizeP, sizeP, reach, error));
-    const Mask boundsApart = largest(max(lowP - highQ, lowQ - highP)) > error;
+    const Floats reach = span + error + shift;
+    const PlaneSides sidesP(p, q, determinantError(sizeQ, sizeQ, reach, error), shift);
+    const PlaneSides sidesQ(q, p, determinantError(sizeP, sizeP, reach, error), shift);
+    const Mask boundsApart = largest(max(lowP - highQ, lowQ - highP)) > error + shift;
     const LaneMask open = wanted & ~bitsOf(hn::Or(boundsApart, hn::Or(sidesP.apart, sidesQ.apart)));
     if (open == 0) return {};
 
     const LaneMask crossing = open & bitsOf(hn::And(sidesP.sure, sidesQ.sure));
     LaneMask unsure = open & ~crossing;
-    if (unsure != 0) unsure &= ~bitsOf(hn::Or(beyondAnEdge(p, q, all(map.slack)), beyondAnEdge(q, p, all(map.slack))));
+    if (unsure != 0) {
+        const Floats slack = hn::MulAdd(error, all(2), shift);
+        unsure &= ~bitsOf(hn::Or(beyondAnEdge(p, q, slack), beyondAnEdge(q, p, slack)));
+    }
 
     const Mask reverseQ = sidesP.loneCornerFirst(p);
     const Mask reverseP = sidesQ.loneCornerFirst(q);
     const Points between = q.a - p.a;
-    const Floats first = dot(cross(select(reverseP, p.c, p.b) - p.a, between), select(reverseQ, q.c, q.b) - q.a);
-    const Floats second = dot(cross(between, select(reverseP, p.b, p.c) - p.a), select(reverseQ, q.b, q.c) - q.a);
-    const Floats gap = hn::Max(first, second);
-    const Floats tolerance = determinantError(sizeP, sizeQ, reach, error);
+    const Points firstAxis = cross(select(reverseQ, q.c, q.b) - q.a, select(reverseP, p.c, p.b) - p.a);
+    const Points secondAxis = cross(select(reverseP, p.b, p.c) - p.a, select(reverseQ, q.b, q.c) - q.a);
+    const Floats gap = hn::Max(dot(firstAxis, between), dot(secondAxis, between));
+    const Floats tolerance = hn::MulAdd(hn::Max(sum(abs(firstAxis)), sum(abs(secondAxis))), shift,
+                                        determinantError(sizeP, sizeQ, reach, error));
     return {crossing & bitsOf(gap < hn::Neg(tolerance)), unsure | (crossing & ~bitsOf(hn::Abs(gap) > tolerance))};
 }
 

@@ -24,6 +24,8 @@ UnitMap UnitMap::from(const Affine& exact, double error) {
         map.translation[row] = static_cast<float>(exact.translation[row]);
     }
     map.vertexError = static_cast<float>(7 * kFloatRounding * reach + 1.001 * error);
+    map.edgeError = static_cast<float>(5.1 * kFloatRounding * rowSumNorm(exact.linear));
+    map.exactError = static_cast<float>(0x1p-44 * reach + 1.001 * error); // with room for underflow
     map.slack = static_cast<float>(32 * kFloatRounding * reach + 1.001 * error);
     return map;
 }

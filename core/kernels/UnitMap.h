@@ -6,6 +6,7 @@
 // coordinate on either side of a map. Then, along any axis a and in units of u * m * |a|_1:
 //   - a mapped vertex is off by at most 6: 1 to bring it to unit coordinates, 1 in the map's entries, and 4 in
 //     three multiply-adds, fused or not;
+//   - an edge is off by 5 in the same way, but in units of its own length times the row sum of |linear|;
 //   - a decoded box is off by at most 6: kBoxRounding, and 2 in decoding; a mapped one by 11;
 //   - evaluating a separating-axis test costs at most 8 more.
 // No test sums to more than 25. The axes themselves need no bound, since any direction may separate.
@@ -22,6 +23,8 @@ struct UnitMap {
     std::array<std::array<float, 3>, 3> magnitude{}; ///< |linear|
     std::array<float, 3> translation{};
     float vertexError = 0; ///< How far a mapped vertex can be from where the exact test has it.
+    float edgeError = 0;   ///< How far a turned edge can be off, for each unit of its longest component...
+    float exactError = 0;  ///< ...besides this much at either end.
     float slack = 0;       ///< A test may say "apart" only of a gap greater than this.
 
     /// `exact` starts from another tree's unit coordinates, and is itself right to within `error`. A map too large
@@ -29,7 +32,7 @@ struct UnitMap {
     static UnitMap from(const Affine& exact, double error);
 
     /// Sends everything to the middle of the other tree, with so much slack that it separates nothing.
-    static UnitMap blind() { return {.vertexError = kBlindSlack, .slack = kBlindSlack}; }
+    static UnitMap blind() { return {.vertexError = kBlindSlack, .exactError = kBlindSlack, .slack = kBlindSlack}; }
     bool isBlind() const { return slack == kBlindSlack; }
 
     static constexpr float kBlindSlack = 0x1p31F;

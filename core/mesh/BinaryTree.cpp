@@ -11,7 +11,8 @@ namespace {
 
 constexpr int kMostBins = 16;
 constexpr std::uint32_t kDeepestAreaSplit = 32; ///< Below this, halving by count bounds the depth.
-constexpr std::uint32_t kMostSwept = 8; ///< So few are split by a sweep along one axis, which is quicker than bins.
+constexpr std::uint32_t kMostSwept = 8;    ///< So few are split by a sweep along one axis, which is quicker than bins.
+constexpr std::uint32_t kSampleSize = 256; ///< Of many boxes, about this many choose the cut.
 constexpr std::uint32_t kFacesInTask = 1U << 13U;
 static_assert(kDeepestAreaSplit + std::bit_width(kMostTriangles) < kDeepestTree);
 
@@ -42,7 +43,8 @@ public:
     std::uint32_t split(std::span<FaceBox> boxes, std::uint32_t depth) {
         const auto count = static_cast<std::uint32_t>(boxes.size());
         PackedBox centres;
-        for (const FaceBox& box : boxes) centres.extend(box.twiceCentre());
+        const std::uint32_t stride = count / kSampleSize | 1U;
+        for (std::uint32_t index = 0; index < count; index += stride) centres.extend(boxes[index].twiceCentre());
         const Eigen::Array4f spread = centres.max - centres.min;
         int widest = 0;
         if (spread.head<3>().maxCoeff(&widest) < 1e-30F || depth >= kDeepestAreaSplit) return halve(boxes, widest);
@@ -51,29 +53,31 @@ public:
         const int binCount = static_cast<int>(std::min<std::uint32_t>(kMostBins, 3 + count / 2));
         Eigen::Array4f binsPerUnit = (static_cast<float>(binCount) * 0.9999F) / spread.max(1e-30F);
         binsPerUnit[3] = 0;
-        const auto binsOf = [&](const FaceBox& box) -> Eigen::Array4i {
-            return ((box.twiceCentre() - centres.min) * binsPerUnit).cast<int>();
-        };
         for (Bins& bins : _bins) {
             std::fill_n(bins.bounds.begin(), binCount, PackedBox{});
             bins.counts.fill(0);
         }
-        for (const FaceBox& box : boxes) {
-            const Eigen::Array4i bin = binsOf(box);
+        for (std::uint32_t index = 0; index < count; index += stride) {
+            const FaceBox& box = boxes[index];
+            const Eigen::Array4i bin = ((box.twiceCentre() - centres.min) * binsPerUnit).cast<int>();
             for (int axis = 0; axis < 3; ++axis) {
                 _bins[axis].bounds[bin[axis]].extend(box);
                 ++_bins[axis].counts[bin[axis]];
             }
         }
-        const Cut cut = cheapestCut(binCount, count);
+        const Cut cut = cheapestCut(binCount, (count + stride - 1) / stride);
         if (cut.cost == std::numeric_limits<float>::max()) return halve(boxes, widest);
 
+        const float lowest = centres.min[cut.axis];
+        const float perUnit = binsPerUnit[cut.axis];
         std::uint32_t left = 0;
         for (FaceBox& box : boxes) {
+            const float twiceCentre = box.min[cut.axis] + box.max[cut.axis];
             const FaceBox moved = box;
             box = boxes[left];
             boxes[left] = moved;
-            left += binsOf(moved)[cut.axis] < cut.firstRightBin ? 1 : 0;
+
+            left += (twiceCentre - lowest) * perUnit < static_cast<float>(cut.firstRightBin) ? 1 : 0;
         }
         return left;
     }

@@ -31,9 +31,13 @@ public:
         }
         _detail.nodes[slot / kTreeWidth].lowestNumber[slot % kTreeWidth] =
             static_cast<std::uint8_t>(summary.lowestNumber >> _detail.numberShift);
-        setSlab(slot, summary.normalSpread, std::span(_corners).subspan(firstCorner));
+        _thinnessSum += setSlab(slot, summary.normalSpread, std::span(_corners).subspan(firstCorner));
+        ++_slotCount;
         return summary;
     }
+
+    /// A slab's thickness as a share of its box's, on average.
+    double thinness() const { return _thinnessSum / std::max(_slotCount, 1.0); }
 
 private:
     Summary addTriangle(std::uint32_t place) {
@@ -47,10 +51,11 @@ private:
         return {normal.normalized() * normal.transpose(), _numbers[place]};
     }
 
-    void setSlab(Slot slot, const Mat3& spread, std::span<const Vec3> corners) {
+    /// Returns its thinness.
+    double setSlab(Slot slot, const Mat3& spread, std::span<const Vec3> corners) {
         constexpr double kLargestComponent = 126;
         int largest = 0;
-        if (!(spread.diagonal().maxCoeff(&largest) > 1e-60)) return;
+        if (!(spread.diagonal().maxCoeff(&largest) > 1e-60)) return 1;
         Vec3 normal = spread * (spread * spread.col(largest)); // toward the principal axis, by power iteration
         normal = (normal * (kLargestComponent / largestMagnitude(normal))).array().round();
 
@@ -58,19 +63,20 @@ private:
         const Box box = _tree.unitBox(slot);
         const Vec3 centre = box.center();
         const double size = 0.5 * box.sizes().sum();
-        if (!(size > kBoxRounding)) return;
+        if (!(size > kBoxRounding)) return 1;
         Interval heights{kInfinity, -kInfinity};
         for (const Vec3& corner : corners)
             heights = {std::min(heights.min, normal.dot(corner)), std::max(heights.max, normal.dot(corner))};
         const double low = (heights.min - normal.dot(centre)) / size;
         const double high = (heights.max - normal.dot(centre)) / size;
-        if (std::max(-low, high) > kLargestComponent) return; // a box so small that it is mostly rounding
+        if (std::max(-low, high) > kLargestComponent) return 1; // a box so small that it is mostly rounding
 
         NodeDetail& detail = _detail.nodes[slot / kTreeWidth];
         const double middle = std::round((low + high) / 2);
         for (int axis = 0; axis < 3; ++axis) detail.normal[axis][child] = static_cast<std::int8_t>(normal[axis]);
         detail.middle[child] = static_cast<std::int8_t>(middle);
         detail.half[child] = static_cast<std::uint8_t>(std::ceil(std::max(high - middle, middle - low)));
+        return std::min(2 * (detail.half[child] + 1) * size / normal.cwiseAbs().dot(box.sizes()), 1.0);
     }
 
     const WideTree& _tree;
@@ -78,6 +84,8 @@ private:
     std::span<const Face> _faces;
     std::span<const std::uint32_t> _numbers;
     TreeDetail& _detail;
+    double _thinnessSum = 0;
+    double _slotCount = 0;
     std::vector<Vec3> _corners; ///< In unit coordinates. Those below any one slot are in one stretch.
 };
 
@@ -87,7 +95,10 @@ TreeDetail TreeDetail::of(const WideTree& tree, std::span<const Vec3f> vertices,
                           std::span<const std::uint32_t> numbers, std::uint32_t numberLimit) {
     TreeDetail detail{std::vector<NodeDetail>(tree.nodes.size()),
                       static_cast<unsigned>(std::bit_width(numberLimit >> 8U))};
-    DetailBuilder(tree, vertices, faces, numbers, detail).describe(kRootSlot);
+    DetailBuilder builder(tree, vertices, faces, numbers, detail);
+    builder.describe(kRootSlot);
+    detail.isCurved = builder.thinness() < 0.25;
+
     return detail;
 }
 

@@ -22,6 +22,7 @@ inline constexpr std::size_t kBytesPerNode = sizeof(WideNode) + sizeof(NodeDetai
 struct TreeDetail {
     std::vector<NodeDetail> nodes; ///< As in the tree.
     unsigned numberShift = 0;
+    bool isCurved = false; ///< Whether the slabs are, on the whole, far thinner than their boxes.
 
     /// `numbers` is by place, like `faces`.
     static TreeDetail of(const WideTree& tree, std::span<const Vec3f> vertices, std::span<const Face> faces,

@@ -52,9 +52,8 @@ const Topology& TriangleMesh::topology() const {
     });
 }
 
-const TreeDetail* TriangleMesh::detail() const {
-    constexpr std::uint32_t kTrianglesPerRequest = 2000; // making their detail costs about what it saves one query
-    return _detail.getAfter(1 + _size / kTrianglesPerRequest,
+const TreeDetail* TriangleMesh::detail(std::uint32_t worth) const {
+    return _detail.getAfter(_size, worth,
                             [&] { return TreeDetail::of(_tree, _vertices, _faces, _numbers, _numberLimit); });
 }
 

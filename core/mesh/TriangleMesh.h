@@ -51,8 +51,14 @@ public:
     const Topology& topology() const;
 
     /// Null until the mesh has been asked often enough, since its last edit, for the detail to be worth making. It
-    /// changes the speed of queries only.
-    const TreeDetail* detail() const;
+    /// changes the speed of queries only. `worth` is how many triangles' detail takes as long to make as the query
+    /// saves.
+    const TreeDetail* detail(std::uint32_t worth = 2000) const;
+    /// For overlaps, which gain from it only on large, curved surfaces.
+    const TreeDetail* detailIfCurved() const {
+        const TreeDetail* known = _size < 8192 ? nullptr : detail(200);
+        return known && known->isCurved ? known : nullptr;
+    }
 
     /// With the detail, made or not.
     std::size_t treeBytes() const { return _tree.nodes.size() * kBytesPerNode; }

@@ -17,8 +17,6 @@ public:
     /// The poses are those at rest, and lead to coordinates whose origin is near the parts.
     Fit(const Body& a, const Affine& poseA, const Body& b, const Affine& poseB, double tolerance);
 
-    double depthAtRest() const { return _limit - _tolerance; }
-
     struct Breach {
         double time;  ///< From 0 to 1; early by at most a quarter of the tolerance.
         Vec3 point;   ///< Where B rests.

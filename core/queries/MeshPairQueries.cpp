@@ -11,6 +11,10 @@
 namespace osgcollide::core {
 namespace {
 
+std::uint64_t keyOf(const NumberPair& numbers) {
+    return std::uint64_t{numbers.a} << 32U | numbers.b;
+}
+
 /// For triangles that do not meet.
 Nearest nearestOf(const MeshPair& pair, const PlacePair& places) {
     const Affine toLengths = pair.hostToWorld().withoutTranslation();
@@ -34,22 +38,26 @@ bool meshesMeet(const MeshPair& pair, Witness& witness) {
 }
 
 std::vector<PlacePair> meetingTriangles(const MeshPair& pair) {
-    struct Found {
-        std::uint64_t key;
-        PlacePair places;
-    };
-    thread_local std::vector<Found> found;
-    found.clear();
+    std::vector<PlacePair> found;
     walkOverlapsShared(pair, Expect::AllPairs, [&](const PlacePair& places) {
-        const NumberPair numbers = pair.numbers(places);
-        found.push_back({std::uint64_t{numbers.a} << 32U | numbers.b, places});
+        found.push_back(places);
         return Walk::Continue;
     });
-    thread_local std::vector<Found> scratch;
-    sortByKey(found, scratch, [](const Found& entry) { return entry.key; });
-    std::vector<PlacePair> sorted(found.size());
-    std::transform(found.begin(), found.end(), sorted.begin(), [](const Found& entry) { return entry.places; });
-    return sorted;
+    thread_local std::vector<PlacePair> scratch;
+    sortByKey(found, scratch, [&](const PlacePair& places) { return keyOf(pair.numbers(places)); });
+    return found;
+}
+
+std::span<const NumberPair> meetingNumbers(const MeshPair& pair) {
+    thread_local std::array<std::vector<NumberPair>, 2> lists;
+    std::vector<NumberPair>& found = lists[0];
+    found.clear();
+    walkOverlapsShared(pair, Expect::AllPairs, [&](const PlacePair& places) {
+        found.push_back(pair.numbers(places));
+        return Walk::Continue;
+    });
+    sortByKey(found, lists[1], [](const NumberPair& numbers) { return keyOf(numbers); });
+    return found;
 }
 
 std::optional<PlacePair> firstMeetingTriangles(const MeshPair& pair, const Witness& witness) {

@@ -17,6 +17,8 @@ bool meshesMeet(const MeshPair& pair, Witness& witness);
 
 /// Sorted by their numbers.
 std::vector<PlacePair> meetingTriangles(const MeshPair& pair);
+/// Sorted. They last until this thread's next call.
+std::span<const NumberPair> meetingNumbers(const MeshPair& pair);
 
 /// The meeting pair with the lowest numbers.
 std::optional<PlacePair> firstMeetingTriangles(const MeshPair& pair, const Witness& witness = kNoWitness);

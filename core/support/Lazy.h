@@ -26,24 +26,24 @@ public:
         return *rival;
     }
 
-    /// Null for the first `requests` calls, for a value that pays off only if it is wanted often.
+    /// Null until the calls' `worth` adds up to `cost`, for a value that pays off only if it is wanted often.
     template <class Make>
-    const Value* getAfter(unsigned requests, const Make& make) const {
+    const Value* getAfter(unsigned cost, unsigned worth, const Make& make) const {
         if (const Value* known = peek()) return known;
-        return _requests.fetch_add(1, std::memory_order_relaxed) < requests ? nullptr : &get(make);
+        return _worth.fetch_add(worth, std::memory_order_relaxed) < cost ? nullptr : &get(make);
     }
 
     /// The value if it has been made, else null.
     const Value* peek() const { return _value.load(std::memory_order_acquire); }
 
     void reset() noexcept {
-        _requests.store(0, std::memory_order_relaxed);
+        _worth.store(0, std::memory_order_relaxed);
         if (peek()) delete _value.exchange(nullptr);
     }
 
 private:
     mutable std::atomic<const Value*> _value = nullptr;
-    mutable std::atomic<unsigned> _requests = 0;
+    mutable std::atomic<unsigned> _worth = 0;
 };
 
 } // namespace osgcollide::core

@@ -52,10 +52,9 @@ std::vector<TrianglePair> intersectingTriangles(const Mesh& a, const osg::Matrix
     const core::Workers::Use use(workersOf(a, b));
     const std::optional<core::MeshPair> pair = meshPair(a, poseA, b, poseB);
     if (!pair) return {};
-    const std::vector<core::PlacePair> meeting = core::meetingTriangles(*pair);
+    const std::span<const core::NumberPair> meeting = core::meetingNumbers(*pair);
     std::vector<TrianglePair> result(meeting.size());
-    std::transform(meeting.begin(), meeting.end(), result.begin(), [&](const core::PlacePair& places) {
-        const core::NumberPair numbers = pair->numbers(places);
+    std::transform(meeting.begin(), meeting.end(), result.begin(), [](const core::NumberPair& numbers) {
         return TrianglePair{numbers.a, numbers.b};
     });
     return result;

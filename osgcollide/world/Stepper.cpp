@@ -1,4 +1,5 @@
 #include "osgcollide/world/Stepper.h"
+#include "core/support/Workers.h"
 
 #include <chrono>
 
@@ -84,7 +85,7 @@ void Stepper::record(const ObjectTable& objects, const Trial& trial, std::vector
     if (touch.begun.empty()) _touches.erase(index);
 }
 
-void Stepper::step(ObjectTable& objects, double time, double sweepTolerance, const core::Workers& workers) {
+void Stepper::step(ObjectTable& objects, double time, double sweepTolerance) {
     Stopwatch watch;
     const StepSpan span{std::exchange(_lastTime, time).value_or(time), time, sweepTolerance};
     ++_stepNumber;
@@ -97,7 +98,7 @@ void Stepper::step(ObjectTable& objects, double time, double sweepTolerance, con
     _statistics.broadPhaseSeconds = watch.lap();
 
     if (_eventsOfTrials.size() < _trials.size()) _eventsOfTrials.resize(_trials.size());
-    workers.forEach(_trials.size(), kPairGrain, [&](std::size_t index) {
+    core::Workers::current().forEach(_trials.size(), kPairGrain, [&](std::size_t index) {
         Trial& trial = _trials[index];
         const std::span<const ContactEvent> begun =
             trial.touch == core::kNoIndex ? std::span<const ContactEvent>() : _touches[trial.touch].begun;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/support/Workers.h"
 #include "osgcollide/world/ObjectTable.h"
 #include "osgcollide/world/PairTest.h"
 #include "osgcollide/world/TouchTable.h"
@@ -10,7 +9,7 @@ namespace osgcollide {
 /// Carries a world's contacts from one step to the next. Its lists are kept, so a steady step allocates nothing.
 class Stepper {
 public:
-    void step(ObjectTable& objects, double time, double sweepTolerance, const core::Workers& workers);
+    void step(ObjectTable& objects, double time, double sweepTolerance);
 
     /// For an object that is about to be removed: its contacts end in the next step.
     void endTouchesOf(std::uint32_t object);

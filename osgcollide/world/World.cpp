@@ -51,7 +51,7 @@ void World::step(double simulationTime) {
     const core::Workers::Use use(_state->workers);
 
     _state->stepper.step(_state->objects, checkedFinite(simulationTime, "the simulation time"),
-                         _state->options.sweep.tolerance, _state->workers);
+                         _state->options.sweep.tolerance);
     for (StepListener* listener : _state->listeners) listener->stepped(simulationTime);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/support/Workers.h"
 #include "nodevisitors/AfterUpdateCallback.h"
 #include "osgcollide/world/Stepper.h"
 
