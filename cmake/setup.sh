@@ -3,7 +3,7 @@
 build_packages=(build-essential cmake ninja-build pkg-config libopenscenegraph-dev libeigen3-dev libhwy-dev libtbb-dev
                 libpugixml-dev nlohmann-json3-dev libcli11-dev libcsv-dev)
 viewer_packages=(openscenegraph libgl1-mesa-dri fonts-dejavu-core)
-test_packages=(doctest-dev libgmp-dev xvfb xdotool)
+test_packages=(doctest-dev libgmp-dev xvfb xdotool libopenmpi-dev openmpi-bin)
 bench_packages=(libbenchmark-dev libfcl-dev libode-dev libbullet-dev libembree-dev)
 
 as_root() {

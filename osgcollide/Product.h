@@ -68,6 +68,10 @@ public:
 
     /// Every two parts that touch, are within `clearance`, or lie one inside the other. Sorted by `a`, then by `b`.
     std::vector<Clash> clashes(double clearance = 0) const;
+    /// Its two halves, for sharing the work out: the pairs of parts that may clash, sorted; and the answer for two
+    /// parts.
+    std::vector<std::pair<ComponentId, ComponentId>> clashCandidates(double clearance = 0) const;
+    std::optional<Clash> clash(ComponentId a, ComponentId b, double clearance = 0) const;
 
     Product(const Product&) = delete;
     Product& operator=(const Product&) = delete;

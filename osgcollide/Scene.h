@@ -8,6 +8,8 @@
 #include <osg/AnimationPath>
 #include <osgDB/Options>
 
+#include <functional>
+
 namespace osgcollide {
 
 struct LoadOptions {
@@ -15,6 +17,8 @@ struct LoadOptions {
     bool textures = true;
     /// Passed on to OSG's loaders. It may be null.
     osg::ref_ptr<const osgDB::Options> readerOptions = {};
+    /// If set, it is told of each scene, path, attribute and model file that loading looks for, nested ones too.
+    std::function<void(const std::string& file)> onFile = {};
 };
 
 /// Any file that OSG reads, in the axes that its loader gives, with its external and paged children loaded.

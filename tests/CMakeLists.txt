@@ -4,7 +4,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmpxx)
 
 file(GLOB sources CONFIGURE_DEPENDS
-    core/*.cpp examples/*.cpp graph/*.cpp product/*.cpp programs/*.cpp queries/*.cpp support/*.cpp
+    core/*.cpp examples/*.cpp graph/*.cpp jobs/*.cpp product/*.cpp programs/*.cpp queries/*.cpp support/*.cpp
     viewer/*.cpp world/*.cpp)
 add_executable(osgcollide_tests ${sources})
 osgcollide_configure(osgcollide_tests)
@@ -20,7 +20,11 @@ target_compile_definitions(osgcollide_tests PRIVATE
 target_link_libraries(osgcollide_tests PRIVATE
     osgcollide osgcollide_core vehicle_simulation doctest::doctest nlohmann_json::nlohmann_json PkgConfig::gmp)
 
-set(suites product core "known answers" queries graph world threads files programs examples)
+set(suites product core "known answers" queries graph world threads files programs jobs examples)
+add_dependencies(osgcollide_tests osgcollide_tool)
+if(TARGET osgcollide_mpi)
+    list(APPEND suites ranks)
+endif()
 if(NOT OSGCOLLIDE_SANITIZE)
     # The stock osgviewer cannot load a sanitized plugin, and "programs" draws one picture where these draw many.
     list(APPEND suites viewer pictures)

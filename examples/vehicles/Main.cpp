@@ -33,12 +33,22 @@ void simulate(const Request& request) {
     RunReport report;
     simulation.onImpact = [&](const Impact& impact) {
         log.add(scenarios()[index].name, impact);
-        if (reportFile) report.addImpact(simulation.world(), impact.event, impact.pointAfter);
+        if (!reportFile) return;
+        const osgcollide::ContactEvent& event = impact.event;
+        const auto sideOf = [](const osgcollide::EventSide& side) {
+            return Subject::Side{side.object, side.part, labelOf(side)};
+        };
+        report.addImpact(simulation.world(), {{{sideOf(event.a), sideOf(event.b)}, impact.pointAfter, event.normal},
+                                              event.time,
+                                              event.point,
+                                              event.closingSpeed});
     };
     if (request.noWindow) {
         for (simulation.start(scenarios()[index]); simulation.time() < scenarios()[index].duration;
              simulation.advance()) {
-            if (reportFile) report.sampleClearances(simulation.world(), simulation.time());
+            if (!reportFile) continue;
+            for (const RunReport::Clearance& clearance : RunReport::clearancesIn(simulation.world(), simulation.time()))
+                report.addClearance(simulation.world(), clearance);
         }
     } else {
         std::cout << "Tab: next scenario    arrows: drive the first car    ?: more keys    Esc: quit" << std::endl;

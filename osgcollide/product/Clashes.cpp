@@ -28,7 +28,7 @@ std::optional<Clash> clashOf(const Object& a, const Object& b, double clearance)
 
 } // namespace
 
-std::vector<Clash> Product::clashes(double clearance) const {
+std::vector<std::pair<ComponentId, ComponentId>> Product::clashCandidates(double clearance) const {
     checkedSize(clearance, "the clearance");
     const Access::WorldState& world = _state->worldState();
 
@@ -45,14 +45,32 @@ std::vector<Clash> Product::clashes(double clearance) const {
     std::vector<core::IdPair> scratch;
     core::sortByKey(pairs, scratch, [](const core::IdPair& pair) { return std::uint64_t{pair.a} << 32U | pair.b; });
 
-    std::vector<std::optional<Clash>> found(pairs.size());
-    world.workers.forEach(pairs.size(), kClashGrain, [&](std::size_t index) {
-        found[index] = clashOf(world.objects[pairs[index].a], world.objects[pairs[index].b], clearance);
-    });
+    std::vector<std::pair<ComponentId, ComponentId>> parts;
+    parts.reserve(pairs.size());
+    for (const auto& [a, b] : pairs)
+        parts.emplace_back(world.objects[a].options.attribute, world.objects[b].options.attribute);
+    return parts;
+}
 
+std::optional<Clash> Product::clash(ComponentId a, ComponentId b, double clearance) const {
+    for (const ComponentId component : {a, b}) {
+        if (!object(component))
+            throw Error("'" + breakdown()[component].name + "' is no part: it has no triangles of its own");
+    }
+    if (a == b) throw Error("'" + breakdown()[a].name + "' is given as both parts of a pair");
+    return clashOf(_state->objectOf(std::min(a, b)), _state->objectOf(std::max(a, b)),
+                   checkedSize(clearance, "the clearance"));
+}
+
+std::vector<Clash> Product::clashes(double clearance) const {
+    const std::vector<std::pair<ComponentId, ComponentId>> pairs = clashCandidates(clearance);
+    std::vector<std::optional<Clash>> found(pairs.size());
+    _state->worldState().workers.forEach(pairs.size(), kClashGrain, [&](std::size_t index) {
+        found[index] = clash(pairs[index].first, pairs[index].second, clearance);
+    });
     std::vector<Clash> clashes;
-    for (const std::optional<Clash>& clash : found) {
-        if (clash) clashes.push_back(*clash);
+    for (const std::optional<Clash>& one : found) {
+        if (one) clashes.push_back(*one);
     }
     return clashes;
 }

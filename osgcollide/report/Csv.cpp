@@ -7,8 +7,17 @@
 
 namespace osgcollide::report {
 
-Csv::Csv(const std::string& header)
-    : _columns(1 + static_cast<std::size_t>(std::count(header.begin(), header.end(), ','))), _text(header + '\n') {}
+Csv::Csv(const std::string& header, const std::vector<std::string>& usersColumns)
+    : _columns(1 + static_cast<std::size_t>(std::count(header.begin(), header.end(), ',')) + usersColumns.size()) {
+    _cells = _columns - usersColumns.size() - 1;
+    cell(header);
+    for (const std::string& name : usersColumns) *this << name;
+}
+
+Csv& Csv::skip(std::size_t cells) {
+    while (cells-- > 0) cell("");
+    return *this;
+}
 
 void Csv::cell(const std::string& encoded) {
     _text += encoded;

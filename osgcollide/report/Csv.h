@@ -8,7 +8,11 @@ namespace osgcollide::report {
 class Csv {
 public:
     /// The columns' names, parted by commas. A row ends when all its cells have been given.
-    explicit Csv(const std::string& header);
+    /// `usersColumns` follow them, and are written as text.
+    explicit Csv(const std::string& header, const std::vector<std::string>& usersColumns = {});
+
+    /// Leaves so many cells empty.
+    Csv& skip(std::size_t cells);
 
     /// Text that a spreadsheet would run as a formula gets an apostrophe before it.
     Csv& operator<<(const std::string& text);

@@ -12,49 +12,56 @@ constexpr int kWidth = 1140;
 constexpr int kHeight = 330;
 constexpr std::array kColours{"#2563c9", "#d9541e", "#1f9d61", "#8e44c4", "#b8960c", "#5b6b7b"};
 
-/// From zero to a round number.
+/// From one round number to another.
 class Axis {
 public:
-    Axis(double largest, double fromPixel, double toPixel) : _from(fromPixel), _to(toPixel) {
-        const double rough = (largest > 0 ? largest : 1) / 8;
+    Axis(double least, double largest, double fromPixel, double toPixel) : _from(fromPixel), _to(toPixel) {
+        const double rough = (largest > least ? largest - least : 1) / 8;
         const double decade = std::pow(10, std::floor(std::log10(rough)));
-        step = decade * (rough <= decade ? 1 : (rough <= 2 * decade ? 2 : (rough <= 5 * decade ? 5 : 10)));
-        steps = static_cast<int>(std::ceil(8 * rough / step - 1e-9));
+        _step = decade * (rough <= decade ? 1 : (rough <= 2 * decade ? 2 : (rough <= 5 * decade ? 5 : 10)));
+        _firstTick = std::floor(least / _step + 1e-9);
+        steps = static_cast<int>(std::ceil((least + 8 * rough) / _step - _firstTick - 1e-9));
     }
 
-    std::string operator()(double value) const { return fixed(_from + (_to - _from) * value / (step * steps), 1); }
+    double valueAt(int tick) const { return (_firstTick + tick) * _step; }
+    std::string operator()(double value) const {
+        return fixed(_from + (_to - _from) * (value - valueAt(0)) / (_step * steps), 1);
+    }
 
-    double step;
     int steps;
 
 private:
     double _from;
     double _to;
+    double _step;
+    double _firstTick;
 };
 
 } // namespace
 
 std::string htmlPlot(const std::vector<Series>& series, const std::vector<double>& marks, const std::string& xLabel,
                      const std::string& yLabel) {
-    osg::Vec2d largest;
+    osg::Vec2d largest(std::numeric_limits<double>::lowest(), 0);
+    double leastX = std::numeric_limits<double>::max();
     for (const Series& line : series) {
         for (const osg::Vec2d& point : line.points)
             largest.set(std::max(largest.x(), point.x()), std::max(largest.y(), point.y()));
+        leastX = std::min(leastX, line.points.front().x());
     }
-    const Axis x(largest.x(), 70, kWidth - 20);
-    const Axis y(largest.y(), kHeight - 48, 24);
-    const std::string top = y(y.step * y.steps);
+    const Axis x(leastX, largest.x(), 70, kWidth - 20);
+    const Axis y(0, largest.y(), kHeight - 48, 24);
+    const std::string top = y(y.valueAt(y.steps));
     std::ostringstream svg;
     svg << "<svg viewBox='0 0 " << kWidth << ' ' << kHeight << "' width='" << kWidth << "' role='img' aria-label='"
         << escaped(yLabel) << "'>\n";
     for (int tick = 0; tick <= y.steps; ++tick) {
-        svg << "<path stroke='#e1e6ec' d='M" << x(0) << ' ' << y(tick * y.step) << 'H' << x(x.step * x.steps)
-            << "'/><text text-anchor='end' dx='-8' dy='4' x='" << x(0) << "' y='" << y(tick * y.step) << "'>"
-            << brief(tick * y.step) << "</text>\n";
+        svg << "<path stroke='#e1e6ec' d='M" << x(x.valueAt(0)) << ' ' << y(y.valueAt(tick)) << 'H'
+            << x(x.valueAt(x.steps)) << "'/><text text-anchor='end' dx='-8' dy='4' x='" << x(x.valueAt(0)) << "' y='"
+            << y(y.valueAt(tick)) << "'>" << brief(y.valueAt(tick)) << "</text>\n";
     }
     for (int tick = 0; tick <= x.steps; ++tick)
-        svg << "<text text-anchor='middle' dy='20' x='" << x(tick * x.step) << "' y='" << y(0) << "'>"
-            << brief(tick * x.step) << "</text>\n";
+        svg << "<text text-anchor='middle' dy='20' x='" << x(x.valueAt(tick)) << "' y='" << y(0) << "'>"
+            << brief(x.valueAt(tick)) << "</text>\n";
     svg << "<text text-anchor='middle' x='" << kWidth / 2 << "' y='" << kHeight - 6 << "'>" << escaped(xLabel)
         << "</text>\n"
         << "<text text-anchor='middle' transform='translate(14 " << kHeight / 2 - 12 << ") rotate(-90)'>"

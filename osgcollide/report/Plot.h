@@ -9,7 +9,7 @@ namespace osgcollide::report {
 
 struct Series {
     std::string name;
-    std::vector<osg::Vec2d> points; ///< By rising x. Neither coordinate is negative.
+    std::vector<osg::Vec2d> points; ///< By rising x. There is at least one, and no y is negative.
 };
 
 /// A line chart with its key, as HTML. `marks` are values of x, which are numbered from 1.

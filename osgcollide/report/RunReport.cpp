@@ -9,30 +9,33 @@ constexpr std::size_t kMostSeries = 6;
 
 } // namespace
 
-void RunReport::sampleClearances(const World& world, double time) {
+std::vector<RunReport::Clearance> RunReport::clearancesIn(const World& world, double time) {
+    std::vector<Clearance> clearances;
     for (const ObjectId object : world.objects()) {
         const ObjectOptions& options = world.options(object);
         const auto nearest =
             options.isStatic ? std::nullopt
                              : world.nearest(object, std::numeric_limits<double>::infinity(), {.mask = options.mask});
-        if (nearest)
-            _clearances.try_emplace(object, Series{options.name, {}})
-                .first->second.points.emplace_back(time, nearest->distance);
+        if (nearest) clearances.push_back({object, time, nearest->distance});
     }
+    return clearances;
 }
 
-void RunReport::addImpact(const World& world, const ContactEvent& impact, const osg::Vec3d& pointNow) {
-    const auto sideOf = [](const EventSide& side) { return Subject::Side{side.object, side.part, labelOf(side)}; };
+void RunReport::addClearance(const World& world, const Clearance& clearance) {
+    _clearances.try_emplace(clearance.object, Series{world.options(clearance.object).name, {}})
+        .first->second.points.emplace_back(clearance.time, clearance.distance);
+}
+
+void RunReport::addImpact(const World& world, const Impact& impact) {
     _impacts.push_back(impact);
-    _gallery.add(world, {{sideOf(impact.a), sideOf(impact.b)}, pointNow, impact.normal}, _impacts.size(),
-                 fixed(impact.time, 4) + " s");
+    _gallery.add(world, impact.subject, _impacts.size(), fixed(impact.time, 4) + " s");
 }
 
 /// The objects that came closest, and did so first. An impact between samples counts as one of no clearance.
 std::vector<Series> RunReport::plotted() const {
     std::map<ObjectId, Series> all = _clearances;
-    for (const ContactEvent& impact : _impacts) {
-        for (const ObjectId object : {impact.a.object, impact.b.object}) {
+    for (const Impact& impact : _impacts) {
+        for (const ObjectId object : {impact.subject.sides[0].object, impact.subject.sides[1].object}) {
             if (all.contains(object)) all[object].points.emplace_back(impact.time, 0);
         }
     }
@@ -54,10 +57,11 @@ std::vector<Series> RunReport::plotted() const {
 std::string RunReport::page(const std::string& title, const std::string& summary) const {
     std::vector<Row> rows{{"", "time (s)", "A", "B", "point", "normal, from A to B", "closing speed"}};
     std::vector<double> times;
-    for (const ContactEvent& impact : _impacts) {
+    for (const Impact& impact : _impacts) {
         times.push_back(impact.time);
-        rows.push_back({std::to_string(times.size()), fixed(impact.time, 4), labelOf(impact.a), labelOf(impact.b),
-                        fixed(impact.point, 3), impact.inside ? "(inside)" : fixed(impact.normal, 2),
+        const auto& [sides, pointNow, normal] = impact.subject;
+        rows.push_back({std::to_string(times.size()), fixed(impact.time, 4), sides[0].label, sides[1].label,
+                        fixed(impact.point, 3), normal.length2() == 0 ? "(inside)" : fixed(normal, 2),
                         fixed(impact.closingSpeed, 2)});
     }
     std::string body = "<p>" + escaped(summary) + "</p>\n<h2>Impacts</h2>\n" +

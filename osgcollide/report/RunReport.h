@@ -12,11 +12,23 @@ class RunReport {
 public:
     bool wantsPictures() const { return !_gallery.isFull(); }
 
-    /// Notes how far each moving object is from its nearest other.
-    void sampleClearances(const World& world, double time);
+    /// How far a moving object is from its nearest other.
+    struct Clearance {
+        ObjectId object;
+        double time;
+        double distance;
+    };
+    static std::vector<Clearance> clearancesIn(const World& world, double time);
+    void addClearance(const World& world, const Clearance& clearance);
 
-    /// With the world posed as at the impact or just after, when its point is at `pointNow`.
-    void addImpact(const World& world, const ContactEvent& impact, const osg::Vec3d& pointNow);
+    struct Impact {
+        Subject subject; ///< With no normal if one is inside the other.
+        double time;
+        osg::Vec3d point; ///< At that time. The subject's is where the world has it now.
+        double closingSpeed;
+    };
+    /// With the world posed as at the impact, or just after.
+    void addImpact(const World& world, const Impact& impact);
 
     std::string page(const std::string& title, const std::string& summary) const;
 
@@ -24,7 +36,7 @@ private:
     std::vector<Series> plotted() const;
 
     std::map<ObjectId, Series> _clearances;
-    std::vector<ContactEvent> _impacts;
+    std::vector<Impact> _impacts;
     Gallery _gallery;
 };
 

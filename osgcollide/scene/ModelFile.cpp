@@ -55,7 +55,7 @@ private:
 /// Sees the model's own file and every file that it names.
 class ReadGuard : public osgDB::ReadFileCallback {
 public:
-    explicit ReadGuard(bool textures) : _textures(textures) {}
+    explicit ReadGuard(const LoadOptions& options) : _textures(options.textures), _onFile(options.onFile) {}
 
     /// Why a nested file was refused, if one was.
     const std::string& refusal() const { return _refusal; }
@@ -70,6 +70,8 @@ public:
             _refusal = "it includes itself, or its files are nested more than " + std::to_string(kDeepestNesting) +
                        " deep, through " + file;
         if (!_refusal.empty()) return {_refusal};
+        if (const std::string found = osgDB::findDataFile(file, options); _onFile)
+            _onFile(found.empty() ? file : found);
         ++_depth;
         ReadResult result = readNext(file, options);
         if (result.validNode()) {
@@ -100,6 +102,7 @@ private:
 
     osg::ref_ptr<osgDB::ReadFileCallback> _plain = new osgDB::ReadFileCallback;
     bool _textures;
+    std::function<void(const std::string&)> _onFile;
     bool _active = true;
     int _depth = 0;
     std::string _refusal;
@@ -148,7 +151,7 @@ LoadedModel loadModel(const std::string& file, UpAxis up, const LoadOptions& opt
     if (extension == "dae") words += " daeTessellatePolygons"; // or it fans concave ones, beyond repair
     if (extension == "obj" && up != UpAxis::AsLoaded) words += " noRotation";
     reading->setOptionString(words);
-    const osg::ref_ptr<ReadGuard> guard = new ReadGuard(options.textures);
+    const osg::ref_ptr<ReadGuard> guard = new ReadGuard(options);
     reading->setReadFileCallback(guard);
     if (!options.textures) reading->setFindFileCallback(new TexturesAlwaysFound);
 

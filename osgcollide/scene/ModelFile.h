@@ -4,6 +4,10 @@
 
 namespace osgcollide {
 
+inline void noteFile(const LoadOptions& options, const std::string& file) {
+    if (options.onFile) options.onFile(file);
+}
+
 /// Which axis a file has as up.
 enum class UpAxis { AsLoaded, Y, Z };
 

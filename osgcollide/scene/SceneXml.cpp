@@ -19,13 +19,14 @@ constexpr int kSceneVersion = 1;
 
 /// Follows a path by the simulation time itself. OSG's own callback counts from its first call, so it can neither
 /// be started in the middle nor run twice.
-class PathCallback : public osg::NodeCallback {
+class PathCallback : public osg::AnimationPathCallback {
 public:
-    PathCallback(const osg::AnimationPath* path, const osg::Matrixd& placement) : _path(path), _placement(placement) {}
+    PathCallback(osg::AnimationPath* path, const osg::Matrixd& placement)
+        : AnimationPathCallback(path), _placement(placement) {}
 
     osg::Matrixd poseAt(double time) const {
         osg::AnimationPath::ControlPoint point;
-        _path->getInterpolatedControlPoint(time, point);
+        getAnimationPath()->getInterpolatedControlPoint(time, point);
         return _placement * osg::Matrixd::rotate(point.getRotation()) * osg::Matrixd::translate(point.getPosition());
     }
 
@@ -36,7 +37,6 @@ public:
     }
 
 private:
-    osg::ref_ptr<const osg::AnimationPath> _path;
     osg::Matrixd _placement;
 };
 
@@ -98,6 +98,7 @@ private:
     };
 
     Model described(const std::string& file, UpAxis up) const {
+        noteFile(_options, file);
         if (XmlFile(file).rootName() == "scene")
             throw Error(file + ": a scene cannot be a model: it would include itself or another scene");
         if (up != UpAxis::AsLoaded) throw Error("up belongs in the attribute file " + file);
@@ -127,6 +128,7 @@ private:
         transform->getOrCreateStateSet()->setMode(GL_NORMALIZE, osg::StateAttribute::ON);
         transform->addChild(model.node);
         if (pathFile) {
+            noteFile(_options, *pathFile);
             const osg::ref_ptr<osg::AnimationPath> path = loadPath(*pathFile);
             const osg::ref_ptr<PathCallback> callback = new PathCallback(path, transform->getMatrix());
             transform->setMatrix(callback->poseAt(0));
@@ -146,6 +148,7 @@ private:
 } // namespace
 
 Scene loadSceneXml(const std::string& file, const LoadOptions& options) {
+    noteFile(options, file);
     const XmlFile xml(file);
     SceneBuilder builder(options);
     if (xml.rootName() == AttributeFile::kRoot) {

@@ -20,7 +20,7 @@ std::pair<Mesh, osg::Matrixd> loadMesh(const std::string& file) {
     auto placed = withModel(file, [](const InputModel& model) {
         return std::pair(Mesh::fromNode(*model.node, model.options), model.placement);
     });
-    warnOfSkipped(file, placed.first.skipped());
+    warnOnce(warningsOf(file, placed.first.skipped()));
     return placed;
 }
 

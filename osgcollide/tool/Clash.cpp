@@ -1,21 +1,53 @@
 #include "osgcollide/report/Gallery.h"
 #include "osgcollide/report/Html.h"
-#include "osgcollide/tool/Outputs.h"
+#include "osgcollide/report/Progress.h"
 #include "osgcollide/tool/Parts.h"
-#include "osgcollide/tool/Progress.h"
+#include "osgcollide/tool/Records.h"
+#include "osgcollide/tool/SharedCommand.h"
 
 #include <osgDB/FileNameUtils>
+
+namespace osgcollide {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clash, type, a, b, distance, pointA, pointB)
+} // namespace osgcollide
 
 namespace osgcollide::tool {
 namespace {
 
-class ClashList {
+/// A task is a few pairs of parts.
+class ClashJob : public jobs::Job {
 public:
-    explicit ClashList(const ClashRequest& request)
-        : _request(request), _product(loadProduct(request.model, request.threads)),
-          _clashes(_product->clashes(request.clearance)) {}
+    ClashJob(const ClashRequest& request, const LoadOptions& loading)
+        : _request(request), _product(loadProduct(request.model, loading, {request.job.threads})),
+          _pairs(_product->clashCandidates(request.clearance)),
+          _batch(std::max<std::size_t>(32, _pairs.size() / 4096)) {}
 
-    bool anyContact() const { return count(Clash::Type::Near) < _clashes.size(); }
+    jobs::Record settings() const override {
+        return {{"command", "clash"}, {"--any", _request.any}, {"--clearance", _request.clearance}};
+    }
+
+    std::size_t taskCount() const override { return (_pairs.size() + _batch - 1) / _batch; }
+
+    Mapper mapper(unsigned /*threads*/) override {
+        return [this](std::size_t task) -> jobs::Record {
+            std::vector<Clash> found;
+            for (std::size_t index = task * _batch; index < std::min((task + 1) * _batch, _pairs.size()); ++index) {
+                const std::optional<Clash> clash =
+                    _product->clash(_pairs[index].first, _pairs[index].second, _request.clearance);
+                if (!clash) continue;
+                if (_request.any && clash->type != Clash::Type::Near) return true;
+                found.push_back(*clash);
+            }
+            return found;
+        };
+    }
+
+    void reduce(const jobs::Record& result) override {
+        _settled = result.is_boolean();
+        if (!_settled) std::copy(result.begin(), result.end(), std::back_inserter(_clashes));
+    }
+
+    bool anyContact() const { return _settled || count(Clash::Type::Near) < _clashes.size(); }
 
     std::string text() const { return (_clashes.empty() ? "" : table(rows()) + '\n') + summary() + '\n'; }
 
@@ -84,15 +116,16 @@ private:
 
     const ClashRequest& _request;
     osg::ref_ptr<Product> _product;
+    std::vector<std::pair<ComponentId, ComponentId>> _pairs;
+    std::size_t _batch;
     std::vector<Clash> _clashes;
+    bool _settled = false;
 };
 
 } // namespace
 
-Outcome clash(const ClashRequest& request) {
-    const Outputs outputs(request.output, {request.model});
-    const ClashList list(request);
-    return {outputs.deliver(formsOf(list)), list.anyContact()};
+Outcome clash(const ClashRequest& request, jobs::Crew& crew) {
+    return carryOut<ClashJob>(request, crew);
 }
 
 } // namespace osgcollide::tool

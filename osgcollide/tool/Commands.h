@@ -1,5 +1,7 @@
 #pragma once
 
+#include "osgcollide/jobs/Crew.h"
+
 #include <osgcollide/Removal.h>
 
 #include <optional>
@@ -34,22 +36,41 @@ struct CheckRequest {
     bool json = false;
 };
 
-struct RunRequest {
-    std::string scene;
-    double rate = 60;
-    std::optional<double> duration;
-    unsigned threads = 0;
-    bool continuous = false;
-    bool parts = false;
-    bool timings = false;
+/// For the commands that are shared out among threads and ranks.
+struct SharedRequest {
+    jobs::JobOptions job;
+    bool any = false; ///< Only whether anything touches.
     OutputRequest output;
 };
 
-struct ClashRequest {
+struct VariationRequest {
+    std::vector<std::string> ranges;
+    std::uint64_t seed = 1;
+    std::optional<std::uint64_t> trial;
+};
+
+struct PlayRequest {
+    std::string scene;
+    double rate = 60;
+    std::optional<double> duration;
+    bool continuous = false;
+    bool parts = false;
+    VariationRequest variation;
+};
+
+struct RunRequest : SharedRequest {
+    PlayRequest play;
+    bool timings = false;
+};
+
+struct StudyRequest : SharedRequest {
+    PlayRequest play;
+    std::uint64_t trials = 1000;
+};
+
+struct ClashRequest : SharedRequest {
     std::string model;
     double clearance = 0;
-    unsigned threads = 0;
-    OutputRequest output;
 };
 
 struct PullRequest {
@@ -65,13 +86,16 @@ struct PullRequest {
 struct ViewRequest {
     std::string scene;
     bool continuous = false;
+    VariationRequest variation;
 };
 
 Outcome info(const InfoRequest& request);
 Outcome check(const CheckRequest& request);
-Outcome run(const RunRequest& request);
-Outcome clash(const ClashRequest& request);
 Outcome pull(const PullRequest& request);
 Outcome view(const ViewRequest& request);
+// Every rank calls these, and only the leader's has an outcome.
+Outcome run(const RunRequest& request, jobs::Crew& crew);
+Outcome study(const StudyRequest& request, jobs::Crew& crew);
+Outcome clash(const ClashRequest& request, jobs::Crew& crew);
 
 } // namespace osgcollide::tool

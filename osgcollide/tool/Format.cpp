@@ -1,6 +1,7 @@
 #include "osgcollide/tool/Format.h"
 
 #include <iostream>
+#include <set>
 
 namespace osgcollide::tool {
 
@@ -16,16 +17,25 @@ std::string document(const Json& json) {
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-void warnOfSkipped(const std::string& owner, const std::vector<Skipped>& skipped) {
+std::vector<std::string> warningsOf(const std::string& owner, const std::vector<Skipped>& skipped) {
     constexpr std::size_t kMostListed = 10;
+    std::vector<std::string> warnings;
     for (std::size_t index = 0; index < std::min(skipped.size(), kMostListed); ++index) {
         const Skipped& skip = skipped[index];
-        std::cerr << "osgcollide: warning: " << owner << (skip.path.empty() ? "" : ", in '" + skip.path + "'")
-                  << ": left out " << skip.count << " x " << skip.reason << '\n';
+        warnings.push_back(owner + (skip.path.empty() ? "" : ", in '" + skip.path + "'") + ": left out " +
+                           std::to_string(skip.count) + " x " + skip.reason);
     }
     if (skipped.size() > kMostListed)
-        std::cerr << "osgcollide: warning: " << owner << ": " << skipped.size() - kMostListed
-                  << " more; `osgcollide info` lists all\n";
+        warnings.push_back(owner + ": " + std::to_string(skipped.size() - kMostListed) +
+                           " more; `osgcollide info` lists all");
+    return warnings;
+}
+
+void warnOnce(const std::vector<std::string>& warnings) {
+    static std::set<std::string> given;
+    for (const std::string& warning : warnings) {
+        if (given.insert(warning).second) std::cerr << "osgcollide: warning: " << warning << '\n';
+    }
 }
 
 } // namespace osgcollide::tool

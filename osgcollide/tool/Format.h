@@ -15,7 +15,8 @@ Json partJson(const std::string& object, const std::string& part, const std::str
 /// Bytes of a name that are not UTF-8 become replacement characters.
 std::string document(const Json& json);
 
-/// On standard error.
-void warnOfSkipped(const std::string& owner, const std::vector<Skipped>& skipped);
+std::vector<std::string> warningsOf(const std::string& owner, const std::vector<Skipped>& skipped);
+/// On standard error, from the main thread.
+void warnOnce(const std::vector<std::string>& warnings);
 
 } // namespace osgcollide::tool

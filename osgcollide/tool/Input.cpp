@@ -7,13 +7,20 @@
 
 namespace osgcollide::tool {
 
+double parseNumber(const std::string& word) {
+    std::istringstream text(word);
+    double number = 0;
+    if (char rest = 0; !(text >> number) || text >> rest) throw Error("'" + word + "' is not a finite number");
+    return number;
+}
+
 osg::Matrixd parsePose(const std::string& text, const std::string& flag) {
     std::vector<double> values;
     std::istringstream words(text);
-    for (std::string word; std::getline(words, word, ',');) {
-        std::istringstream number(word);
-        if (char rest = 0; !(number >> values.emplace_back()) || number >> rest)
-            throw Error(flag + ": '" + word + "' is not a finite number");
+    try {
+        for (std::string word; std::getline(words, word, ',');) values.push_back(parseNumber(word));
+    } catch (const Error& error) {
+        throw Error(flag + ": " + error.what());
     }
     if (values.size() == 3) values.insert(values.end(), {0, 0, 0, 1});
     if (values.size() != 7) throw Error(flag + ": a pose is x,y,z or x,y,z,qx,qy,qz,qw, not '" + text + "'");
@@ -22,6 +29,10 @@ osg::Matrixd parsePose(const std::string& text, const std::string& flag) {
         throw Error(flag + ": the quaternion is zero or out of range; no rotation is 0,0,0,1");
     return osg::Matrixd::rotate(rotation / rotation.length()) *
            osg::Matrixd::translate(values[0], values[1], values[2]);
+}
+
+LoadOptions listingInto(std::vector<std::string>& files) {
+    return {.textures = false, .onFile = [&files](const std::string& file) { files.push_back(file); }};
 }
 
 InputModel loadInput(const std::string& file) {

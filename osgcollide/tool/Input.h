@@ -4,8 +4,14 @@
 
 namespace osgcollide::tool {
 
+/// Throws unless all of the word is a finite number.
+double parseNumber(const std::string& word);
+
 /// From "x,y,z" or "x,y,z,qx,qy,qz,qw". `flag` names it in the Error.
 osg::Matrixd parsePose(const std::string& text, const std::string& flag);
+
+/// Loads no textures, and lists the files that are read. It is for use while `files` lives.
+LoadOptions listingInto(std::vector<std::string>& files);
 
 struct InputModel {
     osg::ref_ptr<osg::Node> node;

@@ -16,7 +16,7 @@ struct Forms {
 };
 
 template <class Result>
-Forms formsOf(const Result& result) {
+Forms formsOf(Result& result) {
     return {[&] { return result.text(); }, [&] { return result.json(); }, [&] { return result.csv(); },
             [&] { return result.page(); }};
 }
@@ -25,9 +25,9 @@ Forms formsOf(const Result& result) {
 class Outputs {
 public:
     /// Checks the files before the work is done. None may be one of the `inputs`.
-    Outputs(const OutputRequest& request, const std::vector<std::string>& inputs);
+    Outputs(const OutputRequest& request, const std::vector<std::string>& inputs,
+            const std::optional<std::string>& checkpoint = {});
 
-    bool wantsPage() const { return _page.has_value(); }
     /// Writes the files, and returns what is for standard output.
     std::string deliver(const Forms& forms) const;
 

@@ -2,13 +2,13 @@
 
 namespace osgcollide::tool {
 
-osg::ref_ptr<Product> loadProduct(const std::string& file, unsigned threads) {
-    osg::ref_ptr<Product> product = Product::load(file, {.textures = false}, {threads});
+osg::ref_ptr<Product> loadProduct(const std::string& file, const LoadOptions& loading, const ProductOptions& options) {
+    osg::ref_ptr<Product> product = Product::load(file, loading, options);
     std::vector<Skipped> skipped;
     for (const ObjectId object : product->world().objects()) {
         for (const Skipped& skip : product->world().skipped(object)) skipped.push_back(skip);
     }
-    warnOfSkipped(file, skipped);
+    warnOnce(warningsOf(file, skipped));
     return product;
 }
 

@@ -10,8 +10,8 @@
 
 namespace osgcollide::tool {
 
-/// Without its textures. What is left out of it is warned of.
-osg::ref_ptr<Product> loadProduct(const std::string& file, unsigned threads);
+/// What is left out of it is warned of.
+osg::ref_ptr<Product> loadProduct(const std::string& file, const LoadOptions& loading, const ProductOptions& options);
 
 /// Its path, after its object's name if there are several, and with its label if it has one of its own.
 std::string titleOf(const Product& product, ComponentId component);

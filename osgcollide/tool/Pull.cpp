@@ -24,9 +24,9 @@ std::vector<osg::Matrixd> offsetsOf(const PullRequest& request) {
 
 class PullList {
 public:
-    explicit PullList(const PullRequest& request) : _request(request) {
+    PullList(const PullRequest& request, const LoadOptions& loading) : _request(request) {
         const std::vector<osg::Matrixd> offsets = offsetsOf(request);
-        _product = loadProduct(request.model, request.threads);
+        _product = loadProduct(request.model, loading, {request.threads});
         _component = _product->breakdown().find(request.part);
         warnOfNamesakes();
         _events = osgcollide::pull(*_product, _component, offsets, request.options);
@@ -113,8 +113,9 @@ private:
 } // namespace
 
 Outcome pull(const PullRequest& request) {
-    const Outputs outputs(request.output, {request.model, request.path.value_or("")});
-    const PullList list(request);
+    std::vector<std::string> files{request.path.value_or("")};
+    const PullList list(request, listingInto(files));
+    const Outputs outputs(request.output, files);
     return {outputs.deliver(formsOf(list)), !list.isClear()};
 }
 

@@ -1,5 +1,6 @@
 #include "osgcollide/tool/Commands.h"
 #include "osgcollide/tool/Format.h"
+#include "osgcollide/tool/Variation.h"
 
 #include <osgcollide/osgcollide.h>
 
@@ -12,7 +13,9 @@ namespace osgcollide::tool {
 
 Outcome view(const ViewRequest& request) {
     Scene scene = loadScene(request.scene);
-    warnOfSkipped(request.scene, scene.skipped);
+    warnOnce(warningsOf(request.scene, scene.skipped));
+    const Variation variation(request.variation, scene);
+    if (request.variation.trial) variation.choose(*request.variation.trial);
     for (SceneObject& object : scene.objects)
         object.options.continuous = object.options.continuous || request.continuous;
     const osg::ref_ptr<osg::Node> root = viewableScene(scene);

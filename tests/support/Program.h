@@ -27,6 +27,7 @@ public:
     Process& operator=(const Process&) = delete;
 
     std::string outputSoFar() const { return readFile(_scratch.path("out")); }
+    pid_t id() const { return _child; }
     Finished wait();
 
 private:

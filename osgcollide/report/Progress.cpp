@@ -1,10 +1,10 @@
-#include "osgcollide/tool/Progress.h"
+#include "osgcollide/report/Progress.h"
 
 #include <unistd.h>
 
 #include <iostream>
 
-namespace osgcollide::tool {
+namespace osgcollide::report {
 
 using namespace std::chrono_literals;
 
@@ -23,4 +23,4 @@ void Progress::reach(std::size_t done) {
     std::cerr << '\r' << _what << ' ' << done << " of " << _total << " (" << 100 * done / _total << "%)\033[K";
 }
 
-} // namespace osgcollide::tool
+} // namespace osgcollide::report

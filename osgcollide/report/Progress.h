@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <string>
 
-namespace osgcollide::tool {
+namespace osgcollide::report {
 
 /// A line on standard error, if that is a terminal and the work is slow. It is wiped when the work is done.
 class Progress {
@@ -24,4 +24,4 @@ private:
     std::chrono::steady_clock::time_point _next;
 };
 
-} // namespace osgcollide::tool
+} // namespace osgcollide::report

@@ -1,0 +1,12 @@
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
+if(NOT MPI_CXX_FOUND)
+    message(STATUS "No MPI was found, so osgcollide-mpi is left out")
+    return()
+endif()
+
+add_executable(osgcollide_mpi Main.cpp)
+osgcollide_configure(osgcollide_mpi)
+set_target_properties(osgcollide_mpi PROPERTIES OUTPUT_NAME osgcollide-mpi)
+target_link_libraries(osgcollide_mpi PRIVATE osgcollide_commands MPI::MPI_CXX)
+osgcollide_install(osgcollide_mpi ${CMAKE_INSTALL_BINDIR})
