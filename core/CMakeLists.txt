@@ -1,5 +1,6 @@
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cpp)
-file(GLOB sources CONFIGURE_DEPENDS body/*.cpp broadphase/*.cpp geometry/*.cpp mesh/*.cpp queries/*.cpp support/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS body/*.cpp broadphase/*.cpp generic/*.cpp geometry/*.cpp layouts/*.cpp
+    mesh/*.cpp queries/*.cpp support/*.cpp)
 
 add_library(osgcollide_core STATIC ${sources} ${kernels})
 osgcollide_configure(osgcollide_core)

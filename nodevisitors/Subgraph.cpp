@@ -40,7 +40,8 @@ void Subgraph::takeInventory(osg::Node& root, Tracking& tracking, const Primitiv
     for (Use& use : _uses) _resting.push_back(std::move(use.surface));
     _uses.clear();
     for (const Instance& instance : inventory.instances)
-        _uses.push_back({tracking.surfaces.get(*instance.drawable, instance.restart), instance.part, instance.frame});
+        _uses.push_back(
+            {tracking.surfaces.get(*instance.drawable, instance.restart, _layout), instance.part, instance.frame});
     std::erase_if(_resting,
                   [](const auto& surface) { return surface.use_count() > 1 || !surface->drawable().valid(); });
 }

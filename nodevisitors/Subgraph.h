@@ -18,7 +18,7 @@ struct Tracking {
 /// A Body that is kept up with the nodes below a root. It holds none of them alive.
 class Subgraph {
 public:
-    explicit Subgraph(Selection selection) : _selection(std::move(selection)) {}
+    Subgraph(Selection selection, core::LayoutKind layout) : _selection(std::move(selection)), _layout(layout) {}
 
     /// Catches up with the graph. If `thoroughly`, names, state and arrays that were not dirtied are read again too.
     /// `restartAbove` is asked only when the nodes have changed. Returns whether the body changed.
@@ -60,6 +60,7 @@ private:
     void movePieces(const std::vector<core::Affine>& frames);
 
     Selection _selection;
+    core::LayoutKind _layout;
     Outline _outline; ///< Its node addresses are only compared, never followed.
     std::vector<Use> _uses;
     /// Trees of drawables that were in use and still exist, so that a switch that flips builds nothing.

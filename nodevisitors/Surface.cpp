@@ -22,7 +22,8 @@ std::array<unsigned, 5> stateOf(const osg::PrimitiveSet* set) {
 
 } // namespace
 
-Surface::Surface(osg::Drawable& drawable, const PrimitiveRestart& restart) : _drawable(&drawable), _restart(restart) {
+Surface::Surface(osg::Drawable& drawable, const PrimitiveRestart& restart, core::LayoutKind layout)
+    : _drawable(&drawable), _restart(restart), _layout(layout) {
     refresh(true);
 }
 
@@ -73,7 +74,7 @@ bool Surface::reread(osg::Drawable& drawable) {
     _omitted = triangles.omitted;
     _facesDependOnPositions = triangles.facesDependOnPositions;
     if (hasFacesOf(triangles)) return setVertices(triangles.vertices);
-    *_mesh = core::TriangleMesh(std::move(triangles.vertices), triangles.faces, triangles.numbers);
+    *_mesh = core::TriangleMesh(std::move(triangles.vertices), triangles.faces, triangles.numbers, _layout);
     return true;
 }
 
@@ -94,15 +95,16 @@ bool Surface::refresh(bool evenIfClean) {
     return changed;
 }
 
-std::shared_ptr<Surface> SurfaceCache::get(osg::Drawable& drawable, const PrimitiveRestart& restart) {
+std::shared_ptr<Surface> SurfaceCache::get(osg::Drawable& drawable, const PrimitiveRestart& restart,
+                                           core::LayoutKind layout) {
     if (_surfaces.size() > 2 * _sizeAfterTidying + 64) {
         std::erase_if(_surfaces, [](const auto& entry) { return entry.second.expired(); });
         _sizeAfterTidying = _surfaces.size();
     }
-    std::weak_ptr<Surface>& entry = _surfaces[{&drawable, restart}];
+    std::weak_ptr<Surface>& entry = _surfaces[{&drawable, restart, layout}];
     std::shared_ptr<Surface> surface = entry.lock();
     if (!surface || surface->drawable().get() != &drawable)
-        entry = surface = std::make_shared<Surface>(drawable, restart);
+        entry = surface = std::make_shared<Surface>(drawable, restart, layout);
     return surface;
 }
 

@@ -15,7 +15,7 @@ namespace osgcollide::graph {
 /// A drawable's tree, kept up with the drawable and shared by all its instances.
 class Surface {
 public:
-    Surface(osg::Drawable& drawable, const PrimitiveRestart& restart);
+    Surface(osg::Drawable& drawable, const PrimitiveRestart& restart, core::LayoutKind layout);
 
     /// Refits or rebuilds if the drawable's arrays have been replaced, resized or dirtied; or, if `evenIfClean`,
     /// if their contents differ. Returns whether the mesh changed.
@@ -50,6 +50,7 @@ private:
 
     osg::observer_ptr<osg::Drawable> _drawable;
     PrimitiveRestart _restart;
+    core::LayoutKind _layout;
     DataStamp _positions;
     std::vector<DataStamp> _primitives;
     std::shared_ptr<core::TriangleMesh> _mesh = std::make_shared<core::TriangleMesh>();
@@ -59,13 +60,13 @@ private:
     std::uint64_t _outlineRevision = 0;
 };
 
-/// Hands out one Surface for each drawable, for as long as someone holds it.
+/// Hands out one Surface for each drawable and layout, for as long as someone holds it.
 class SurfaceCache {
 public:
-    std::shared_ptr<Surface> get(osg::Drawable& drawable, const PrimitiveRestart& restart);
+    std::shared_ptr<Surface> get(osg::Drawable& drawable, const PrimitiveRestart& restart, core::LayoutKind layout);
 
 private:
-    std::map<std::pair<osg::Drawable*, PrimitiveRestart>, std::weak_ptr<Surface>> _surfaces;
+    std::map<std::tuple<osg::Drawable*, PrimitiveRestart, core::LayoutKind>, std::weak_ptr<Surface>> _surfaces;
     std::size_t _sizeAfterTidying = 0;
 };
 

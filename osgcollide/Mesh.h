@@ -15,6 +15,10 @@
 
 namespace osgcollide {
 
+/// The kind of tree over a mesh's triangles. All give the same answers, alone or against any other. The default is by
+/// far the quickest and the smallest; the others are the published trees.
+enum class TreeLayout { Wide, Binary, NoLeaf, Quantized, QuantizedNoLeaf, Compressed, Oriented };
+
 /// Which nodes of a subgraph count, and how a mesh is built.
 struct MeshOptions {
     /// A node counts if its own mask shares a bit with this.
@@ -24,6 +28,7 @@ struct MeshOptions {
     /// The most threads that a large mesh uses for its build and its refits, and a heavy query on it and another; 0 for
     /// all cores. Answers do not depend on it. In a world, the world's setting holds instead.
     unsigned threads = 0;
+    TreeLayout tree = TreeLayout::Wide;
 };
 
 /// Where one of a mesh's triangles came from.

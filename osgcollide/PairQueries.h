@@ -42,6 +42,15 @@ OSGCOLLIDE_API bool intersects(const Mesh& a, const osg::Matrixd& poseA, const M
 OSGCOLLIDE_API std::vector<TrianglePair> intersectingTriangles(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b,
                                                                const osg::Matrixd& poseB);
 
+/// The tests that intersectingTriangles makes. They are for comparing layouts, and change from release to release.
+struct TestCounts {
+    std::uint64_t boxes = 0; ///< Of a box against a box or a triangle.
+    std::uint64_t triangles = 0;
+};
+
+OSGCOLLIDE_API TestCounts countTests(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b,
+                                     const osg::Matrixd& poseB);
+
 /// The mesh's own triangles that meet without sharing a corner position, sorted, with a < b.
 OSGCOLLIDE_API std::vector<TrianglePair> selfIntersections(const Mesh& mesh);
 

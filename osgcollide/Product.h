@@ -9,6 +9,8 @@ namespace osgcollide {
 struct ProductOptions {
     /// The most threads that it uses; 0 for all cores. Answers do not depend on it.
     unsigned threads = 0;
+    /// For all parts. If it is not given, a scene's objects keep their own.
+    std::optional<TreeLayout> tree = {};
 };
 
 struct Clash {

@@ -20,7 +20,7 @@ target_compile_definitions(osgcollide_tests PRIVATE
 target_link_libraries(osgcollide_tests PRIVATE
     osgcollide osgcollide_core vehicle_simulation doctest::doctest nlohmann_json::nlohmann_json PkgConfig::gmp)
 
-set(suites product core "known answers" queries graph world threads files programs jobs examples)
+set(suites product core "known answers" queries layouts graph world threads files programs jobs examples)
 add_dependencies(osgcollide_tests osgcollide_tool)
 if(TARGET osgcollide_mpi)
     list(APPEND suites ranks)
@@ -32,6 +32,16 @@ endif()
 foreach(suite IN LISTS suites)
     add_test(NAME ${suite} COMMAND osgcollide_tests --test-suite=${suite})
     set_tests_properties(${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 " TIMEOUT 600)
+endforeach()
+
+
+set(layouts mixed)
+if(NOT OSGCOLLIDE_SANITIZE)
+    list(APPEND layouts 1 2 3 4 5 6)
+endif()
+foreach(layout IN LISTS layouts)
+    add_test(NAME "layout ${layout}" COMMAND osgcollide_tests "--test-suite=known answers,queries")
+    set_tests_properties("layout ${layout}" PROPERTIES ENVIRONMENT OSGCOLLIDE_TEST_LAYOUT=${layout} TIMEOUT 600)
 endforeach()
 
 if(NOT OSGCOLLIDE_SANITIZE)

@@ -1,5 +1,7 @@
 #include "core/kernels/DistanceWalk.h"
 
+#include "core/generic/Walks.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/kernels/DistanceWalk.cpp"
 #include <hwy/foreach_target.h>
@@ -195,6 +197,7 @@ namespace osgcollide::core {
 HWY_EXPORT(walkNearPairsKernel);
 
 Walk walkNearPairs(const MeshPair& pair, const double& limit, FunctionRef<Walk(const PlacePair&)> visit) {
+    if (!pair.isWide()) return generic::walkNearPairs(pair, limit, visit);
     return HWY_DYNAMIC_DISPATCH(walkNearPairsKernel)(pair, limit, visit);
 }
 

@@ -5,6 +5,8 @@
 
 #include "core/kernels/OverlapWalk.h"
 
+#include "core/generic/Walks.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/kernels/OverlapWalk.cpp"
 #include <hwy/foreach_target.h>
@@ -107,6 +109,8 @@ public:
         return drainRuns(true);
     }
 
+    TestCounts counts; ///< A node counts as eight boxes.
+
 private:
     static constexpr std::uint32_t kProbeStepsIfCurved = 32;
     static constexpr std::uint32_t kBatch = 8;
@@ -133,6 +137,7 @@ private:
     };
 
     bool start() {
+        ++counts.boxes;
         const Boxes host = slotBox(_sides[Host].mesh.nodes, kRootSlot);
         const Boxes guest = slotBox(_sides[Guest].mesh.nodes, kRootSlot);
         if (bitsOf(separation(Host, host, guest, mapped(_sides[Host].fromOther, guest)) > zero()) != 0) return false;
@@ -220,6 +225,7 @@ private:
     template <bool WithSlabs>
     HWY_NOINLINE void openDeepestFirst() {
         const std::uint32_t top = --_boxPairs.size;
+        counts.boxes += kTreeWidth;
         open<true, WithSlabs>(_boxPairs.first[top], _boxPairs.second[top]);
     }
 
@@ -227,6 +233,7 @@ private:
     HWY_NOINLINE void openBatch() {
         WorkList<kBatch> batch;
         _boxPairs.popInto(batch, kBatch);
+        counts.boxes += batch.size * kTreeWidth;
         for (std::uint32_t index = 0; index < batch.size; ++index)
             open<false, WithSlabs>(batch.first[index], batch.second[index]);
     }
@@ -264,6 +271,7 @@ private:
             count += runLength(run);
         }
         _candidates.list.size = count;
+        counts.boxes += count;
         _candidates.list.pad();
         for (int axis = 0; axis < 3; ++axis) {
             std::fill_n(&_candidates.centre[axis][count], kTreeWidth, 0.0F);
@@ -298,6 +306,7 @@ private:
         while (_descents.size != 0) {
             WorkList<kBatch> batch;
             _descents.popInto(batch, kBatch);
+            counts.boxes += batch.size * kTreeWidth;
             WorkList<kFanOut> reached;
             for (std::uint32_t index = 0; index < batch.size; ++index) {
                 const std::uint32_t candidate = batch.first[index];
@@ -333,6 +342,7 @@ private:
     HWY_NOINLINE Walk testPairs() {
         _pairs.pad();
         const std::uint32_t count = std::exchange(_pairs.size, 0);
+        counts.triangles += count;
         const UnitMap& map = _sides[Host].fromOther;
         for (std::uint32_t first = 0; first < count; first += kLanes) {
             const LaneMask wanted = _numbers.wanted(&_pairs.first[first], &_pairs.second[first],
@@ -368,7 +378,11 @@ private:
 
 Walk walkOverlapsKernel(const MeshPair& pair, Expect expect, FunctionRef<Walk(const PlacePair&)> visit,
                         const Portion& portion) {
-    return OverlapWalker(pair, UnitPoses(pair), AllNumbers(), visit).run(expect, portion);
+    const AllNumbers numbers;
+    OverlapWalker walker(pair, UnitPoses(pair), numbers, visit);
+    const Walk end = walker.run(expect, portion);
+    if (portion.counts) *portion.counts = walker.counts;
+    return end;
 }
 
 void walkLowOverlapsKernel(const MeshPair& pair, const NumberPair& limit, FunctionRef<Walk(const PlacePair&)> visit) {
@@ -388,11 +402,13 @@ HWY_EXPORT(walkOverlapsKernel);
 HWY_EXPORT(walkLowOverlapsKernel);
 
 void walkLowOverlaps(const MeshPair& pair, const NumberPair& limit, FunctionRef<Walk(const PlacePair&)> visit) {
-    HWY_DYNAMIC_DISPATCH(walkLowOverlapsKernel)(pair, limit, visit);
+    if (pair.isWide()) return HWY_DYNAMIC_DISPATCH(walkLowOverlapsKernel)(pair, limit, visit);
+    generic::walkOverlaps(pair, limit, visit, nullptr);
 }
 
 Walk walkOverlaps(const MeshPair& pair, Expect expect, FunctionRef<Walk(const PlacePair&)> visit,
                   const Portion& portion) {
+    if (!pair.isWide()) return generic::walkOverlaps(pair, {}, visit, portion.counts);
     return HWY_DYNAMIC_DISPATCH(walkOverlapsKernel)(pair, expect, visit, portion);
 }
 

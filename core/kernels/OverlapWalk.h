@@ -13,11 +13,17 @@ enum class Expect { FirstPair, AllPairs };
 /// A place in the tree of tests, which means something to the walk alone.
 using BoxPair = std::array<std::uint32_t, 2>;
 
-/// A share of the walk.
+struct TestCounts {
+    std::uint64_t boxes = 0; ///< Against a box or a triangle.
+    std::uint64_t triangles = 0;
+};
+
+/// A share of the walk. With a published layout, the first share is all of it.
 struct Portion {
     const BoxPair* start = nullptr; ///< Null for the roots.
     std::uint32_t mostSteps = kNoIndex;
     std::vector<BoxPair>* rest = nullptr; ///< Gets the starts of what is left after those steps.
+    TestCounts* counts = nullptr;         ///< Gets the tests that were made.
 };
 
 /// Visits each pair of triangles that meet, once, in no fixed order.

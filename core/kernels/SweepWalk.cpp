@@ -1,5 +1,7 @@
 #include "core/kernels/SweepWalk.h"
 
+#include "core/generic/Walks.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/kernels/SweepWalk.cpp"
 #include <hwy/foreach_target.h>
@@ -167,6 +169,8 @@ namespace osgcollide::core {
 HWY_EXPORT(walkSweptPairsKernel);
 
 Walk walkSweptPairs(const StraightSweep& sweep, const double& limit, FunctionRef<Walk(const PlacePair&)> visit) {
+    if (sweep.meshes[Host]->publishedLayout() || sweep.meshes[Guest]->publishedLayout())
+        return generic::walkSweptPairs(sweep, limit, visit);
     return HWY_DYNAMIC_DISPATCH(walkSweptPairsKernel)(sweep, limit, visit);
 }
 

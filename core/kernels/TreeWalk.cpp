@@ -1,5 +1,7 @@
 #include "core/kernels/TreeWalk.h"
 
+#include "core/generic/Walks.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/kernels/TreeWalk.cpp"
 #include <hwy/foreach_target.h>
@@ -302,16 +304,19 @@ HWY_EXPORT(walkRegionKernel);
 
 Walk walkNearPoint(const TriangleMesh& mesh, const Vec3& point, const Vec3& weights, const double& limit,
                    FunctionRef<Walk(std::uint32_t)> visit) {
+    if (mesh.publishedLayout()) return generic::walkNearPoint(mesh, point, weights, limit, visit);
     return mesh.empty() ? Walk::Continue
                         : HWY_DYNAMIC_DISPATCH(walkNearPointKernel)(mesh, point, weights, limit, visit);
 }
 
 Walk walkRay(const TriangleMesh& mesh, const LocalRay& ray, const double& limit,
              FunctionRef<Walk(std::uint32_t, const RayCrossing&)> visit) {
+    if (mesh.publishedLayout()) return generic::walkRay(mesh, ray, limit, visit);
     return mesh.empty() ? Walk::Continue : HWY_DYNAMIC_DISPATCH(walkRayKernel)(mesh, ray, limit, visit);
 }
 
 Walk walkRegion(const TriangleMesh& mesh, std::span<const HalfSpace> region, FunctionRef<Walk(std::uint32_t)> visit) {
+    if (mesh.publishedLayout()) return generic::walkRegion(mesh, region, visit);
     return mesh.empty() ? Walk::Continue : HWY_DYNAMIC_DISPATCH(walkRegionKernel)(mesh, region, visit);
 }
 

@@ -12,6 +12,7 @@ constexpr double kSpoiledCostRatio = 1.6;
 } // namespace
 
 void TriangleMesh::rebuild() {
+    _topology.reset();
     std::vector<Face> faces;
     std::vector<std::uint32_t> numbers;
     for (std::uint32_t place = 0; place < _faces.size(); ++place) {
@@ -26,8 +27,7 @@ void TriangleMesh::refit() {
     _topology.reset();
     _detail.reset();
     const bool mostlyVacant = _faces.size() > 2 * std::size_t{_size} + 64;
-    if (empty() || mostlyVacant || fitTree(_vertices.data(), _faces, _tree) > kSpoiledCostRatio * _builtCost + 1)
-        rebuild();
+    if (empty() || mostlyVacant || fit() > kSpoiledCostRatio * _builtCost + 1) rebuild();
 }
 
 void TriangleMesh::setVertices(std::span<const Vec3f> offsets, const Vec3& origin) {
@@ -70,6 +70,7 @@ void TriangleMesh::removeTriangles(std::span<const std::uint32_t> numbers) {
         --_size;
     }
     _places.reset();
+    if (_published) return rebuild();
     closeGaps(0);
     refit();
 }
@@ -97,6 +98,8 @@ void TriangleMesh::splitTriangle(std::uint32_t number, const Vec3f& offset) {
     _numberLimit += 2;
     _size += 2;
     _places.reset();
+
+    if (_published) return rebuild();
 
     Slot slot = 0;
     while (_tree.child(slot) >= 0 || place - runFirst(_tree.child(slot)) >= runLength(_tree.child(slot))) ++slot;

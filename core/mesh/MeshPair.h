@@ -31,6 +31,7 @@ public:
              const Affine* frameToWorld = nullptr);
 
     const TriangleMesh& mesh(Role role) const { return *_meshes[role]; }
+    bool isWide() const { return !mesh(Host).publishedLayout() && !mesh(Guest).publishedLayout(); }
     Role roleOfA() const { return _roleOfA; }
     Role roleOfB() const { return otherRole(_roleOfA); }
     const Affine& guestToHost() const { return _guestToHost; }

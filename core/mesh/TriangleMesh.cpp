@@ -1,11 +1,15 @@
 #include "core/mesh/TriangleMesh.h"
 
+#include "core/layouts/Published.h"
 #include "core/support/Workers.h"
+
+#include <numeric>
 
 namespace osgcollide::core {
 
-TriangleMesh::TriangleMesh(VertexSet vertices, std::span<const Face> faces, std::span<const std::uint32_t> numbers)
-    : _vertices(std::move(vertices.offsets)), _origin(vertices.origin),
+TriangleMesh::TriangleMesh(VertexSet vertices, std::span<const Face> faces, std::span<const std::uint32_t> numbers,
+                           LayoutKind layout)
+    : _vertices(std::move(vertices.offsets)), _origin(vertices.origin), _layoutKind(layout),
       _numberLimit(numbers.empty() ? static_cast<std::uint32_t>(faces.size()) : numbers.back() + 1) {
     _vertices.reserve(_vertices.size() + 1);
     _vertices.emplace_back(Vec3f::Zero());
@@ -13,8 +17,19 @@ TriangleMesh::TriangleMesh(VertexSet vertices, std::span<const Face> faces, std:
 }
 
 void TriangleMesh::build(std::span<const Face> faces, std::span<const std::uint32_t> numbers) {
-    _numbers = buildTree(_vertices, faces, _tree);
     _size = static_cast<std::uint32_t>(faces.size());
+    _published.reset();
+    _places.reset();
+    ++_buildCount;
+    if (_layoutKind != LayoutKind::Wide && !empty()) {
+        _faces = {faces.begin(), faces.end()};
+        _numbers = {numbers.begin(), numbers.end()};
+        _numbers.resize(_size);
+        if (numbers.empty()) std::iota(_numbers.begin(), _numbers.end(), 0U);
+        _builtCost = adopt(buildSkeleton(_layoutKind, _vertices, _faces, _numbers));
+        return;
+    }
+    _numbers = buildTree(_vertices, faces, _tree);
     _faces = std::vector<Face>(_size);
     Workers::current().forStretches(_size, 1U << 14U, [&](std::size_t begin, std::size_t end) {
         for (std::size_t place = begin; place < end; ++place) {
@@ -22,9 +37,17 @@ void TriangleMesh::build(std::span<const Face> faces, std::span<const std::uint3
             if (!numbers.empty()) _numbers[place] = numbers[_numbers[place]];
         }
     });
-    _builtCost = fitTree(_vertices.data(), _faces, _tree);
-    _places.reset();
-    ++_buildCount;
+    _builtCost = fit();
+}
+
+double TriangleMesh::adopt(const Skeleton& skeleton) {
+    _published = encodeAs(_layoutKind, skeleton);
+    _tree.bounds = skeleton.boxOf(skeleton.root());
+    return skeleton.cost();
+}
+
+double TriangleMesh::fit() {
+    return _published ? adopt(Skeleton::of(*_published, _vertices, _faces)) : fitTree(_vertices.data(), _faces, _tree);
 }
 
 std::uint32_t TriangleMesh::placeOf(std::uint32_t number) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/geometry/Affine.h"
+#include "core/layouts/Layout.h"
 #include "core/mesh/Topology.h"
 #include "core/mesh/TreeDetail.h"
 #include "core/mesh/VertexSet.h"
@@ -8,6 +9,8 @@
 #include "core/support/Lazy.h"
 
 namespace osgcollide::core {
+
+struct Skeleton;
 
 /// Indexed triangles and their tree.
 ///
@@ -18,10 +21,15 @@ public:
     TriangleMesh() = default;
 
     /// The faces must index finite vertices. `numbers` must rise; if empty, they are 0, 1, 2...
-    TriangleMesh(VertexSet vertices, std::span<const Face> faces, std::span<const std::uint32_t> numbers = {});
+    TriangleMesh(VertexSet vertices, std::span<const Face> faces, std::span<const std::uint32_t> numbers = {},
+                 LayoutKind layout = LayoutKind::Wide);
 
     std::uint32_t size() const { return _size; }
     bool empty() const { return _size == 0; }
+    LayoutKind layoutKind() const { return _layoutKind; }
+    /// Null if the mesh is empty, or its tree is the wide one.
+    const Layout* publishedLayout() const { return _published.get(); }
+    /// With a published layout, it has only its bounds.
     const WideTree& tree() const { return _tree; }
     const Vec3& origin() const { return _origin; }
 
@@ -61,12 +69,13 @@ public:
     }
 
     /// With the detail, made or not.
-    std::size_t treeBytes() const { return _tree.nodes.size() * kBytesPerNode; }
+    std::size_t treeBytes() const { return _published ? _published->bytes() : _tree.nodes.size() * kBytesPerNode; }
     std::size_t totalBytes() const;
     /// How often the tree has been built from nothing.
     std::uint32_t buildCount() const { return _buildCount; }
 
-    // Each edit refits the tree, and rebuilds it only if edits have spoiled it.
+    // Each edit refits the tree, and rebuilds it only if edits have spoiled it. A published layout is also rebuilt when
+    // triangles come or go.
 
     /// For as many vertices as there are.
     void setVertices(std::span<const Vec3f> offsets, const Vec3& origin);
@@ -78,6 +87,9 @@ public:
 
 private:
     void build(std::span<const Face> faces, std::span<const std::uint32_t> numbers);
+    /// These return the tree's cost.
+    double adopt(const Skeleton& skeleton);
+    double fit();
     void rebuild();
     void refit();
     ChildRef closeGaps(ChildRef ref);
@@ -88,6 +100,8 @@ private:
     std::vector<std::uint32_t> _numbers;
     Vec3 _origin = Vec3::Zero();
     WideTree _tree;
+    std::shared_ptr<const Layout> _published;
+    LayoutKind _layoutKind = LayoutKind::Wide;
     std::uint32_t _size = 0;
     std::uint32_t _numberLimit = 0;
     std::uint32_t _buildCount = 0;

@@ -21,6 +21,7 @@ Sounder::Sounder(const Body& body, const Affine& pose)
 Sounding Sounder::sound(const Vec3& point) const {
     constexpr double kTie = 1 + 1e-7; // triangles that share the nearest edge or corner
     Sounding found;
+    std::tuple best(kInfinity, kNoIndex, kNoIndex);
     Interval cosines{kInfinity, -kInfinity};
     double limit = kInfinity;
 
@@ -38,7 +39,10 @@ Sounding Sounder::sound(const Vec3& point) const {
             if (distance > limit) return Walk::Continue;
 
             if (distance * kTie < found.distance) cosines = {kInfinity, -kInfinity};
-            if (distance < found.distance) found = {distance, foot, triangle};
+            if (const std::tuple rank(distance, index, mesh.numberAt(place)); rank < best) {
+                found = {distance, foot, triangle};
+                best = rank;
+            }
             limit = found.distance * kTie;
             if (const Vec3 normal = areaNormal(triangle); !_solid && distance * normal.squaredNorm() > 0) {
                 const double cosine =

@@ -4,6 +4,7 @@
 #include "core/queries/MeshQueries.h"
 
 #include <algorithm>
+#include <map>
 #include <unordered_set>
 
 namespace osgcollide::core {
@@ -63,7 +64,12 @@ std::vector<Triangle> surfaceWithin(const Body& body, const Affine& pose, const 
     std::vector<Vec3> scratch;
     for (const Piece& piece : body.pieces()) {
         const Affine placed = piece.mesh->vertexPose(pose * piece.local);
+        std::map<std::uint32_t, std::uint32_t> placesByNumber; // so that the order does not depend on the tree
         visitTouching(*piece.mesh, pose * piece.local, volume, [&](std::uint32_t place) {
+            placesByNumber.emplace(piece.mesh->numberAt(place), place);
+            return Walk::Continue;
+        });
+        for (const auto& [number, place] : placesByNumber) {
             const Triangle whole = placed(piece.mesh->triangleAt(place));
             polygon.assign(whole.begin(), whole.end());
             for (int axis = 0; axis < 3 && !region.contains(boundsOf(whole)); ++axis) {
@@ -72,8 +78,7 @@ std::vector<Triangle> surfaceWithin(const Body& body, const Affine& pose, const 
             }
             for (std::size_t corner = 2; corner < polygon.size(); ++corner)
                 triangles.push_back({polygon[0], polygon[corner - 1], polygon[corner]});
-            return Walk::Continue;
-        });
+        }
     }
     return triangles;
 }

@@ -89,6 +89,12 @@ void checkJoinable(const core::Affine& from, const core::Affine& to, std::string
         throw Error(std::string(what) + " is mirrored at one end only, so it would pass through a singular pose");
 }
 
+core::LayoutKind checkedLayout(TreeLayout layout) {
+    if (layout < TreeLayout::Wide || layout > TreeLayout::Oriented)
+        refuse("the tree layout", "is unknown", static_cast<int>(layout));
+    return static_cast<core::LayoutKind>(layout);
+}
+
 core::Volume checkedVolume(const Volume& volume) {
     return std::visit([](const auto& shape) { return toVolume(shape); }, volume);
 }

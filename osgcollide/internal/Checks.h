@@ -4,6 +4,7 @@
 
 #include "core/geometry/Motion.h"
 #include "core/geometry/Volume.h"
+#include "core/layouts/Layout.h"
 #include "nodevisitors/Omission.h"
 #include "osgcollide/Error.h"
 #include "osgcollide/PairQueries.h"
@@ -23,6 +24,7 @@ double checkedLength(double length, std::string_view what);
 double checkedSize(double size, std::string_view what);
 
 void checkJoinable(const core::Affine& from, const core::Affine& to, std::string_view what);
+core::LayoutKind checkedLayout(TreeLayout layout);
 core::Volume checkedVolume(const Volume& volume);
 
 std::string noTrianglesMessage(const osg::Node& node, const std::vector<graph::Skip>& skipped);

@@ -55,7 +55,7 @@ void checkTriangleCount(std::size_t count) {
                     std::to_string(count));
 }
 
-core::TriangleMesh checkedMesh(core::VertexSet vertices, const std::vector<std::uint32_t>& indices) {
+core::TriangleMesh checkedMesh(core::VertexSet vertices, const std::vector<std::uint32_t>& indices, TreeLayout layout) {
     if (indices.size() % 3 != 0)
         throw Error("the number of indices, " + std::to_string(indices.size()) + ", is not a multiple of 3");
     checkTriangleCount(indices.size() / 3);
@@ -67,7 +67,10 @@ core::TriangleMesh checkedMesh(core::VertexSet vertices, const std::vector<std::
                     std::to_string(*bad) + ", which is out of range for " + std::to_string(vertices.offsets.size()) +
                     " vertices");
     }
-    return {std::move(vertices), {reinterpret_cast<const core::Face*>(indices.data()), indices.size() / 3}};
+    return {std::move(vertices),
+            {reinterpret_cast<const core::Face*>(indices.data()), indices.size() / 3},
+            {},
+            checkedLayout(layout)};
 }
 
 void replaceVertices(std::shared_ptr<Access::MeshData>& data, std::span<const core::Vec3f> offsets,
@@ -88,7 +91,7 @@ Mesh Mesh::fromTriangles(const std::vector<osg::Vec3f>& vertices, const std::vec
                          const MeshOptions& options) {
     Mesh mesh;
     const core::Workers::Use use(*(Data::edit(mesh._data).workers = &core::Workers::upTo(options.threads)));
-    *mesh._data->triangles = checkedMesh(checkedVertices(vertices), indices);
+    *mesh._data->triangles = checkedMesh(checkedVertices(vertices), indices, options.tree);
     return mesh;
 }
 
@@ -96,7 +99,7 @@ Mesh Mesh::fromDoubles(const std::vector<osg::Vec3d>& vertices, const std::vecto
                        const MeshOptions& options) {
     Mesh mesh;
     const core::Workers::Use use(*(Data::edit(mesh._data).workers = &core::Workers::upTo(options.threads)));
-    *mesh._data->triangles = checkedMesh(checkedVertices(vertices), indices);
+    *mesh._data->triangles = checkedMesh(checkedVertices(vertices), indices, options.tree);
     return mesh;
 }
 
@@ -118,7 +121,8 @@ Mesh Mesh::fromNode(const osg::Node& node, const MeshOptions& options) {
     Mesh mesh;
     Data& data = Data::edit(mesh._data);
     const core::Workers::Use use(*(data.workers = &core::Workers::upTo(options.threads)));
-    *data.triangles = core::TriangleMesh(checkedVertices(merger.vertices()), merger.faces());
+    *data.triangles =
+        core::TriangleMesh(checkedVertices(merger.vertices()), merger.faces(), {}, checkedLayout(options.tree));
     data.sources = std::make_shared<const MeshSources>(std::move(sources));
     return mesh;
 }

@@ -20,7 +20,7 @@ core::TriangleMesh portionOf(const core::TriangleMesh& whole, const std::vector<
             vertex = entry->second;
         }
     }
-    return {std::move(vertices), faces, numbers};
+    return {std::move(vertices), faces, numbers, whole.layoutKind()};
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "osgcollide/PairQueries.h"
 
+#include "core/kernels/OverlapWalk.h"
 #include "core/queries/MeshQueries.h"
 #include "osgcollide/internal/Checks.h"
 #include "osgcollide/internal/Results.h"
@@ -58,6 +59,14 @@ std::vector<TrianglePair> intersectingTriangles(const Mesh& a, const osg::Matrix
         return TrianglePair{numbers.a, numbers.b};
     });
     return result;
+}
+
+TestCounts countTests(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB) {
+    core::TestCounts counts;
+    if (const std::optional<core::MeshPair> pair = meshPair(a, poseA, b, poseB))
+        core::walkOverlaps(*pair, core::Expect::AllPairs,
+                           [](const core::PlacePair& /*places*/) { return core::Walk::Continue; }, {.counts = &counts});
+    return {counts.boxes, counts.triangles};
 }
 
 std::vector<TrianglePair> selfIntersections(const Mesh& mesh) {

@@ -1,4 +1,5 @@
 #include "osgcollide/overlay/Marks.h"
+#include "core/generic/NodeWalk.h"
 
 #include <osg/BlendFunc>
 #include <osg/Depth>
@@ -68,12 +69,20 @@ void appendEdges(const core::Box& box, std::vector<core::Vec3>& ends) {
 }
 
 /// A run of triangles that is reached above the depth shows its own box.
-void appendTreeEdges(const core::WideTree& tree, core::Slot slot, unsigned depth, std::vector<core::Vec3>& ends) {
-    const core::ChildRef child = tree.child(slot);
-    if (child == 0) return;
-    if (child < 0 || depth == 1) return appendEdges(tree.unitBox(slot), ends);
-    for (std::uint32_t lane = 0; lane < core::kTreeWidth; ++lane)
-        appendTreeEdges(tree, child * core::kTreeWidth + lane, depth - 1, ends);
+void appendTreeEdges(const core::Layout& layout, const core::TreeNode& node, unsigned depth,
+                     std::vector<core::Vec3>& ends) {
+    core::Layout::Children children;
+    const std::uint32_t count = depth > 1 && node.isBranch() ? layout.open(node, children) : 0;
+    const auto hasBox = [](const core::TreeNode& one) { return one.kind != core::TreeNode::Kind::BareTriangle; };
+    if (std::any_of(children.begin(), children.begin() + count, hasBox)) {
+        for (const core::TreeNode& child : std::span(children).first(count))
+            appendTreeEdges(layout, child, depth - 1, ends);
+    } else if (hasBox(node)) {
+        const std::size_t first = ends.size();
+        appendEdges(node.box, ends);
+        for (std::size_t end = first; node.axes && end < ends.size(); ++end)
+            ends[end] = node.axes->cast<double>() * ends[end];
+    }
 }
 
 } // namespace
@@ -139,10 +148,9 @@ void Marks::treeBoxes(const Object& object, unsigned depth) {
     for (std::uint32_t index = 0; object.present && index < object.body->pieces().size(); ++index) {
         const core::TriangleMesh& mesh = *object.body->pieces()[index].mesh;
         std::vector<core::Vec3> ends;
-        appendTreeEdges(mesh.tree(), core::kRootSlot, depth, ends);
-        const core::Affine fromUnit{core::Mat3::Identity() / mesh.tree().frame.scale,
-                                    mesh.tree().frame.centre.cast<double>()};
-        add(GL_LINES, ends, mesh.vertexPose(object.piecePose(index)) * fromUnit, Ink::TreeBox);
+        const core::NodeTree tree(mesh);
+        appendTreeEdges(tree.layout(), tree.layout().root(), depth, ends);
+        add(GL_LINES, ends, mesh.vertexPose(object.piecePose(index)), Ink::TreeBox);
     }
 }
 

@@ -73,6 +73,7 @@ Product::State::State(const std::vector<SceneObject>& objects, bool converted, c
         std::vector<Source> sources;
         Access::BreakdownData own =
             Access::BreakdownData::of(*model, object.attributeFile, object.options.name, object.options.mesh, sources);
+        own.meshOptions.tree = options.tree.value_or(own.meshOptions.tree);
         const core::Affine conversion = toCore(own.conversion);
         const core::Affine pose =
             poseOf({object.path.begin(), object.path.end() - 1}) * (converted ? core::Affine() : conversion);

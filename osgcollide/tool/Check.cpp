@@ -16,20 +16,12 @@ struct Findings {
     std::array<Part, 2> parts; ///< At the contact's point, or else at the closest points.
 };
 
-std::pair<Mesh, osg::Matrixd> loadMesh(const std::string& file) {
-    auto placed = withModel(file, [](const InputModel& model) {
-        return std::pair(Mesh::fromNode(*model.node, model.options), model.placement);
-    });
-    warnOnce(warningsOf(file, placed.first.skipped()));
-    return placed;
-}
-
 Findings examine(const CheckRequest& request) {
     osg::Matrixd poseA = parsePose(request.poseA, "--pose-a");
     osg::Matrixd poseB = parsePose(request.poseB, "--pose-b");
     osg::Matrixd toB = request.toB ? parsePose(*request.toB, "--to-b") : poseB;
-    const auto [a, placementA] = loadMesh(request.modelA);
-    const auto [b, placementB] = loadMesh(request.modelB);
+    const auto [a, placementA] = loadMesh(request.modelA, request.tree);
+    const auto [b, placementB] = loadMesh(request.modelB, request.tree);
     poseA.preMult(placementA);
     poseB.preMult(placementB);
     toB.preMult(placementB);

@@ -18,7 +18,7 @@ namespace {
 class ClashJob : public jobs::Job {
 public:
     ClashJob(const ClashRequest& request, const LoadOptions& loading)
-        : _request(request), _product(loadProduct(request.model, loading, {request.job.threads})),
+        : _request(request), _product(loadProduct(request.model, loading, {request.job.threads, request.tree})),
           _pairs(_product->clashCandidates(request.clearance)),
           _batch(std::max<std::size_t>(32, _pairs.size() / 4096)) {}
 

@@ -76,6 +76,18 @@ void addOutputs(CLI::App& options, OutputRequest& output, Invocation& invocation
     });
 }
 
+void addTree(CLI::App& options, TreeLayout& tree) {
+    const std::vector<std::string> names(kLayoutNames.begin(), kLayoutNames.end());
+    const auto choose = [&tree, names](const std::string& name) {
+        tree = static_cast<TreeLayout>(std::find(names.begin(), names.end(), name) - names.begin());
+    };
+    options
+        .add_option_function<std::string>("--tree", choose,
+                                          "The kind of tree, which changes only speed and memory (default: wide)")
+        ->type_name("NAME")
+        ->transform(CLI::IsMember(names, CLI::ignore_case));
+}
+
 void addSharing(CLI::App& options, SharedRequest& request) {
     addThreads(options, request.job.threads);
     options.add_option("--checkpoint", request.job.checkpoint, "Keep finished tasks here, and resume from them")
@@ -109,6 +121,7 @@ void addPlay(CLI::App& options, PlayRequest& play) {
     options.add_option("--rate", play.rate, "Frames a second (default: 60)")->type_name("HZ");
     options.add_option("--duration", play.duration, "Seconds to play (default: the longest path)")->type_name("S");
     options.add_flag("--continuous", play.continuous, "Sweep between frames: miss nothing, and time each impact");
+    addTree(options, play.tree);
 }
 
 void addInfo(CLI::App& app, Invocation& invocation) {
@@ -130,7 +143,22 @@ void addCheck(CLI::App& app, Invocation& invocation) {
     options.add_option("--pose-a", request.poseA, "Where A is: x,y,z[,qx,qy,qz,qw]")->type_name("POSE");
     options.add_option("--pose-b", request.poseB, "Where B is")->type_name("POSE");
     options.add_option("--to-b", request.toB, "Also sweep B from its pose to this one")->type_name("POSE");
+    addTree(options, request.tree);
     addResultFlags(options, request.json, &invocation.failOnContact);
+}
+
+void addCompare(CLI::App& app, Invocation& invocation) {
+    const auto [options, request] = addCommand(app, invocation, "compare", "Measure each kind of tree on two models",
+                                               "car.osgt truck.osgt", compare);
+    options.add_option("A", request.modelA, "A model")->required();
+    options.add_option("B", request.modelB, "Another model")->required();
+    CLI::Option* poses =
+        options.add_option("--poses", request.poses, "Turn B at random near A so many times (default: 100)")
+            ->type_name("N")
+            ->check(CLI::Range(1, 100'000).description(""));
+    options.add_option("--pose-a", request.poseA, "Where A is: x,y,z[,qx,qy,qz,qw]")->type_name("POSE");
+    options.add_option("--pose-b", request.poseB, "Measure B at this pose alone")->type_name("POSE")->excludes(poses);
+    addResultFlags(options, request.json, nullptr);
 }
 
 void addRun(CLI::App& app, Invocation& invocation) {
@@ -167,6 +195,7 @@ void addClash(CLI::App& app, Invocation& invocation) {
                    "aircraft.xml --clearance 0.02", clash);
     options.add_option("MODEL_OR_SCENE", request.model, kProductHelp);
     options.add_option("--clearance", request.clearance, "Also list the parts that are this near")->type_name("D");
+    addTree(options, request.tree);
     addSharing(options, request);
     addOutputs(options, request.output, invocation, {{"MODEL_OR_SCENE", &request.model}});
 }
@@ -185,6 +214,7 @@ void addPull(CLI::App& app, Invocation& invocation) {
                     "How much deeper than at rest is a strike (default: 0.001)")
         ->type_name("D");
     options.add_flag("--parts", request.options.partEvents, "Report each of an assembly's parts on its own");
+    addTree(options, request.tree);
     addThreads(options, request.threads);
     addOutputs(options, request.output, invocation, {{"MODEL_OR_SCENE", &request.model}, {"PART", &request.part}});
 }
@@ -194,6 +224,7 @@ void addView(CLI::App& app, Invocation& invocation) {
         addCommand(app, invocation, "view", "Play a scene in a window, with its contacts marked", "crash.xml", view);
     options.add_option("SCENE", request.scene, "As for run")->required();
     options.add_flag("--continuous", request.continuous, "Sweep between frames");
+    addTree(options, request.tree);
     addReplay(options, request.variation);
 }
 
@@ -209,6 +240,7 @@ int obey(int argc, char** argv, jobs::Crew& crew) {
     addClash(app, invocation);
     addPull(app, invocation);
     addView(app, invocation);
+    addCompare(app, invocation);
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

@@ -14,6 +14,10 @@ struct Outcome {
     bool contact = false;
 };
 
+/// By TreeLayout.
+inline constexpr std::array kLayoutNames{"wide",       "binary",  "no-leaf", "quantized", "quantized-no-leaf",
+                                         "compressed", "oriented"};
+
 struct OutputRequest {
     bool json = false;
     std::optional<std::string> csv; ///< A file, or empty for standard output.
@@ -33,6 +37,16 @@ struct CheckRequest {
     std::string poseA = "0,0,0";
     std::string poseB = "0,0,0";
     std::optional<std::string> toB;
+    TreeLayout tree = TreeLayout::Wide;
+    bool json = false;
+};
+
+struct CompareRequest {
+    std::string modelA;
+    std::string modelB;
+    std::string poseA = "0,0,0";
+    std::optional<std::string> poseB;
+    unsigned poses = 100;
     bool json = false;
 };
 
@@ -55,6 +69,7 @@ struct PlayRequest {
     std::optional<double> duration;
     bool continuous = false;
     bool parts = false;
+    TreeLayout tree = TreeLayout::Wide;
     VariationRequest variation;
 };
 
@@ -71,6 +86,7 @@ struct StudyRequest : SharedRequest {
 struct ClashRequest : SharedRequest {
     std::string model;
     double clearance = 0;
+    TreeLayout tree = TreeLayout::Wide;
 };
 
 struct PullRequest {
@@ -79,6 +95,7 @@ struct PullRequest {
     std::optional<std::string> by;
     std::optional<std::string> path;
     RemovalOptions options;
+    TreeLayout tree = TreeLayout::Wide;
     unsigned threads = 0;
     OutputRequest output;
 };
@@ -86,11 +103,13 @@ struct PullRequest {
 struct ViewRequest {
     std::string scene;
     bool continuous = false;
+    TreeLayout tree = TreeLayout::Wide;
     VariationRequest variation;
 };
 
 Outcome info(const InfoRequest& request);
 Outcome check(const CheckRequest& request);
+Outcome compare(const CompareRequest& request);
 Outcome pull(const PullRequest& request);
 Outcome view(const ViewRequest& request);
 // Every rank calls these, and only the leader's has an outcome.

@@ -1,4 +1,5 @@
 #include "osgcollide/tool/Input.h"
+#include "osgcollide/tool/Format.h"
 
 #include <osg/Transform>
 #include <osgDB/FileNameUtils>
@@ -42,6 +43,15 @@ InputModel loadInput(const std::string& file) {
     if (scene.objects.size() > 1) return {scene.root};
     const auto& [path, options, attributeFile] = scene.objects.front();
     return {path.back(), options.mesh, osg::computeLocalToWorld({path.begin(), path.end() - 1})};
+}
+
+std::pair<Mesh, osg::Matrixd> loadMesh(const std::string& file, TreeLayout tree) {
+    auto placed = withModel(file, [&](InputModel model) {
+        model.options.tree = tree;
+        return std::pair(Mesh::fromNode(*model.node, model.options), model.placement);
+    });
+    warnOnce(warningsOf(file, placed.first.skipped()));
+    return placed;
 }
 
 } // namespace osgcollide::tool

@@ -33,4 +33,7 @@ auto withModel(const std::string& file, const Use& use) {
     }
 }
 
+/// With the placement that its file gives it. What is left out of it is warned of.
+std::pair<Mesh, osg::Matrixd> loadMesh(const std::string& file, TreeLayout tree);
+
 } // namespace osgcollide::tool

@@ -68,6 +68,7 @@ void Playback::start(unsigned threads, bool withoutResting) {
     for (SceneObject object : _scene.objects) {
         const osg::Node& node = *object.path.back();
         object.options.continuous = object.options.continuous || _request.continuous;
+        object.options.mesh.tree = _request.tree;
         object.options.partEvents = _request.parts;
         object.options.rigid = node.getNumChildrenRequiringUpdateTraversal() == 0 && !keepsState(node);
         _objects.push_back(_world->add(object.path, object.options));

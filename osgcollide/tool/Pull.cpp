@@ -26,7 +26,7 @@ class PullList {
 public:
     PullList(const PullRequest& request, const LoadOptions& loading) : _request(request) {
         const std::vector<osg::Matrixd> offsets = offsetsOf(request);
-        _product = loadProduct(request.model, loading, {request.threads});
+        _product = loadProduct(request.model, loading, {request.threads, request.tree});
         _component = _product->breakdown().find(request.part);
         warnOfNamesakes();
         _events = osgcollide::pull(*_product, _component, offsets, request.options);

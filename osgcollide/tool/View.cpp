@@ -16,8 +16,10 @@ Outcome view(const ViewRequest& request) {
     warnOnce(warningsOf(request.scene, scene.skipped));
     const Variation variation(request.variation, scene);
     if (request.variation.trial) variation.choose(*request.variation.trial);
-    for (SceneObject& object : scene.objects)
+    for (SceneObject& object : scene.objects) {
         object.options.continuous = object.options.continuous || request.continuous;
+        object.options.mesh.tree = request.tree;
+    }
     const osg::ref_ptr<osg::Node> root = viewableScene(scene);
 
     osg::DisplaySettings::instance()->setNumMultiSamples(4);

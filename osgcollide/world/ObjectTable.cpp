@@ -31,7 +31,8 @@ ObjectId ObjectTable::add(const osg::NodePath& path, bool followsMoves, const Ob
     osg::Node& node = *path.back();
     auto follower = std::make_unique<Follower>(
         Follower{graph::Ancestry(path, followsMoves),
-                 graph::Subgraph({options.mesh.nodeMask, options.mesh.excludedNames, ownPartOnly})});
+                 graph::Subgraph({options.mesh.nodeMask, options.mesh.excludedNames, ownPartOnly},
+                                 checkedLayout(options.mesh.tree))});
     follower->ancestry.refresh(options.mesh.nodeMask, _root.get());
     follower->subgraph.refresh(node, _tracking, false, [&] { return follower->ancestry.restartAbove(); });
     catchUpInstances();

@@ -8,7 +8,7 @@ namespace test {
 namespace {
 
 Mesh caseMesh(const nlohmann::json& name) {
-    return Mesh::fromNode(*loadModel(sourceFile("tests/cases/meshes/" + name.get<std::string>())));
+    return Mesh::fromNode(*loadModel(sourceFile("tests/cases/meshes/" + name.get<std::string>())), meshOptions());
 }
 
 osg::Matrixd casePose(const nlohmann::json& pose) {
@@ -164,7 +164,7 @@ TEST_SUITE("known answers") {
             const osg::ref_ptr<osg::Node> node =
                 loadModel(sourceFile("tests/cases/scenes/" + known["file"].get<std::string>()));
             const ModelInfo info = inspect(*node);
-            const Mesh mesh = Mesh::fromNode(*node);
+            const Mesh mesh = Mesh::fromNode(*node, meshOptions());
             const osg::ref_ptr<World> world = World::create();
             const ObjectId object = world->add(*node);
             if (!known["triangles"].is_null()) {

@@ -8,7 +8,15 @@
 
 namespace test {
 
+MeshOptions meshOptions() {
+    static const char* const chosen = std::getenv("OSGCOLLIDE_TEST_LAYOUT");
+    if (!chosen) return {};
+    static Random random(1);
+    return {.tree = kLayouts.at(std::string(chosen) == "mixed" ? random.below(kLayouts.size()) : std::stoul(chosen))};
+}
+
 void forEachInstructionSet(const std::function<void()>& body) {
+    if (std::getenv("OSGCOLLIDE_TEST_LAYOUT")) return body(); // the published trees use none
     struct Restore {
         ~Restore() { hwy::SetSupportedTargetsForTest(0); }
     } const restore;

@@ -21,6 +21,13 @@ using namespace osgcollide;
 /// Runs the body once for each instruction set that the kernels have and this processor can run.
 void forEachInstructionSet(const std::function<void()>& body);
 
+inline constexpr std::array kLayouts{TreeLayout::Wide,      TreeLayout::Binary,          TreeLayout::NoLeaf,
+                                     TreeLayout::Quantized, TreeLayout::QuantizedNoLeaf, TreeLayout::Compressed,
+                                     TreeLayout::Oriented};
+
+/// With the default tree, unless OSGCOLLIDE_TEST_LAYOUT has the number of another, or "mixed" for one at random.
+MeshOptions meshOptions();
+
 class Random {
 public:
     explicit Random(unsigned seed) : _engine(seed) {}
@@ -42,7 +49,9 @@ struct Soup {
     std::vector<osg::Vec3f> vertices;
     std::vector<std::uint32_t> indices;
 
-    Mesh mesh() const { return Mesh::fromTriangles(vertices, indices); }
+    Mesh mesh(const MeshOptions& options = meshOptions()) const {
+        return Mesh::fromTriangles(vertices, indices, options);
+    }
     osg::ref_ptr<osg::Geometry> geometry(const std::string& name = "") const;
     Soup& append(const Soup& other, const osg::Matrixd& pose = {});
 };

@@ -1,0 +1,145 @@
+#include "core/generic/Walks.h"
+
+#include "core/generic/NodeOverlap.h"
+
+namespace osgcollide::core::generic {
+namespace {
+
+/// Below zero where the hulls overlap, which ranks the deepest first.
+double leastDistance(const Hull& a, const Hull& b, double rounding) {
+    double widest = std::numeric_limits<double>::lowest();
+    const auto widen = [&](const Vec3& axis) {
+        if (const double length = axis.norm(); length > 1e-140) widest = std::max(widest, gapOn(axis, a, b) / length);
+        return false;
+    };
+    widen(b.middle() - a.middle());
+    anyNormal(a, b, widen);
+    return widest - 2 * rounding;
+}
+
+/// The times or parameters at which some gaps, each at least linear, may all be closed.
+struct Opening : Interval {
+    /// For the gap `start` + t * `rate`. Returns whether nothing is left.
+    bool narrow(double start, double rate) {
+        if (rate > 0) max = std::min(max, -start / rate);
+        if (rate < 0) min = std::max(min, -start / rate);
+        return (rate == 0 && start > 1e-290) || min > max;
+    }
+};
+
+template <class Bound>
+Walk walkAlone(const NodeTree& tree, const Bound& bound, const double& limit, FunctionRef<Walk(std::uint32_t)> visit) {
+    const NodeWalk walk(tree);
+    return walk.from(
+        walk.roots(), [&](const NodePair& nodes) { return bound(tree.hullOf(nodes[Host])); }, limit,
+        [&](const PlacePair& places) { return visit(places[Host]); });
+}
+
+} // namespace
+
+Walk walkOverlaps(const MeshPair& pair, const NumberPair& limit, FunctionRef<Walk(const PlacePair&)> visit,
+                  TestCounts* counts) {
+    const NodeTree host(pair.mesh(Host));
+    const NodeTree guest(pair.mesh(Guest));
+    const NodeOverlap overlap(host, guest, pair.guestToHost());
+    const NodeWalk walk(host, &guest, scaleOf(pair.guestToHost()));
+    TestCounts made;
+    const auto bound = [&](const NodePair& nodes) {
+        made.boxes += NodeOverlap::areBare(nodes) ? 0 : 1;
+        return overlap(nodes);
+    };
+    const Walk end = walk.from(walk.roots(), bound, 0, [&](const PlacePair& places) {
+        ++made.triangles;
+        return pair.numbers(places) < limit && pair.meet(places) ? visit(places) : Walk::Continue;
+    });
+    if (counts) *counts = made;
+    return end;
+}
+
+Walk walkNearPairs(const MeshPair& pair, const double& limit, FunctionRef<Walk(const PlacePair&)> visit) {
+    const NodeTree host(pair.mesh(Host));
+    const NodeTree guest(pair.mesh(Guest));
+    const Affine hostToLengths = pair.hostToWorld().withoutTranslation();
+    const Affine guestToLengths = hostToLengths * pair.guestToHost();
+    const double rounding =
+        host.roundingUnder(hostToLengths) + 3 * scaleOf(hostToLengths) * guest.roundingUnder(pair.guestToHost());
+    const auto bound = [&](const NodePair& nodes) {
+        return leastDistance(host.hullOf(nodes[Host]).mapped(hostToLengths),
+                             guest.hullOf(nodes[Guest]).mapped(guestToLengths), rounding);
+    };
+    const NodeWalk walk(host, &guest, scaleOf(pair.guestToHost()));
+    return walk.from(walk.roots(), bound, limit, visit);
+}
+
+Walk walkSweptPairs(const StraightSweep& sweep, const double& limit, FunctionRef<Walk(const PlacePair&)> visit) {
+    const NodeTree host(*sweep.meshes[Host]);
+    const NodeTree guest(*sweep.meshes[Guest]);
+    const double margin = sweep.bend[Host] + host.roundingUnder({}) + guest.roundingUnder(sweep.guestToHost[0]) +
+                          guest.roundingUnder(sweep.guestToHost[1]);
+    const auto bound = [&](const NodePair& nodes) {
+        const Hull fixed = host.hullOf(nodes[Host]);
+        const Hull own = guest.hullOf(nodes[Guest]);
+        const Hull start = own.mapped(sweep.guestToHost[0]);
+        const Hull end = own.mapped(sweep.guestToHost[1]);
+        Opening times{{0, 1}};
+        const bool shut = anyAxis(fixed, start, [&](const Vec3& axis) {
+            const Interval still = fixed.shadowOn(axis);
+            const Interval from = start.shadowOn(axis);
+            const Interval to = end.shadowOn(axis);
+            const double slack = margin * axis.cwiseAbs().sum();
+            return times.narrow(from.min - still.max - slack, to.min - from.min) ||
+                   times.narrow(still.min - from.max - slack, from.max - to.max);
+        });
+        return shut ? kInfinity : times.min - 1e-9;
+    };
+    const NodeWalk walk(host, &guest, scaleOf(sweep.guestToHost[0]));
+    return walk.from(walk.roots(), bound, limit, visit);
+}
+
+Walk walkRay(const TriangleMesh& mesh, const LocalRay& ray, const double& limit,
+             FunctionRef<Walk(std::uint32_t, const RayCrossing&)> visit) {
+    const NodeTree tree(mesh);
+    const double rounding = tree.roundingUnder(Affine::shift(ray.origin()));
+    const auto bound = [&](const Hull& hull) {
+        Opening way{{0, kInfinity}};
+        for (int face = 0; face < 3 && !hull.isTriangle; ++face) {
+            const Vec3 axis = hull.normal(face);
+            const Interval shadow = hull.shadowOn(axis);
+            const double start = axis.dot(ray.origin());
+            const double rate = axis.dot(ray.direction());
+            const double slack = rounding * axis.cwiseAbs().sum();
+            if (way.narrow(start - shadow.max - slack, rate) || way.narrow(shadow.min - start - slack, -rate))
+                return kInfinity;
+        }
+        return way.min;
+    };
+    return walkAlone(tree, bound, limit, [&](std::uint32_t place) {
+        const std::optional<RayCrossing> crossing = ray.cross(mesh.triangleAt(place));
+        return crossing && crossing->enters <= limit ? visit(place, *crossing) : Walk::Continue;
+    });
+}
+
+Walk walkNearPoint(const TriangleMesh& mesh, const Vec3& point, const Vec3& weights, const double& limit,
+                   FunctionRef<Walk(std::uint32_t)> visit) {
+    const NodeTree tree(mesh);
+    const Affine fromPoint{weights.asDiagonal(), -weights.cwiseProduct(point)};
+    const double rounding = tree.roundingUnder(fromPoint);
+    const Hull origin = Hull::of({Vec3::Zero(), Vec3::Zero(), Vec3::Zero()});
+    return walkAlone(
+        tree, [&](const Hull& hull) { return leastDistance(hull.mapped(fromPoint), origin, rounding); }, limit, visit);
+}
+
+Walk walkRegion(const TriangleMesh& mesh, std::span<const HalfSpace> region, FunctionRef<Walk(std::uint32_t)> visit) {
+    const NodeTree tree(mesh);
+    const double rounding = tree.roundingUnder({});
+    const auto bound = [&](const Hull& hull) {
+        const auto excludes = [&](const HalfSpace& half) {
+            return hull.shadowOn(half.normal).min - half.offset >
+                   rounding * half.normal.cwiseAbs().sum() + 0x1p-44 * std::abs(half.offset);
+        };
+        return std::any_of(region.begin(), region.end(), excludes) ? kInfinity : 0;
+    };
+    return walkAlone(tree, bound, 0, visit);
+}
+
+} // namespace osgcollide::core::generic

@@ -1,0 +1,118 @@
+#include "core/layouts/Published.h"
+
+#include "core/layouts/AlignedCodecs.h"
+#include "core/layouts/BinaryLayouts.h"
+#include "core/layouts/CompressedLayout.h"
+#include "core/layouts/OrientedCodec.h"
+
+namespace osgcollide::core {
+namespace {
+
+constexpr std::uint32_t kDeepestMidwaySplit = 32; ///< Below this, halving bounds the depth.
+
+class Splitter {
+public:
+    Splitter(std::span<const Vec3f> vertices, std::span<Face> faces, std::span<std::uint32_t> numbers)
+        : _vertices(vertices), _faces(faces), _numbers(numbers) {}
+
+    std::uint32_t aligned(std::uint32_t first, std::uint32_t count) {
+        Eigen::AlignedBox3f box;
+        for (const Face& face : _faces.subspan(first, count))
+            box.extend(_vertices[face[0]]).extend(_vertices[face[1]]).extend(_vertices[face[2]]);
+        measure(first, count, Vec3::Unit(longestOf(box)));
+        return putBack(first, atMedian());
+    }
+
+    std::uint32_t oriented(std::uint32_t first, std::uint32_t count, std::uint32_t depth) {
+        const OrientedCodec::Packed around = OrientedCodec::around(_vertices, _faces.subspan(first, count));
+        measure(first, count, around.axes.col(longestOf(around.box)).cast<double>());
+        return putBack(first, depth < kDeepestMidwaySplit ? midway() : atMedian());
+    }
+
+private:
+    struct Item {
+        double centroid;
+        Face face;
+        std::uint32_t number;
+
+        bool operator<(const Item& other) const { return centroid < other.centroid; }
+    };
+
+    static int longestOf(const Eigen::AlignedBox3f& box) {
+        int longest = 0;
+        box.cast<double>().sizes().maxCoeff(&longest);
+        return longest;
+    }
+
+    void measure(std::uint32_t first, std::uint32_t count, const Vec3& axis) {
+        _items.clear();
+        for (std::uint32_t place = first; place < first + count; ++place) {
+            Item& item = _items.emplace_back(Item{0, _faces[place], _numbers[place]});
+            for (const std::uint32_t corner : item.face) item.centroid += axis.dot(_vertices[corner].cast<double>());
+        }
+    }
+
+    /// Rounded to an even count, so that triangles have triangles for siblings.
+    std::size_t atMedian() {
+        const std::size_t left = (_items.size() + 2) / 4 * 2;
+        std::nth_element(_items.begin(), _items.begin() + static_cast<std::ptrdiff_t>(left), _items.end());
+        return left;
+    }
+
+    /// Between the extreme centroids. Ties go to the smaller side.
+    std::size_t midway() {
+        const auto [least, most] = std::minmax_element(_items.begin(), _items.end());
+        const double middle = (least->centroid + most->centroid) / 2;
+        const auto below =
+            std::partition(_items.begin(), _items.end(), [&](const Item& item) { return item.centroid < middle; });
+        const auto tied =
+            std::partition(below, _items.end(), [&](const Item& item) { return item.centroid == middle; });
+        return std::clamp<std::size_t>(_items.size() / 2, below - _items.begin(), tied - _items.begin());
+    }
+
+    std::uint32_t putBack(std::uint32_t place, std::size_t left) {
+        for (const Item& item : _items) {
+            _faces[place] = item.face;
+            _numbers[place++] = item.number;
+        }
+        return static_cast<std::uint32_t>(left);
+    }
+
+    std::span<const Vec3f> _vertices;
+    std::span<Face> _faces;
+    std::span<std::uint32_t> _numbers;
+    std::vector<Item> _items;
+};
+
+} // namespace
+
+Skeleton buildSkeleton(LayoutKind kind, std::span<const Vec3f> vertices, std::span<Face> faces,
+                       std::span<std::uint32_t> numbers) {
+    Splitter splitter(vertices, faces, numbers);
+    return Skeleton::grow(vertices, faces, [&](std::uint32_t first, std::uint32_t count, std::uint32_t depth) {
+        if (count == 2) return 1U;
+        return kind == LayoutKind::Oriented ? splitter.oriented(first, count, depth) : splitter.aligned(first, count);
+    });
+}
+
+std::shared_ptr<const Layout> encodeAs(LayoutKind kind, const Skeleton& skeleton) {
+    switch (kind) {
+    case LayoutKind::Binary:
+        return std::make_shared<WithLeaves<FloatCodec>>(skeleton);
+    case LayoutKind::NoLeaf:
+        return std::make_shared<WithoutLeaves<FloatCodec>>(skeleton);
+    case LayoutKind::Quantized:
+        return std::make_shared<WithLeaves<QuantizedCodec>>(skeleton);
+    case LayoutKind::QuantizedNoLeaf:
+        return std::make_shared<WithoutLeaves<QuantizedCodec>>(skeleton);
+    case LayoutKind::Compressed:
+        return std::make_shared<CompressedLayout>(skeleton);
+    case LayoutKind::Oriented:
+        return std::make_shared<WithLeaves<OrientedCodec>>(skeleton);
+    case LayoutKind::Wide:
+        break;
+    }
+    return nullptr;
+}
+
+} // namespace osgcollide::core
