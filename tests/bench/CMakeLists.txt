@@ -10,9 +10,11 @@ target_compile_options(osgcollide_peers PRIVATE -O3 -march=native -ffp-contract=
 target_link_libraries(osgcollide_peers PRIVATE PkgConfig::peers Eigen3::Eigen ${embree_library})
 target_link_options(osgcollide_peers PRIVATE LINKER:-Bsymbolic)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp published/*.cpp)
 add_executable(osgcollide_bench ${sources})
 osgcollide_configure(osgcollide_bench)
-target_compile_definitions(osgcollide_bench PRIVATE OSGCOLLIDE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(osgcollide_bench PRIVATE
+    OSGCOLLIDE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" OSGCOLLIDE_BUILD_DIR="${PROJECT_BINARY_DIR}")
+add_dependencies(osgcollide_bench osgcollide_tool)
 target_link_libraries(osgcollide_bench PRIVATE
     osgcollide osgcollide_nodevisitors osgcollide_peers vehicle_simulation benchmark::benchmark)

@@ -21,5 +21,11 @@ int main(int argc, char** argv) {
     bench::addWorldContests();
     bench::addProductContests();
     bench::addVehicleFigures();
+    bench::addSoakFigure();
+    bench::addBumpContests();
+    bench::addLayoutContests();
+    bench::addSortContests();
+    bench::addOctreeContests();
+    bench::addSharingContests();
     return bench::runContests() ? 0 : 1;
 }

@@ -8,12 +8,6 @@ namespace {
 using Poses = std::vector<Pose>;
 using Caches = Quiz::Caches;
 
-std::vector<osg::Matrixd> matricesOf(const Poses& poses) {
-    std::vector<osg::Matrixd> matrices(poses.size());
-    std::transform(poses.begin(), poses.end(), matrices.begin(), matrixOf);
-    return matrices;
-}
-
 auto fclCounter(const PairWorkload& work, const Poses& poses, bool all) {
     return [&poses, all, a = fclObb(work.soupA), b = fclObb(work.soupB)](std::size_t index) {
         return fclPairs(*a, {}, *b, poses[index], all);

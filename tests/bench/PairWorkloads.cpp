@@ -37,20 +37,8 @@ void findNearMisses(PairWorkload& work, double radius) {
     }
 }
 
-PairWorkload ofModels(const std::string& nameA, const std::string& nameB) {
-    PairWorkload work{
-        unitModel(nameA), unitModel(nameB), meshOf(unitModel(nameA)), meshOf(unitModel(nameB)), {}, {}, {}, {}};
-    double near = 0;
-    double far = 4;
-    for (int round = 0; round < 10; ++round) {
-        work.mixed = posesWithin((near + far) / 2);
-        const auto hits = static_cast<std::size_t>(std::count_if(
-            work.mixed.begin(), work.mixed.end(), [&](const Pose& pose) { return collides(work, pose); }));
-        (hits > kPoseCount / 2 ? near : far) = (near + far) / 2;
-    }
-    for (const Pose& pose : work.mixed) (collides(work, pose) ? work.colliding : work.apart).push_back(pose);
-    findNearMisses(work, 1);
-    return work;
+PairWorkload ofModels(const std::string& a, const std::string& b) {
+    return pairOf(unitModel(a), unitModel(b));
 }
 
 /// The body is turned at random, near random corners of the scene, and about half of the poses collide.
@@ -85,6 +73,27 @@ NamedWorkload named(const std::string& name, const std::function<PairWorkload()>
 }
 
 } // namespace
+
+PairWorkload pairOf(const Soup& a, const Soup& b) {
+    PairWorkload work{a, b, meshOf(a), meshOf(b), {}, {}, {}, {}};
+    double near = 0;
+    double far = 4;
+    for (int round = 0; round < 10; ++round) {
+        work.mixed = posesWithin((near + far) / 2);
+        const auto hits = static_cast<std::size_t>(std::count_if(
+            work.mixed.begin(), work.mixed.end(), [&](const Pose& pose) { return collides(work, pose); }));
+        (hits > kPoseCount / 2 ? near : far) = (near + far) / 2;
+    }
+    for (const Pose& pose : work.mixed) (collides(work, pose) ? work.colliding : work.apart).push_back(pose);
+    findNearMisses(work, 1);
+    return work;
+}
+
+std::vector<osg::Matrixd> matricesOf(const std::vector<Pose>& poses) {
+    std::vector<osg::Matrixd> matrices(poses.size());
+    std::transform(poses.begin(), poses.end(), matrices.begin(), matrixOf);
+    return matrices;
+}
 
 const std::vector<NamedWorkload>& movingPairs() {
     static const std::vector<NamedWorkload> pairs{

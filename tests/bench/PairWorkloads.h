@@ -28,4 +28,8 @@ const std::vector<NamedWorkload>& movingPairs();
 const std::vector<NamedWorkload>& restingPairs();
 const NamedWorkload& sitePair();
 
+/// Two meshes of about unit radius.
+PairWorkload pairOf(const Soup& a, const Soup& b);
+std::vector<osg::Matrixd> matricesOf(const std::vector<Pose>& poses);
+
 } // namespace bench

@@ -46,6 +46,27 @@ Soup site() {
     return soup;
 }
 
+Soup ring(std::size_t triangles) {
+    const auto across = static_cast<std::uint32_t>(std::sqrt(static_cast<double>(triangles) / 6));
+    const auto around = static_cast<std::uint32_t>((triangles + 2 * across - 1) / (2 * across));
+    const auto corner = [&](std::uint32_t u, std::uint32_t v) { return u % around * across + v % across; };
+    Soup soup;
+    for (std::uint32_t u = 0; u < around; ++u) {
+        for (std::uint32_t v = 0; v < across; ++v) {
+            const double longitude = 2 * osg::PI * u / around;
+            const double latitude = 2 * osg::PI * v / across;
+            const double tube = 0.28 + 0.05 * std::sin(5 * longitude) * std::cos(3 * latitude);
+            const double radius = 0.7 + tube * std::cos(latitude);
+            soup.vertices.push_back(pointOf(
+                osg::Vec3d(radius * std::cos(longitude), radius * std::sin(longitude), tube * std::sin(latitude))));
+            soup.indices.insert(soup.indices.end(), {corner(u, v), corner(u + 1, v), corner(u + 1, v + 1), corner(u, v),
+                                                     corner(u + 1, v + 1), corner(u, v + 1)});
+        }
+    }
+    soup.indices.resize(3 * triangles);
+    return soup;
+}
+
 Soup terrain(std::size_t triangles) {
     const auto cells = static_cast<std::uint32_t>(std::sqrt(static_cast<double>(triangles) / 2));
     Soup soup;

@@ -15,5 +15,7 @@ Soup room();
 Soup site();
 /// Rolling ground of unit size, with about this many triangles.
 Soup terrain(std::size_t triangles);
+/// A lumpy ring of about unit radius, with exactly this many triangles.
+Soup ring(std::size_t triangles);
 
 } // namespace bench

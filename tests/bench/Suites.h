@@ -11,5 +11,13 @@ void addFrameOnTwoThreads();
 void addThreadContests();
 void addProductContests();
 void addVehicleFigures();
+void addSoakFigure();
+
+// The published experiments.
+void addBumpContests();
+void addLayoutContests();
+void addSortContests();
+void addOctreeContests();
+void addSharingContests();
 
 } // namespace bench

@@ -1,3 +1,4 @@
+#include "tests/support/Mpirun.h"
 #include "tests/support/Program.h"
 #include "tests/support/Scenes.h"
 
@@ -8,32 +9,6 @@ namespace test {
 namespace {
 
 using Words = std::vector<std::string>;
-
-/// On this machine alone, through loopback and shared memory. Open MPI leaks by design.
-Words mpirun() {
-    return {"mpirun",
-            "--allow-run-as-root",
-            "--oversubscribe",
-            "--bind-to",
-            "none",
-            "--mca",
-            "plm",
-            "isolated",
-            "--mca",
-            "pml",
-            "ob1",
-            "--mca",
-            "btl",
-            "self,vader",
-            "--mca",
-            "oob_tcp_if_include",
-            "lo",
-            "--mca",
-            "odls_base_sigkill_timeout",
-            "0",
-            "-x",
-            "ASAN_OPTIONS=detect_leaks=0"};
-}
 
 Words onRanks(int ranks, const Words& command, Words start = mpirun()) {
     start.insert(start.end(), {"-n", std::to_string(ranks), programFile("osgcollide-mpi")});
