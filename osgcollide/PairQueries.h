@@ -10,16 +10,18 @@
 
 #include <osg/Matrixd>
 
+#include <any>
 #include <limits>
 #include <optional>
 
 namespace osgcollide {
 
-/// Remembers the triangles that settled a query, to try them first in the next on the same two meshes. It makes
-/// queries on slowly moving meshes quicker, and never changes an answer.
+/// Remembers what settled a query, to start there in the next on the same two meshes. It makes queries on slowly moving
+/// meshes quicker, and never changes an answer.
 class PairCache {
     friend struct Access;
     std::array<std::uint32_t, 4> _witness{~0U, ~0U, ~0U, ~0U};
+    std::any _front;
 };
 
 struct TrianglePair {

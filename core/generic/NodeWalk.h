@@ -13,7 +13,7 @@ class NodeTree {
 public:
     /// With a layout, that stands in for the mesh's own.
     explicit NodeTree(const TriangleMesh& mesh, const Layout* layout = nullptr)
-        : _mesh(mesh), _wide(mesh.tree()), _layout(layout ? layout : mesh.publishedLayout()) {}
+        : _mesh(mesh), _wide(mesh.tree()), _layout(layout ? layout : mesh.publishedLayout().get()) {}
 
     const Layout& layout() const { return _layout ? *_layout : _wide; }
 

@@ -28,7 +28,7 @@ public:
     bool empty() const { return _size == 0; }
     LayoutKind layoutKind() const { return _layoutKind; }
     /// Null if the mesh is empty, or its tree is the wide one.
-    const Layout* publishedLayout() const { return _published.get(); }
+    const std::shared_ptr<const Layout>& publishedLayout() const { return _published; }
     /// With a published layout, it has only its bounds.
     const WideTree& tree() const { return _tree; }
     const Vec3& origin() const { return _origin; }

@@ -1,5 +1,6 @@
 #include "core/queries/MeshPairQueries.h"
 
+#include "core/generic/MarkedFront.h"
 #include "core/geometry/RelativeMotion.h"
 #include "core/geometry/TriangleIntersection.h"
 #include "core/geometry/TriangleOverlap.h"
@@ -29,12 +30,13 @@ Nearest nearestOf(const MeshPair& pair, const PlacePair& places) {
 
 } // namespace
 
-bool meshesMeet(const MeshPair& pair, Witness& witness) {
+bool meshesMeet(const MeshPair& pair, Witness& witness, MarkedFront* front) {
     if (pair.holds(witness) && pair.meet(witness)) return true;
-    return walkOverlapsShared(pair, Expect::FirstPair, [&](const PlacePair& places) {
-               witness = places;
-               return Walk::Stop;
-           }) == Walk::Stop;
+    const auto keep = [&](const PlacePair& places) {
+        witness = places;
+        return Walk::Stop;
+    };
+    return (front ? front->walk(pair, keep) : walkOverlapsShared(pair, Expect::FirstPair, keep)) == Walk::Stop;
 }
 
 std::vector<PlacePair> meetingTriangles(const MeshPair& pair) {

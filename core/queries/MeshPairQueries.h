@@ -13,7 +13,10 @@ namespace osgcollide::core {
 using Witness = PlacePair;
 inline constexpr Witness kNoWitness{kNoIndex, kNoIndex};
 
-bool meshesMeet(const MeshPair& pair, Witness& witness);
+class MarkedFront;
+
+/// With a front, the walk resumes from that.
+bool meshesMeet(const MeshPair& pair, Witness& witness, MarkedFront* front = nullptr);
 
 /// Sorted by their numbers.
 std::vector<PlacePair> meetingTriangles(const MeshPair& pair);

@@ -32,6 +32,8 @@ struct Access {
         return static_cast<const graph::PartInfo*>(part._data.get());
     }
 
+    static std::any& front(PairCache& cache) { return cache._front; }
+
     /// Lends out the witness of a cache, which may be null, and puts it back.
     class Witness : public core::BodyWitness {
     public:

@@ -33,7 +33,7 @@ public:
     virtual Record settings() const = 0;
     virtual std::size_t taskCount() const = 0;
 
-    /// One thread's way of doing tasks, which it gets in rising order. A result of `true` is the "yes" of a yes/no job:
+    /// One thread's way of doing tasks, which it mostly gets in a row. A result of `true` is the "yes" of a yes/no job:
     /// it ends the job, and no other result is reduced.
     using Mapper = std::function<Record(std::size_t task)>;
     /// Called by one thread at a time. The mapper may use `threads` threads itself.

@@ -21,12 +21,20 @@ public:
     void reduceInto(Job& job);
 
 private:
+    /// Tasks that have not been handed out.
+    struct Stretch {
+        std::size_t begin;
+        std::size_t end;
+        bool isBegun; ///< Someone is doing the task before it.
+    };
+
     void keep(std::size_t task, std::string result);
+    std::size_t handOut(const std::optional<FinishedTask>& last);
 
     std::mutex _mutex;
     Checkpoint* _checkpoint;
     std::vector<std::string> _results; ///< Encoded; empty until the task is done.
-    std::size_t _next = 0;
+    std::vector<Stretch> _free;
     std::size_t _doneCount = 0;
     bool _settled = false;
     std::exception_ptr _failure;

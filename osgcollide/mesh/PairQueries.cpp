@@ -1,5 +1,6 @@
 #include "osgcollide/PairQueries.h"
 
+#include "core/generic/MarkedFront.h"
 #include "core/kernels/OverlapWalk.h"
 #include "core/queries/MeshQueries.h"
 #include "osgcollide/internal/Checks.h"
@@ -35,6 +36,13 @@ core::MovingBody movingBody(const Mesh& mesh, const Sweep& sweep, const std::str
     return {Access::data(mesh).body(), from, to};
 }
 
+/// A front speeds up the published trees. The wide one is quicker from its roots.
+core::MarkedFront* frontIn(PairCache* cache, const core::MeshPair& pair) {
+    if (!cache || !pair.mesh(core::Host).publishedLayout() || !pair.mesh(core::Guest).publishedLayout()) return nullptr;
+    std::any& kept = Access::front(*cache);
+    return kept.has_value() ? std::any_cast<core::MarkedFront>(&kept) : &kept.emplace<core::MarkedFront>();
+}
+
 void checkClosed(const Mesh& mesh) {
     if (!mesh.empty() && !mesh.isClosed()) throw Error("the mesh is not closed, so it has no inside");
 }
@@ -45,7 +53,7 @@ bool intersects(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const o
     const core::Workers::Use use(workersOf(a, b));
     const std::optional<core::MeshPair> pair = meshPair(a, poseA, b, poseB);
     Access::Witness witness(cache);
-    return pair && core::meshesMeet(*pair, witness.places);
+    return pair && core::meshesMeet(*pair, witness.places, frontIn(cache, *pair));
 }
 
 std::vector<TrianglePair> intersectingTriangles(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b,

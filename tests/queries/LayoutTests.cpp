@@ -58,7 +58,7 @@ TEST_SUITE("layouts") {
         REQUIRE(soup.indices.size() / 3 > 8192);
         const Mesh wide = soup.mesh({});
         const Mesh plain = soup.mesh({.tree = TreeLayout::Binary});
-        const osg::Matrixd close = at(2.0005, 0, 0);
+        const osg::Matrixd close = osg::Matrixd::translate(osg::Vec3d(2, 1, 2) * (2.0005 / 3));
         const TestCounts withoutSlabs = countTests(wide, {}, wide, close);
         for (int round = 0; round < 60; ++round) REQUIRE(!intersects(wide, {}, wide, at(9, 0, 0)));
         REQUIRE(countTests(wide, {}, wide, close).boxes < withoutSlabs.boxes);
@@ -74,6 +74,30 @@ TEST_SUITE("layouts") {
                 REQUIRE(intersects(wide, frame, wide, pose) == !expected.empty());
             });
         }
+    }
+
+    TEST_CASE("a cache's front changes no answer as meshes creep, jump, are edited and are swapped") {
+        Random random(11);
+        PairCache cache;
+        int touching = 0;
+        for (const TreeLayout layout : kLayouts) {
+            Soup soup = scatter(random, 60);
+            Mesh a = soup.mesh({.tree = layout});
+            const Mesh b = scatter(random, 20).mesh({.tree = TreeLayout::Compressed});
+            osg::Matrixd pose;
+            for (int frame = 0; frame < 300; ++frame) {
+                pose = frame % 25 == 0 ? random.rigidPose(0.7) : pose * osg::Matrixd::translate(random.point(0.02));
+                if (frame % 40 == 7) {
+                    for (osg::Vec3f& vertex : soup.vertices) vertex.set(vertex.y(), vertex.z(), vertex.x());
+                    a.setVertices(soup.vertices);
+                }
+                const bool expected = !intersectingTriangles(a, {}, b, pose).empty();
+                REQUIRE((frame % 33 == 0 ? intersects(b, {}, a, osg::Matrixd::inverse(pose), &cache)
+                                         : intersects(a, {}, b, pose, &cache)) == expected);
+                touching += expected ? 1 : 0;
+            }
+        }
+        CHECK((touching > 200 && touching < 1900));
     }
 
     TEST_CASE("the published trees have their published sizes") {

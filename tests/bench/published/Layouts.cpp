@@ -1,14 +1,16 @@
 // The published trees against each other, all through the one generic walk, and the marked front.
 
+#include "core/generic/MarkedFront.h"
+#include "core/generic/NodeOverlap.h"
 #include "core/layouts/InheritedBounds.h"
 #include "core/layouts/Skeleton.h"
+#include "core/queries/MeshPairQueries.h"
 #include "nodevisitors/Convert.h"
 #include "osgcollide/PairQueries.h"
 #include "tests/bench/PairWorkloads.h"
 #include "tests/bench/Quiz.h"
 #include "tests/bench/Scenes.h"
 #include "tests/bench/Suites.h"
-#include "tests/bench/published/MarkedFront.h"
 
 #include <numeric>
 
@@ -102,11 +104,14 @@ PairCounter compressedWithLeaves(const PairWorkload& work) {
     };
 }
 
-Entrant withFront(const std::string& name, core::LayoutKind kind) {
-    return {name + " with a front", [kind](const PairWorkload& work) -> PairCounter {
-                return [a = coreMeshOf(work.soupA, kind), b = coreMeshOf(work.soupB, kind),
-                        front = std::make_shared<MarkedFront>()](const osg::Matrixd& pose) {
-                    return front->countPairs({*a, {}, *b, osgcollide::graph::toCore(pose)});
+/// Yes or no, from the roots or from the last frame's front.
+Entrant askingOften(const std::string& name, core::LayoutKind kind, bool withFront) {
+    return {withFront ? name + " with a front" : name, [=](const PairWorkload& work) -> PairCounter {
+                return [withFront, a = coreMeshOf(work.soupA, kind), b = coreMeshOf(work.soupB, kind),
+                        front = std::make_shared<core::MarkedFront>()](const osg::Matrixd& pose) {
+                    core::Witness witness = core::kNoWitness;
+                    return meshesMeet({*a, {}, *b, osgcollide::graph::toCore(pose)}, witness,
+                                      withFront ? front.get() : nullptr);
                 };
             }};
 }
@@ -123,12 +128,13 @@ std::vector<osg::Matrixd> closePoses() {
     return matricesOf(publishedPair().nearMisses);
 }
 
-/// B creeps through A by this share of its radius a frame.
-std::vector<osg::Matrixd> creepingPoses(double step) {
-    std::vector<osg::Matrixd> poses(200);
+/// B circles for 50 frames about each of 20 near misses, and goes this share of its radius a frame.
+std::vector<osg::Matrixd> hoveringPoses(double step) {
+    constexpr double kRadius = 0.002;
+    std::vector<osg::Matrixd> poses(1000);
     for (std::size_t frame = 0; frame < poses.size(); ++frame) {
-        const double way = step * static_cast<double>(frame);
-        poses[frame] = osg::Matrixd::rotate(1 + way, osg::X_AXIS) * osg::Matrixd::translate(1.5 - way, 0.2, 0.1);
+        const double angle = step / kRadius * static_cast<double>(frame);
+        poses[frame] = matrixOf(publishedPair().nearMisses.at(frame / 50)) * osg::Matrixd::translate(kRadius * std::cos(angle), kRadius * std::sin(angle), 0);
     }
     return poses;
 }
@@ -176,12 +182,14 @@ void addLayoutContests() {
     for (const Entrant& entrant : {compressed, wide})
         addFigure("method 3, 10k x 100k", entrant.name, [=] { return queryRate(entrant); });
 
-    for (const auto& [name, step] : {std::pair("0.01%", 1e-4), {"0.5%", 5e-3}}) {
+    for (const auto& [name, step] : {std::pair("0.01%", 1e-4), {"0.3%", 3e-3}}) {
         const std::string work = std::string("method 5, front, steps of ") + name;
-        const auto poses = [length = step] { return creepingPoses(length); };
-        addDuel(work, withFront("oriented", core::LayoutKind::Oriented), oriented, poses);
-        addDuel(work, withFront("binary", core::LayoutKind::Binary), binary, poses);
-        addDuel(work, withFront("wide", core::LayoutKind::Wide), wide, poses);
+        for (const auto& [tree, kind] : {std::pair("oriented", core::LayoutKind::Oriented),
+                                         {"binary", core::LayoutKind::Binary},
+                                         {"wide", core::LayoutKind::Wide}}) {
+            addDuel(work, askingOften(tree, kind, true), askingOften(tree, kind, false),
+                    [way = step] { return hoveringPoses(way); });
+        }
     }
 }
 
