@@ -6,3 +6,22 @@ install(EXPORT osgcollideTargets NAMESPACE osgcollide:: DESTINATION ${package_di
 install(FILES cmake/osgcollideConfig.cmake cmake/OpenSceneGraphTarget.cmake
               ${PROJECT_BINARY_DIR}/osgcollideConfigVersion.cmake
         DESTINATION ${package_dir})
+
+file(RELATIVE_PATH pkgconfig_to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/osgcollide.pc.in osgcollide.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/osgcollide.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(PROJECT_IS_TOP_LEVEL)
+    install(FILES README.md TYPE DOC)
+    install(DIRECTORY docs TYPE DOC)
+
+    set(CPACK_GENERATOR DEB)
+    set(CPACK_PACKAGE_CONTACT "The osgcollide project")
+    set(CPACK_STRIP_FILES ON)
+    set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+    set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS libopenscenegraph-dev)
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openscenegraph, fonts-dejavu-core")
+    set(CPACK_DEBIAN_PACKAGE_SUGGESTS openmpi-bin)
+    include(CPack)
+endif()

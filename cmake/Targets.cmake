@@ -12,6 +12,8 @@ function(osgcollide_configure target)
         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
+    # In a project that has chosen no build type, Eigen would otherwise run many times slower.
+    target_compile_options(${target} PRIVATE "$<$<CONFIG:>:-O3;-DNDEBUG>")
     # Exact arithmetic, and equal answers on every processor, need each product rounded on its own.
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-fast-math -fno-math-errno)
     target_compile_options(${target} PRIVATE

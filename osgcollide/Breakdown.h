@@ -75,9 +75,8 @@ public:
 
 private:
     friend struct Access;
-    struct Data;
-
-    explicit Breakdown(std::shared_ptr<const Data> data);
+    struct OSGCOLLIDE_HIDDEN Data;
+    OSGCOLLIDE_HIDDEN explicit Breakdown(std::shared_ptr<const Data> data);
 
     std::shared_ptr<const Data> _data;
 };

@@ -76,9 +76,10 @@ public:
     std::vector<SurfaceRef> volume(const Volume& volume) const;
 
 private:
-    std::optional<WorldRayHit> cast(const Ray& ray) const;
-    SurfaceRef surfaceOf(std::uint32_t triangle) const;
-    std::optional<WorldRayHit> groundAlong(const osg::Vec3d& point, const osg::Vec3d& up, double deepest) const;
+    OSGCOLLIDE_HIDDEN std::optional<WorldRayHit> cast(const Ray& ray) const;
+    OSGCOLLIDE_HIDDEN SurfaceRef surfaceOf(std::uint32_t triangle) const;
+    OSGCOLLIDE_HIDDEN std::optional<WorldRayHit> groundAlong(const osg::Vec3d& point, const osg::Vec3d& up,
+                                                             double deepest) const;
 
     osg::ref_ptr<const World> _world;
     QueryFilter _filter;

@@ -97,7 +97,7 @@ public:
 
 private:
     friend struct Access;
-    struct Data;
+    struct OSGCOLLIDE_HIDDEN Data;
 
     static Mesh fromDoubles(const std::vector<osg::Vec3d>& vertices, const std::vector<std::uint32_t>& indices,
                             const MeshOptions& options);

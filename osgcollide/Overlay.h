@@ -32,9 +32,9 @@ public:
     Overlay& operator=(const Overlay&) = delete;
 
 private:
-    class Display;
+    class OSGCOLLIDE_HIDDEN Display;
 
-    Overlay(World& world, const OverlayOptions& options);
+    OSGCOLLIDE_HIDDEN Overlay(World& world, const OverlayOptions& options);
     ~Overlay() override;
 
     std::unique_ptr<Display> _display;

@@ -80,9 +80,8 @@ public:
 
 private:
     friend struct Access;
-    class State;
-
-    explicit Product(std::unique_ptr<State> state);
+    class OSGCOLLIDE_HIDDEN State;
+    OSGCOLLIDE_HIDDEN explicit Product(std::unique_ptr<State> state);
     ~Product() override;
 
     std::unique_ptr<State> _state;

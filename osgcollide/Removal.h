@@ -69,7 +69,7 @@ public:
     std::vector<RemovalEvent> alarms() const;
 
 private:
-    class Hand;
+    class OSGCOLLIDE_HIDDEN Hand;
 
     std::unique_ptr<Hand> _hand;
 };

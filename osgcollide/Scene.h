@@ -21,10 +21,16 @@ struct LoadOptions {
     std::function<void(const std::string& file)> onFile = {};
 };
 
-/// Any file that OSG reads, in the axes that its loader gives, with its external and paged children loaded.
+/// From now on, all of OSG's loading in this process opens no network address, runs no script or command, and reads
+/// only the listed formats of models, images, fonts and shaders. Call it before anything is loaded, and after setting
+/// any ReadFileCallback of your own. It is no sandbox.
+OSGCOLLIDE_API void guardLoading();
+
+/// Any file that OSG reads, in the axes that its loader gives, with its external and paged children loaded; or glTF,
+/// GLB, FBX, 3MF or OFF, as it is written. Network addresses are refused, and so is a model that is past the limits.
 OSGCOLLIDE_API osg::ref_ptr<osg::Node> loadModel(const std::string& file, const LoadOptions& options = {});
 
-/// Rows of `time x y z qx qy qz qw`. The path holds at both ends.
+/// OSG's rows of `time x y z qx qy qz qw`, or CSV whose header names its columns. The path holds at both ends.
 OSGCOLLIDE_API osg::ref_ptr<osg::AnimationPath> loadPath(const std::string& file);
 
 struct SceneObject {

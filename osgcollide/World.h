@@ -123,9 +123,8 @@ public:
 
 private:
     friend struct Access;
-    struct State;
-
-    explicit World(const WorldOptions& options);
+    struct OSGCOLLIDE_HIDDEN State;
+    OSGCOLLIDE_HIDDEN explicit World(const WorldOptions& options);
     ~World() override;
 
     std::unique_ptr<State> _state;

@@ -4,8 +4,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmpxx)
 
 file(GLOB sources CONFIGURE_DEPENDS
-    core/*.cpp examples/*.cpp graph/*.cpp jobs/*.cpp product/*.cpp programs/*.cpp queries/*.cpp support/*.cpp
-    viewer/*.cpp world/*.cpp)
+    compatibility/*.cpp core/*.cpp examples/*.cpp files/*.cpp graph/*.cpp jobs/*.cpp product/*.cpp programs/*.cpp
+    queries/*.cpp support/*.cpp viewer/*.cpp world/*.cpp)
 add_executable(osgcollide_tests ${sources})
 osgcollide_configure(osgcollide_tests)
 set_source_files_properties(support/Main.cpp world/AllocationTests.cpp
@@ -16,11 +16,13 @@ target_compile_definitions(osgcollide_tests PRIVATE
     OSGCOLLIDE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
     OSGCOLLIDE_BUILD_DIR="${PROJECT_BINARY_DIR}"
     OSGCOLLIDE_LIBDIR="${CMAKE_INSTALL_LIBDIR}"
+    OSGCOLLIDE_HAS_ASSIMP=$<BOOL:$<TARGET_PROPERTY:osgcollide,HAS_ASSIMP>>
     OSGCOLLIDE_CMAKE="${CMAKE_COMMAND}")
 target_link_libraries(osgcollide_tests PRIVATE
     osgcollide osgcollide_core vehicle_simulation doctest::doctest nlohmann_json::nlohmann_json PkgConfig::gmp)
 
-set(suites product core "known answers" queries layouts graph world threads files programs jobs examples)
+set(suites product core "known answers" queries layouts graph world threads files guards programs jobs examples
+    compatibility)
 add_dependencies(osgcollide_tests osgcollide_tool)
 if(TARGET osgcollide_mpi)
     list(APPEND suites ranks)
@@ -34,7 +36,6 @@ foreach(suite IN LISTS suites)
     set_tests_properties(${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 " TIMEOUT 600)
 endforeach()
 
-
 set(layouts mixed)
 if(NOT OSGCOLLIDE_SANITIZE)
     list(APPEND layouts 1 2 3 4 5 6)
@@ -46,5 +47,8 @@ endforeach()
 
 if(NOT OSGCOLLIDE_SANITIZE)
     add_test(NAME install COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR}
-        -DCOMPILER=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/install/Check.cmake)
+        -DCOMPILER=${CMAKE_CXX_COMPILER} -DLIBDIR=${CMAKE_INSTALL_LIBDIR}
+        -P ${CMAKE_CURRENT_SOURCE_DIR}/install/Check.cmake)
 endif()
+
+add_subdirectory(fuzz)

@@ -52,6 +52,7 @@ int main(int argc, char** argv) try {
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : 2;
     }
+    osgcollide::guardLoading();
     trainer::train(request);
 } catch (const std::exception& error) {
     std::cerr << "trainer: " << error.what() << '\n';

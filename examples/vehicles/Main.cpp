@@ -86,6 +86,7 @@ int main(int argc, char** argv) try {
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? 0 : 2;
     }
+    osgcollide::guardLoading();
     vehicles::simulate(request);
 } catch (const std::exception& error) {
     std::cerr << "vehicles: " << error.what() << '\n';

@@ -21,6 +21,7 @@ public:
     ReaderWriterCollide() {
         supportsExtension("collide", "Shows the collisions in a model or an osgcollide scene");
         supportsOption("continuous", "Sweep all objects between frames");
+        supportsOption("guard", "Let this process load no network address or script from now on");
     }
 
     const char* className() const override { return "osgcollide pseudo-loader"; }
@@ -32,6 +33,7 @@ public:
     ReadResult readNode(const std::string& file, const Options* options) const override {
         if (!acceptsExtension(osgDB::getLowerCaseFileExtension(file))) return ReadResult::FILE_NOT_HANDLED;
         try {
+            if (hasWord(options, "guard")) osgcollide::guardLoading();
             const std::string inner = osgDB::getNameLessExtension(file);
             const std::string found = osgDB::findDataFile(inner, options);
             osgcollide::Scene scene = osgcollide::loadScene(found.empty() ? inner : found, {.readerOptions = options});

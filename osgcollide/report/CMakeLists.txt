@@ -1,5 +1,3 @@
-find_library(csv_library csv REQUIRED)
-
 # Tables, CSV and HTML pages, for the tool and the examples. It is not installed.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(osgcollide_report STATIC ${sources})

@@ -5,6 +5,8 @@
 #include "osgcollide/Isector.h"
 #include "osgcollide/internal/Checks.h"
 #include "osgcollide/product/AttributeFile.h"
+#include "osgcollide/scene/GraphSize.h"
+#include "osgcollide/scene/Limits.h"
 #include "osgcollide/scene/XmlFile.h"
 
 #include <osg/MatrixTransform>
@@ -95,6 +97,7 @@ private:
     struct Model : LoadedModel {
         std::string attributeFile = {};
         std::vector<std::string> ignored = {};
+        std::uint64_t nodes = node ? GraphSize::of(*node).nodes : 0;
     };
 
     Model described(const std::string& file, UpAxis up) const {
@@ -120,6 +123,9 @@ private:
 
     void place(const Model& model, const osg::Matrixd& placement, const std::optional<std::string>& pathFile,
                ObjectOptions options) {
+        if ((_nodes += model.nodes) > limits::kSceneNodes)
+            throw Error("the scene is past the limit of " + std::to_string(limits::kSceneNodes) +
+                        " nodes, with each instance counted");
         std::vector<std::string>& excluded = options.mesh.excludedNames;
         excluded.insert(excluded.end(), model.ignored.begin(), model.ignored.end());
         const osg::ref_ptr<osg::MatrixTransform> transform = new osg::MatrixTransform(model.toZUp * placement);
@@ -142,6 +148,7 @@ private:
     const LoadOptions& _options;
     Scene _scene;
     graph::PathMaker _names;
+    std::uint64_t _nodes = 0;
     std::map<std::pair<std::string, UpAxis>, Model> _models;
 };
 
@@ -158,6 +165,8 @@ Scene loadSceneXml(const std::string& file, const LoadOptions& options) {
 
     const XmlElement root = xml.root("scene", kSceneVersion);
     root.allowOnly({"version"});
+    if (root.childCount() > limits::kSceneObjects)
+        root.fail("the scene is past the limit of " + std::to_string(limits::kSceneObjects) + " objects");
     for (const XmlElement& element : root.children()) builder.add(element);
     Scene scene = builder.finish();
     if (scene.objects.empty()) root.fail("the scene has no objects");

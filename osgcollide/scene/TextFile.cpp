@@ -1,6 +1,7 @@
 #include "osgcollide/scene/TextFile.h"
 
 #include "osgcollide/Error.h"
+#include "osgcollide/scene/Limits.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -10,7 +11,6 @@
 #include <fstream>
 
 namespace osgcollide {
-namespace {
 
 std::vector<std::string> split(std::string_view text, std::string_view separators) {
     std::vector<std::string> words;
@@ -22,21 +22,25 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
     return words;
 }
 
-} // namespace
-
-void checkReadable(const std::string& file) {
+std::optional<std::string> whyUnreadable(const std::string& file, std::uint64_t mostMegabytes) {
     std::error_code error;
     const std::filesystem::file_status status = std::filesystem::status(file, error);
-    if (status.type() == std::filesystem::file_type::not_found) throw Error(file + ": no such file");
-    if (error) throw Error(file + ": cannot be read: " + error.message());
-    if (!std::filesystem::is_regular_file(status))
-        throw Error(file +
-                    (std::filesystem::is_directory(status) ? ": is a folder, not a file" : ": is not a regular file"));
-    if (!std::ifstream(file)) throw Error(file + ": cannot be read: " + std::generic_category().message(errno));
+    if (status.type() == std::filesystem::file_type::not_found) return "no such file";
+    if (error) return "cannot be read: " + error.message();
+    if (std::filesystem::is_directory(status)) return "is a folder, not a file";
+    if (!std::filesystem::is_regular_file(status)) return "is not a regular file";
+    if (!std::ifstream(file)) return "cannot be read: " + std::generic_category().message(errno);
+    if (std::filesystem::file_size(file, error) > mostMegabytes * 1'000'000)
+        return "is larger than the limit of " + std::to_string(mostMegabytes) + " MB";
+    return std::nullopt;
+}
+
+void checkReadable(const std::string& file, std::uint64_t mostMegabytes) {
+    if (const std::optional<std::string> cause = whyUnreadable(file, mostMegabytes)) throw Error(file + ": " + *cause);
 }
 
 std::string readBytes(const std::string& file) {
-    checkReadable(file);
+    checkReadable(file, limits::kTextMegabytes);
     std::ifstream stream(file, std::ios::binary);
     return {std::istreambuf_iterator<char>(stream), {}};
 }
@@ -53,13 +57,18 @@ std::optional<double> parseNumber(std::string_view word) {
                                                                                             : std::nullopt;
 }
 
-std::vector<double> parseNumbers(std::string_view text) {
+std::vector<std::string> splitNumbers(std::string_view text) {
     std::vector<std::string> words = split(text, " \t\r\n;");
     if (words.size() == 1 && std::count(text.begin(), text.end(), ',') > 1) words = split(words.front(), ",");
+    for (std::string& word : words) word.erase(word.find_last_not_of(',') + 1);
+    std::erase(words, "");
+    return words;
+}
+
+std::vector<double> parseNumbers(std::string_view text) {
     std::vector<double> numbers;
-    for (const std::string& word : words) {
-        std::string plain = word.substr(0, word.find_last_not_of(',') + 1);
-        if (plain.empty()) continue;
+    for (const std::string& word : splitNumbers(text)) {
+        std::string plain = word;
         std::replace(plain.begin(), plain.end(), ',', '.');
         const std::optional<double> number = parseNumber(plain);
         if (!number) throw Error("'" + word.substr(0, 40) + "' is not a finite number");

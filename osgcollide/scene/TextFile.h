@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -7,9 +8,10 @@
 
 namespace osgcollide {
 
-/// Throws unless the name is that of a file that can be read.
-void checkReadable(const std::string& file);
-
+/// Nothing if it is a regular file that can be read, and is no larger than that.
+std::optional<std::string> whyUnreadable(const std::string& file, std::uint64_t mostMegabytes);
+/// Throws that, with the file's name.
+void checkReadable(const std::string& file, std::uint64_t mostMegabytes);
 std::string readBytes(const std::string& file);
 
 /// Throws Error with "file:line: cause".
@@ -18,8 +20,12 @@ std::string readBytes(const std::string& file);
 /// Whatever the locale; nothing unless all of the word is a finite number.
 std::optional<double> parseNumber(std::string_view word);
 
-/// Numbers parted by white space, by semicolons or, where there is neither, by commas; a comma may also follow a
-/// number. Any other comma is a decimal one. Throws Error, with the cause alone, for a word that is no finite number.
+/// Without empty words.
+std::vector<std::string> split(std::string_view text, std::string_view separators);
+/// Numbers are parted by white space, by semicolons or, where there is neither, by commas; a comma may also follow a
+/// number. Any other comma is a decimal one.
+std::vector<std::string> splitNumbers(std::string_view text);
+/// Throws Error, with the cause alone, for a word that is no finite number.
 std::vector<double> parseNumbers(std::string_view text);
 
 } // namespace osgcollide

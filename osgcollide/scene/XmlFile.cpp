@@ -1,6 +1,7 @@
 #include "osgcollide/scene/XmlFile.h"
 
 #include "osgcollide/Error.h"
+#include "osgcollide/scene/Limits.h"
 #include "osgcollide/scene/TextFile.h"
 
 #include <osgDB/FileNameUtils>
@@ -19,6 +20,15 @@ std::string listed(std::initializer_list<std::string_view> words) {
     return list;
 }
 
+struct TooDeepFinder : pugi::xml_tree_walker {
+    bool for_each(pugi::xml_node& node) override { // NOLINT(readability-identifier-naming)
+        last = node;
+        return static_cast<std::uint64_t>(depth()) < limits::kElementNesting;
+    }
+
+    pugi::xml_node last;
+};
+
 } // namespace
 
 XmlFile::XmlFile(std::string file) : _name(std::move(file)), _bytes(readBytes(_name)) {
@@ -28,6 +38,9 @@ XmlFile::XmlFile(std::string file) : _name(std::move(file)), _bytes(readBytes(_n
         std::erase(_bytes, '\0');
     }
     if (!result) failAt(result.offset, std::string("not well-formed XML: ") + result.description());
+    if (TooDeepFinder finder; !_document.traverse(finder))
+        failAt(finder.last.offset_debug(),
+               "elements are nested past the limit of " + std::to_string(limits::kElementNesting));
 }
 
 void XmlFile::failAt(std::ptrdiff_t offset, const std::string& cause) const {
@@ -148,6 +161,7 @@ std::optional<std::string> XmlElement::file(const std::string& attribute) const 
     const std::optional<std::string> value = text(attribute);
     if (!_attributes.contains(attribute)) return std::nullopt;
     if (!value) fail(attribute + " is empty, but must name a file");
+    if (value->find("://") != std::string::npos) fail(*value + ": a network address is not opened");
     return (std::filesystem::path(_file.name()).parent_path() / osgDB::convertFileNameToNativeStyle(*value)).string();
 }
 

@@ -24,6 +24,7 @@ public:
     /// The name in its angle brackets.
     std::string tag() const;
     std::vector<XmlElement> children() const;
+    std::size_t childCount() const { return static_cast<std::size_t>(std::distance(_node.begin(), _node.end())); }
 
     /// Throws if the element has any other attribute.
     void allowOnly(std::initializer_list<std::string_view> attributes) const;

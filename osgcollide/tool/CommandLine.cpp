@@ -127,8 +127,7 @@ void addPlay(CLI::App& options, PlayRequest& play) {
 void addInfo(CLI::App& app, Invocation& invocation) {
     const auto [options, request] =
         addCommand(app, invocation, "info", "List a model's parts, and what is left out of it", "car.osgt", info);
-    options.add_option("MODEL", request.model, "Any model that OpenSceneGraph reads, or its attribute file")
-        ->required();
+    options.add_option("MODEL", request.model, "A model, or its attribute file")->required();
     CLI::Option* write =
         options.add_option("--write", request.write, "Draft an attribute file for the model")->type_name("FILE.xml");
     options.add_flag("--force", request.force, "Let --write replace a file")->needs(write);
@@ -232,6 +231,8 @@ int obey(int argc, char** argv, jobs::Crew& crew) {
     CLI::App app("Exact collision queries on OpenSceneGraph models and scenes", "osgcollide");
     app.set_version_flag("--version", "osgcollide " OSGCOLLIDE_VERSION);
     app.require_subcommand(0, 1);
+    app.footer("Examples:\n  osgcollide info car.glb\n  osgcollide run crash.xml --continuous --report crash.html\n  "
+               "osgcollide clash aircraft.ac --clearance 0.02\n  osgcollide run --help");
     Invocation invocation;
     addInfo(app, invocation);
     addCheck(app, invocation);
@@ -250,6 +251,7 @@ int obey(int argc, char** argv, jobs::Crew& crew) {
         std::cerr << app.help();
         return BadInput;
     }
+    guardLoading();
     const ResultStream results;
     const Outcome outcome = invocation.command(crew);
     results.write(outcome.output);

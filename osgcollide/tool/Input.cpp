@@ -1,5 +1,6 @@
 #include "osgcollide/tool/Input.h"
 #include "osgcollide/tool/Format.h"
+#include "osgcollide/tool/ReaderCrash.h"
 
 #include <osg/Transform>
 #include <osgDB/FileNameUtils>
@@ -37,6 +38,7 @@ LoadOptions listingInto(std::vector<std::string>& files) {
 }
 
 InputModel loadInput(const std::string& file) {
+    const ReaderCrashReport report(file);
     if (osgDB::getLowerCaseFileExtension(file) != "xml") return {loadModel(file, {.textures = false})};
 
     const Scene scene = loadScene(file, {.textures = false});

@@ -1,9 +1,10 @@
 #include "osgcollide/tool/Parts.h"
+#include "osgcollide/tool/ReaderCrash.h"
 
 namespace osgcollide::tool {
 
 osg::ref_ptr<Product> loadProduct(const std::string& file, const LoadOptions& loading, const ProductOptions& options) {
-    osg::ref_ptr<Product> product = Product::load(file, loading, options);
+    osg::ref_ptr<Product> product = reportingCrashes(file, [&] { return Product::load(file, loading, options); });
     std::vector<Skipped> skipped;
     for (const ObjectId object : product->world().objects()) {
         for (const Skipped& skip : product->world().skipped(object)) skipped.push_back(skip);

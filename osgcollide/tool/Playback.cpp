@@ -1,6 +1,7 @@
 #include "osgcollide/tool/Playback.h"
 
 #include "osgcollide/tool/Format.h"
+#include "osgcollide/tool/ReaderCrash.h"
 
 #include <osgDB/Registry>
 
@@ -45,6 +46,7 @@ void Playback::load(const LoadOptions& loading) {
         // OSG's loaders are not safe from several threads, and one would give each of them the same cached nodes.
         static std::mutex mutex;
         const std::scoped_lock lock(mutex);
+        const ReaderCrashReport report(_request.scene);
         _scene = loadScene(_request.scene, loading);
         osgDB::Registry::instance()->clearObjectCache();
     }

@@ -1,5 +1,6 @@
 #include "osgcollide/tool/Commands.h"
 #include "osgcollide/tool/Format.h"
+#include "osgcollide/tool/ReaderCrash.h"
 #include "osgcollide/tool/Variation.h"
 
 #include <osgcollide/osgcollide.h>
@@ -12,7 +13,7 @@
 namespace osgcollide::tool {
 
 Outcome view(const ViewRequest& request) {
-    Scene scene = loadScene(request.scene);
+    Scene scene = reportingCrashes(request.scene, [&] { return loadScene(request.scene); });
     warnOnce(warningsOf(request.scene, scene.skipped));
     const Variation variation(request.variation, scene);
     if (request.variation.trial) variation.choose(*request.variation.trial);

@@ -2,8 +2,21 @@
 cmake_minimum_required(VERSION 3.16)
 project(outside LANGUAGES CXX)
 
-find_package(osgcollide 0.1 REQUIRED)
-add_executable(outside outside.cpp)
-set_target_properties(outside PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF NO_SYSTEM_FROM_IMPORTED ON)
-target_compile_options(outside PRIVATE -Wall -Wextra -pedantic-errors -Werror)
-target_link_libraries(outside PRIVATE osgcollide::osgcollide)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_NO_SYSTEM_FROM_IMPORTED ON)
+add_compile_options(-Wall -Wextra -pedantic-errors -Werror)
+
+find_package(osgcollide 1.0 REQUIRED)
+add_executable(every_name ../compatibility/1.0/every_name.cpp)
+target_link_libraries(every_name PRIVATE osgcollide::osgcollide)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(listed REQUIRED IMPORTED_TARGET osgcollide)
+add_executable(fixed_names ../compatibility/1.0/fixed_names.cpp)
+target_link_libraries(fixed_names PRIVATE PkgConfig::listed)
+
+include(Snippets.cmake)
+add_library(snippets OBJECT ${CMAKE_CURRENT_BINARY_DIR}/snippets.cpp)
+target_include_directories(snippets PRIVATE .)
+target_link_libraries(snippets PRIVATE osgcollide::osgcollide)
