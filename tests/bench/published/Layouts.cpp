@@ -134,7 +134,8 @@ std::vector<osg::Matrixd> hoveringPoses(double step) {
     std::vector<osg::Matrixd> poses(1000);
     for (std::size_t frame = 0; frame < poses.size(); ++frame) {
         const double angle = step / kRadius * static_cast<double>(frame);
-        poses[frame] = matrixOf(publishedPair().nearMisses.at(frame / 50)) * osg::Matrixd::translate(kRadius * std::cos(angle), kRadius * std::sin(angle), 0);
+        poses[frame] = matrixOf(publishedPair().nearMisses.at(frame / 50)) *
+                       osg::Matrixd::translate(kRadius * std::cos(angle), kRadius * std::sin(angle), 0);
     }
     return poses;
 }

@@ -227,7 +227,7 @@ void useBreakdown(const Breakdown& breakdown) {
     const Attributes& attributes = lid.attributes;
     EXPECT(lid.name == "lid" && lid.path == "lid" && lid.isPart && lid.members.empty() &&
            lid.object == breakdown[0].object);
-    EXPECT(breakdown.isIn(id, lid.assembly) && breakdown.components().size() == 6 && !lid.given.mass);
+    EXPECT(breakdown.isIn(id, lid.assembly) && breakdown.components().size() == 7 && !lid.given.mass);
     EXPECT(attributes.label == "Moving parts" && attributes.material == "glass" && attributes.mass == 2.5 &&
            attributes.keys.at("manual") == "chapter 25");
     const Mobility hinge = attributes.motion.value();
@@ -253,7 +253,8 @@ void useRemoval(Product& product, ComponentId drawer) {
     const std::vector<RemovalEvent> events = pull(product, drawer, {at(0, 0, 0.55), at(0, 0, 0)}, options);
     std::vector<Type> types(events.size());
     for (std::size_t index = 0; index < events.size(); ++index) types[index] = events[index].type;
-    EXPECT((types == std::vector{Type::Unseat, Type::Near, Type::Strike, Type::Clear, Type::Reseat}));
+    EXPECT((types ==
+            std::vector{Type::Unseat, Type::Near, Type::Strike, Type::Clear, Type::Near, Type::Reseat, Type::Clear}));
     const RemovalEvent& strike = events.at(2);
     EXPECT(strike.other == product.breakdown().find("lid") && strike.by == drawer && near(strike.travel, 0.5));
     EXPECT(near(strike.point.z(), 1) && near(strike.offset(3, 2), 0.5));
