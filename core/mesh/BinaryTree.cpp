@@ -11,8 +11,8 @@ namespace {
 
 constexpr int kMostBins = 16;
 constexpr std::uint32_t kDeepestAreaSplit = 32; ///< Below this, halving by count bounds the depth.
-constexpr std::uint32_t kMostSwept = 8;    ///< So few are split by a sweep along one axis, which is quicker than bins.
-constexpr std::uint32_t kSampleSize = 256; ///< Of many boxes, about this many choose the cut.
+constexpr std::uint32_t kMostSwept = 8;   ///< So few are split by a sweep along one axis, which is quicker than bins.
+constexpr std::uint32_t kCutSample = 256; ///< Of many boxes, about this many choose the cut.
 constexpr std::uint32_t kFacesInTask = 1U << 13U;
 static_assert(kDeepestAreaSplit + std::bit_width(kMostTriangles) < kDeepestTree);
 
@@ -43,7 +43,7 @@ public:
     std::uint32_t split(std::span<FaceBox> boxes, std::uint32_t depth) {
         const auto count = static_cast<std::uint32_t>(boxes.size());
         PackedBox centres;
-        const std::uint32_t stride = count / kSampleSize | 1U;
+        const std::uint32_t stride = count / kCutSample | 1U;
         for (std::uint32_t index = 0; index < count; index += stride) centres.extend(boxes[index].twiceCentre());
         const Eigen::Array4f spread = centres.max - centres.min;
         int widest = 0;

@@ -10,7 +10,7 @@ namespace osgcollide::jobs {
 std::uint64_t digestOf(std::string_view bytes, std::uint64_t before = 0xcbf29ce484222325U);
 
 /// What two processes, or two runs, must share for their results to be joined. Files count by content, not by name.
-struct Identity {
+struct Identity { // NOLINT(bugprone-exception-escape): a Record that is moved or destroyed does not throw
     struct File {
         std::string name;
         bool readable = false;
