@@ -21,6 +21,8 @@ function(osgcollide_configure target)
         -Wno-missing-field-initializers $<$<BOOL:${OSGCOLLIDE_WERROR}>:-Werror>)
     if(OSGCOLLIDE_SANITIZE)
         target_compile_options(${target} PRIVATE -fsanitize=${OSGCOLLIDE_SANITIZE} -fno-sanitize-recover=all)
+        # AddressSanitizer catches what comes of these, and they slow down every expression of Eigen's.
+        target_compile_options(${target} PRIVATE -fno-sanitize=null,object-size,pointer-overflow)
         target_link_options(${target} PRIVATE -fsanitize=${OSGCOLLIDE_SANITIZE})
     endif()
 endfunction()

@@ -10,6 +10,9 @@ target_link_libraries(osgcollide_core PUBLIC Eigen3::Eigen hwy::hwy PRIVATE TBB:
 target_compile_options(osgcollide_core PUBLIC
     $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:--param=inline-unit-growth=200>)
 
+# Under a sanitizer, less than this makes the suites take many minutes.
+target_compile_options(osgcollide_core PRIVATE $<$<BOOL:${OSGCOLLIDE_SANITIZE}>:-O1>)
+
 # A kernel includes itself once for each instruction set. SVE and RVV cannot hold vectors in structs, and the other
 # two add nothing.
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -10,7 +10,7 @@ add_executable(osgcollide_tests ${sources})
 osgcollide_configure(osgcollide_tests)
 set_source_files_properties(support/Main.cpp world/AllocationTests.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_compile_options(osgcollide_tests PRIVATE -O1) # it compiles in half the time
+target_compile_options(osgcollide_tests PRIVATE $<$<CONFIG:Release>:-O1>) # it compiles in half the time
 target_compile_definitions(osgcollide_tests PRIVATE
     DOCTEST_CONFIG_SUPER_FAST_ASSERTS
     OSGCOLLIDE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
@@ -36,9 +36,9 @@ foreach(suite IN LISTS suites)
     set_tests_properties(${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 " TIMEOUT 600)
 endforeach()
 
-set(layouts mixed)
-if(NOT OSGCOLLIDE_SANITIZE)
-    list(APPEND layouts 1 2 3 4 5 6)
+set(layouts "")
+if(NOT OSGCOLLIDE_SANITIZE) # there, the suite "layouts" stands for these
+    set(layouts 1 2 3 4 5 6 mixed)
 endif()
 foreach(layout IN LISTS layouts)
     add_test(NAME "layout ${layout}" COMMAND osgcollide_tests "--test-suite=known answers,queries")

@@ -28,6 +28,7 @@ public:
 };
 
 std::string whyUnread(const std::string& extension, const ReadResult& result) {
+    if (isImageFormat(extension)) return "is an image, where a model is needed";
     if (!osgDB::Registry::instance()->getReaderWriterForExtension(extension)) return adviceOn(extension);
     return "cannot be read as a '." + extension + "' model: " +
            (result.message().empty() ? "it is damaged, cut short or of another format" : result.message());

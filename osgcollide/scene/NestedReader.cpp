@@ -4,6 +4,7 @@
 #include "osgcollide/scene/AssimpModel.h"
 #include "osgcollide/scene/Formats.h"
 #include "osgcollide/scene/GraphSize.h"
+#include "osgcollide/scene/Hierarchy.h"
 #include "osgcollide/scene/Limits.h"
 #include "osgcollide/scene/ModelFile.h"
 #include "osgcollide/scene/TextFile.h"
@@ -13,6 +14,7 @@
 #include <osgDB/FileNameUtils>
 #include <osgDB/FileUtils>
 #include <osgDB/ReadFile>
+#include <pugixml.hpp>
 
 #include <set>
 
@@ -52,6 +54,30 @@ private:
     std::set<const osg::Group*> _shared;
 };
 
+/// COLLADA's reader copies a node for each instance of it. A damaged file is left for it to refuse.
+void previewCollada(const std::string& file) {
+    struct Linker : pugi::xml_tree_walker {
+        static std::string idOf(const pugi::xml_node& node) {
+            if (std::string_view(node.name()) == "visual_scene") return "";
+            return node.attribute("id") ? '#' + std::string(node.attribute("id").value())
+                                        : std::to_string(node.offset_debug());
+        }
+
+        bool for_each(pugi::xml_node& node) override { // NOLINT(readability-identifier-naming)
+            const std::string_view name = node.name();
+            if (name == "node") hierarchy.link(idOf(node.parent()), idOf(node));
+            if (name == "instance_node") hierarchy.link(idOf(node.parent()), node.attribute("url").as_string("?"));
+            return true;
+        }
+
+        Hierarchy hierarchy;
+    } linker;
+    pugi::xml_document document;
+    document.load_file(file.c_str());
+    document.traverse(linker);
+    linker.hierarchy.checkLimits();
+}
+
 } // namespace
 
 void NestedReader::standDown() {
@@ -75,6 +101,7 @@ NestedReader::ReadResult NestedReader::readChecked(const std::string& file, cons
         throw Error(*cause);
 
     const std::string extension = osgDB::getLowerCaseFileExtension(file);
+    if (extension == "dae") previewCollada(found);
     const bool needsAssimp = !found.empty() && isAssimpFormat(extension) &&
                              !osgDB::Registry::instance()->getReaderWriterForExtension(extension);
     ReadResult result = needsAssimp ? readWithAssimp(found, _options).get() : GuardedReader::readNode(file, options);

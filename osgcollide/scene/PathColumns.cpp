@@ -110,7 +110,7 @@ void PathColumns::checkUnit(std::size_t quantity, const std::string& unit) {
     static const std::array<std::pair<const char*, Words>, 3> kinds{{{"seconds", {"s", "sec", "seconds"}},
                                                                      {"metres", {"m", "metres", "meters"}},
                                                                      {"degrees", {"deg", "degrees", "°", "\xB0"}}}};
-    if (unit.empty() || (quantity >= Qx && quantity <= Qw)) return;
+    if (unit.empty() || unit == "-" || (quantity >= Qx && quantity <= Qw)) return;
     const auto& [needed, words] = kinds[quantity == Time ? 0 : quantity <= Z ? 1 : 2];
     if (!words.contains(unit)) throw Error(kColumnNames[quantity] + " is in '" + unit + "', but must be in " + needed);
 }

@@ -90,6 +90,15 @@ TEST_SUITE("guards") {
         }
         CHECK_REFUSED(loadModel(scratch.path("25.osgt")), "limit of 2000000 nodes");
 
+        CHECK_REFUSED(loadModel(scratch.write("ring.dae", "<COLLADA><visual_scene><node id='a'><node><instance_node "
+                                                          "url='#a'/></node></node></visual_scene></COLLADA>")),
+                      "includes itself");
+        nlohmann::json gltf{{"asset", {{"version", "2.0"}}}, {"scenes", {{{"nodes", {0}}}}}};
+        for (int node = 1; node <= 40; ++node) gltf["nodes"].push_back({{"children", {node, node}}});
+        gltf["nodes"].push_back(nlohmann::json::object());
+        CHECK_REFUSED(loadModel(scratch.write("m.gltf", gltf.dump())),
+                      (OSGCOLLIDE_HAS_ASSIMP ? "limit of 2000000 nodes" : "without Assimp"));
+
         CHECK(loadModel(scratch.write("deep.osgt", nestedGroups(1000))));
         CHECK_REFUSED(loadModel(scratch.write("deep.osgt", nestedGroups(1001))), "limit of 1000 levels");
         checkRefused({"info", scratch.write("deep.osgt", nestedGroups(100'000))}, "deep.osgt: ");

@@ -17,6 +17,11 @@ thread_local std::size_t allocations = 0;
     throw std::bad_alloc();
 }
 
+[[gnu::noinline]] void* operator new(std::size_t bytes, const std::nothrow_t& /*nothrow*/) noexcept {
+    ++allocations;
+    return std::malloc(std::max<std::size_t>(bytes, 1));
+}
+
 [[gnu::noinline]] void operator delete(void* memory) noexcept {
     std::free(memory);
 }

@@ -4,7 +4,7 @@
 #include "osgcollide/Error.h"
 #include "osgcollide/scene/Limits.h"
 #include "osgcollide/scene/ModelFile.h"
-#include "osgcollide/scene/assimp/Names3mf.h"
+#include "osgcollide/scene/assimp/Preview.h"
 
 #include <assimp/DefaultIOSystem.h>
 #include <assimp/DefaultLogger.hpp>
@@ -160,7 +160,8 @@ private:
 
 osg::ref_ptr<osg::Node> readWithAssimp(const std::string& file, const LoadOptions& options) {
     const std::string extension = osgDB::getLowerCaseFileExtension(file);
-    const auto trueNames = extension == "3mf" ? objectNamesOf3mf(file) : std::map<std::string, std::string>();
+    if (extension == "gltf" || extension == "glb") previewGltf(file);
+    const auto trueNames = extension == "3mf" ? preview3mf(file) : std::map<std::string, std::string>();
     const LoggedError logged;
     Assimp::Importer importer;
     importer.SetIOHandler(new ModelFiles(file, options));
@@ -170,9 +171,9 @@ osg::ref_ptr<osg::Node> readWithAssimp(const std::string& file, const LoadOption
     // Its OFF reader goes on after a fault, with faces dropped or changed.
     const aiScene* scene = importer.ReadFile(file, 0);
     if (!scene || !scene->mRootNode || (extension == "off" && !logged.text.empty())) {
-        throw Error("cannot be read as a '." + extension +
-                    "' model: " + (scene ? logged.text : importer.GetErrorString()) +
-                    (extension == "off" ? " (a face may have up to 9 corners)" : ""));
+        throw Error(
+            "cannot be read as a '." + extension + "' model: " + (scene ? logged.text : importer.GetErrorString()) +
+            (logged.text.find("zero indices") != std::string::npos ? " (a face may have up to 9 corners)" : ""));
     }
     if (!logged.text.empty()) OSG_WARN << file << ": " << logged.text << std::endl;
 
