@@ -11,7 +11,9 @@ target_compile_options(osgcollide_core PUBLIC
     $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:--param=inline-unit-growth=200>)
 
 # Under a sanitizer, less than this makes the suites take many minutes.
-target_compile_options(osgcollide_core PRIVATE $<$<BOOL:${OSGCOLLIDE_SANITIZE}>:-O1>)
+if(OSGCOLLIDE_SANITIZE)
+    target_compile_options(osgcollide_core PRIVATE -O1)
+endif()
 
 # A kernel includes itself once for each instruction set. SVE and RVV cannot hold vectors in structs, and the other
 # two add nothing.

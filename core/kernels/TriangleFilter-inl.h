@@ -30,11 +30,13 @@ struct PlaneSides {
     Mask apart;
     Mask sure;
 
-    HWY_INLINE PlaneSides(const Triangles& corners, const Triangles& plane, Floats rounding, Floats shift) {
-        const Points normal = plane.normal();
+    HWY_INLINE PlaneSides(const Triangles& corners, const Triangles& plane, Floats rounding, Floats shift)
+        : PlaneSides(corners, plane.a, plane.normal(), rounding, shift) {}
+    // For NEON, g++ cannot construct Points by default.
+    HWY_INLINE PlaneSides(const Triangles& corners, const Points& origin, const Points& normal, Floats rounding,
+                          Floats shift)
+        : heights{dot(corners.a - origin, normal), dot(corners.b - origin, normal), dot(corners.c - origin, normal)} {
         const Floats tolerance = hn::MulAdd(sum(abs(normal)), shift, rounding);
-        heights = {dot(corners.a - plane.a, normal), dot(corners.b - plane.a, normal),
-                   dot(corners.c - plane.a, normal)};
         apart = hn::Max(min3(heights.x, heights.y, heights.z), hn::Neg(largest(heights))) > tolerance;
         const Points clearances = abs(heights);
         sure = min3(clearances.x, clearances.y, clearances.z) > tolerance;

@@ -46,7 +46,7 @@ osg::StateSet* stateOf(Ink ink) {
             state.setTextureMode(0, GL_TEXTURE_2D, kOff);
             state.setAttribute(new osg::Program, kOn);
             state.setAttributeAndModes(new osg::BlendFunc, kOn);
-            state.setAttributeAndModes(new osg::PolygonOffset(-1, -4), kOn);
+            state.setAttributeAndModes(new osg::PolygonOffset(-1, -128), kOn);
             state.setAttributeAndModes(
                 new osg::Depth(style.seenThrough ? osg::Depth::ALWAYS : osg::Depth::LEQUAL, 0, 1, false), kOn);
             state.setAttribute(new osg::LineWidth(style.width), kOn);

@@ -176,7 +176,7 @@ void addStudy(CLI::App& app, Invocation& invocation) {
     constexpr int kMostTrials = 2'000'000;
     const auto [options, request] =
         addCommand(app, invocation, "study", "Repeat a scene with variations, and give the odds of a collision",
-                   "crash.xml --vary car.speed=0.7:1.3 --vary truck.start=0:1 --continuous", study);
+                   "crash.xml --vary truck.speed=0.7:1.3 --vary truck.start=0:1 --continuous", study);
     addPlay(options, request.play);
     addVariation(options, request.play.variation)->required();
     options.add_option("--trials", request.trials, "How many (default: 1000)")
