@@ -14,6 +14,10 @@ target_compile_options(osgcollide_core PUBLIC
 if(OSGCOLLIDE_SANITIZE)
     target_compile_options(osgcollide_core PRIVATE -O1)
 endif()
+# The core parses nothing, and its kernels take a quarter of an hour to instrument for the fuzzer.
+if(OSGCOLLIDE_SANITIZE MATCHES fuzzer)
+    target_compile_options(osgcollide_core PRIVATE -fno-sanitize=all)
+endif()
 
 # A kernel includes itself once for each instruction set. SVE and RVV cannot hold vectors in structs, and the other
 # two add nothing.

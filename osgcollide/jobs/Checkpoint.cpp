@@ -57,7 +57,7 @@ Checkpoint::Checkpoint(std::string file, const Identity& identity)
     if (kept == 0) append(std::string(kFirstLine) + entryOf(identity));
 }
 
-std::size_t Checkpoint::read(std::string_view bytes, const Identity& identity) {
+std::size_t Checkpoint::read(std::string_view bytes, const Identity& identity) try {
     if (kFirstLine.starts_with(bytes)) return 0;
     if (!bytes.starts_with(kKind)) fail("is not a checkpoint, and will not be overwritten");
     if (!bytes.starts_with(kFirstLine))
@@ -76,6 +76,8 @@ std::size_t Checkpoint::read(std::string_view bytes, const Identity& identity) {
         const Record record = decoded(entry.body);
         _finished[record.at(0).get<std::size_t>()] = encoded(record.at(1));
     }
+} catch (const Record::exception&) {
+    fail("has an entry that is no task's result; delete it to begin again");
 }
 
 void Checkpoint::add(std::size_t task, const Record& result) {

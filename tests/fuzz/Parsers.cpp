@@ -20,6 +20,10 @@ std::string saved(const std::string& extension, const std::string& text) {
     return name;
 }
 
+void resume(const std::string& file) {
+    jobs::Checkpoint(file, {{{"command", "run"}}, {}}).takeFinished();
+}
+
 void parse(char kind, const std::string& text) {
     static const osg::ref_ptr<osg::Node> shelf = loadModel("shelf.obj");
     switch (kind) {
@@ -36,7 +40,12 @@ void parse(char kind, const std::string& text) {
         Breakdown::of(*shelf, saved(".xml", text)).draft("shelf.obj");
         break;
     case 'k':
-        jobs::Checkpoint(saved(".checkpoint", text), {}).takeFinished();
+        resume(saved(".checkpoint", text));
+        break;
+    case 'e': // as the entries of the right job
+        resume(saved(".checkpoint", ""));
+        std::ofstream("fuzzed.checkpoint", std::ios::app) << text;
+        resume("fuzzed.checkpoint");
         break;
     case 'v': {
         const osg::ref_ptr<osg::Group> root = new osg::Group;

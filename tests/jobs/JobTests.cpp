@@ -183,6 +183,9 @@ TEST_SUITE("jobs") {
         CHECK(holds(runTool(command).errors, "6 of 6 tasks done"));
 
         const std::string whole = readFile(file);
+        scratch.write("check", whole + whole.substr(whole.find('\n') + 1));
+        checkRefused(command, "check: has an entry that is no task's result");
+        scratch.write("check", whole);
         checkRefused(with(command, {"--seed", "2"}), "different job: --seed differs");
         checkRefused({"clash", command[1], "--checkpoint", file}, "the command differs");
         scratch.write("mover.path", "0 0 -4 0 0 0 0 1\n2 0 5 0 0 0 0 1\n");

@@ -101,8 +101,8 @@ void addSharingContests() {
         });
     }
     addContest("a minute's study", "2 ranks", [] {
-        return againstSerial({"study", ownFile("crash.xml"), "--vary", "car.speed=0.7:1.3", "--vary", "truck.start=0:1",
-                              "--continuous", "--trials", "10000"},
+        return againstSerial({"study", ownFile("crash.xml"), "--vary", "truck.speed=0.7:1.3", "--vary",
+                              "truck.start=0:1", "--continuous", "--trials", "45000"},
                              Pair::OfRanks, 1);
     });
 }
