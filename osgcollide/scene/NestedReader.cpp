@@ -101,6 +101,7 @@ NestedReader::ReadResult NestedReader::readChecked(const std::string& file, cons
         throw Error(*cause);
 
     const std::string extension = osgDB::getLowerCaseFileExtension(file);
+    if (extension == "collide") throw Error("a model cannot hold a view of a scene, which might include itself");
     if (extension == "dae") previewCollada(found);
     const bool needsAssimp = !found.empty() && isAssimpFormat(extension) &&
                              !osgDB::Registry::instance()->getReaderWriterForExtension(extension);
