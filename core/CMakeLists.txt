@@ -10,9 +10,9 @@ target_link_libraries(osgcollide_core PUBLIC Eigen3::Eigen hwy::hwy PRIVATE TBB:
 target_compile_options(osgcollide_core PUBLIC
     $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:--param=inline-unit-growth=200>)
 
-# Under a sanitizer, less than this makes the suites take many minutes.
+# Under a sanitizer, Eigen's temporaries must still go into registers, or the suites take many minutes.
 if(OSGCOLLIDE_SANITIZE)
-    target_compile_options(osgcollide_core PRIVATE -O1)
+    target_compile_options(osgcollide_core PRIVATE -O1 -fno-sanitize-address-use-after-scope)
 endif()
 # The core parses nothing, and its kernels take a quarter of an hour to instrument for the fuzzer.
 if(OSGCOLLIDE_SANITIZE MATCHES fuzzer)
