@@ -1,10 +1,10 @@
 #include "osgcollide/Breakdown.h"
 
 #include "nodevisitors/Snapshot.h"
+#include "osgcollide/files/AttributeFile.h"
+#include "osgcollide/files/Names.h"
 #include "osgcollide/internal/Checks.h"
-#include "osgcollide/product/AttributeFile.h"
 #include "osgcollide/product/BreakdownData.h"
-#include "osgcollide/product/Names.h"
 
 namespace osgcollide {
 namespace {

@@ -1,5 +1,5 @@
 #include "osgcollide/Breakdown.h"
-#include "osgcollide/product/AttributeFile.h"
+#include "osgcollide/files/AttributeFile.h"
 
 #include <sstream>
 

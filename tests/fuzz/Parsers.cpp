@@ -2,8 +2,8 @@
 // an Error is a finding.
 
 #include "osgcollide/jobs/Checkpoint.h"
-#include "osgcollide/tool/Input.h"
-#include "osgcollide/tool/Variation.h"
+#include "osgcollide/programs/tool/Input.h"
+#include "osgcollide/programs/tool/Variation.h"
 
 #include <osgcollide/osgcollide.h>
 

@@ -1,0 +1,199 @@
+#include "osgcollide/files/AttributeFile.h"
+
+#include "nodevisitors/OutlineVisitor.h"
+#include "osgcollide/Error.h"
+#include "osgcollide/files/Names.h"
+
+#include <osgDB/XmlParser>
+
+namespace osgcollide {
+namespace {
+
+std::optional<Mobility> mobilityOf(const XmlElement& element) {
+    using Kind = Mobility::Kind;
+    const std::optional<std::size_t> word = element.choice("motion", {"free", "fixed", "slide", "hinge"});
+    Mobility mobility{static_cast<Kind>(word.value_or(0))};
+    const bool guided = mobility.kind == Kind::Slide || mobility.kind == Kind::Hinge;
+    const std::optional<osg::Vec3d> axis = element.vector("axis");
+    const std::optional<osg::Vec3d> pivot = element.vector("pivot");
+    if (!guided && (axis || element.text("min") || element.text("max")))
+        element.fail("axis, min and max need a slide or a hinge as the motion of the same element");
+    if (pivot.has_value() != (mobility.kind == Kind::Hinge))
+        element.fail(pivot ? "only a hinge has a pivot" : "a hinge needs a pivot: a point on its axis");
+    if (!guided) return word ? std::optional(mobility) : std::nullopt;
+
+    if (!axis || !std::isnormal(axis->length())) element.fail("a slide or a hinge needs an axis that is not zero");
+    mobility.axis = *axis / axis->length();
+    mobility.pivot = pivot.value_or(osg::Vec3d());
+    mobility.min = element.number("min").value_or(mobility.min);
+    mobility.max = element.number("max").value_or(mobility.max);
+    if (mobility.min > 0 || mobility.max < 0)
+        element.fail("the seat is at 0, so min cannot be above that, nor max below");
+    return mobility;
+}
+
+/// Later elements add to what earlier ones gave.
+void addAttributes(const XmlElement& element, Attributes& attributes) {
+    attributes.label = element.text("label").value_or(attributes.label);
+    attributes.material = element.text("material").value_or(attributes.material);
+    if (const std::optional<double> mass = element.number("mass")) attributes.mass = mass;
+    if (attributes.mass.value_or(0) < 0) element.fail("mass cannot be negative");
+    if (const std::optional<Mobility> motion = mobilityOf(element)) attributes.motion = motion;
+
+    for (const XmlElement& key : element.children()) {
+        if (key.name() != "key") continue;
+        key.allowOnly({"name", "value"});
+        if (!key.text("name")) key.fail("<key> needs a name");
+        if (!key.children().empty()) key.fail("<key> holds no elements; is the '/' of its '/>' missing?");
+        attributes.keys[*key.text("name")] = key.text("value").value_or("");
+    }
+}
+
+class Describer {
+public:
+    explicit Describer(std::vector<Component>& components) : _components(components) {
+        for (const Component& component : components) add(component);
+    }
+
+    void describeMembers(const XmlElement& parent, ComponentId assembly) {
+        for (const XmlElement& element : parent.children()) {
+            if (element.name() == "key" || (element.name() == "ignore" && parent.name() == AttributeFile::kRoot))
+                continue;
+            if (parent.name() == "part")
+                element.fail("<part> holds only <key> elements; is the '/' of its '/>' missing?");
+            if (element.name() != "part" && element.name() != "assembly")
+                element.fail(parent.tag() + " holds <assembly>, <part> and <key> elements, not " + element.tag());
+            element.allowOnly({"name", "path", "label", "material", "mass", "motion", "axis", "pivot", "min", "max"});
+
+            const std::size_t known = _components.size();
+            const std::vector<ComponentId> found = componentsOf(element, assembly);
+            if (found.size() > 1 && element.name() == "assembly")
+                element.fail("several nodes are called '" + *element.text("name") +
+                             "': give the path of one, such as '" + _components[found[1]].path + "'");
+            for (const ComponentId component : found) {
+                join(element, component, assembly);
+                addAttributes(element, _components[component].given);
+                describeMembers(element, component);
+            }
+            const auto isMember = [&](const Component& one) { return one.assembly == known; };
+            if (found.front() == known && std::none_of(_components.begin(), _components.end(), isMember))
+                element.fail("no node is called '" + _names[known] + "', and as a new assembly it has no members" +
+                             closestTo(std::span(_names).first(known), _names[known]));
+        }
+    }
+
+private:
+    void add(const Component& component) {
+        _byPath.emplace(osgDB::trimEnclosingSpaces(component.path), static_cast<ComponentId>(_names.size()));
+        _names.push_back(component.name);
+    }
+
+    bool isBelow(ComponentId member, ComponentId assembly) const {
+        while (member != 0 && _components[member].assembly != assembly) member = _components[member].assembly;
+        return member != 0;
+    }
+
+    /// A name within an assembly of the model's own means that assembly's members, if any has it.
+    std::vector<ComponentId> componentsOf(const XmlElement& element, ComponentId assembly) {
+        const std::optional<std::string> name = element.text("name");
+        const std::optional<std::string> path = element.text("path");
+        if (name.has_value() == path.has_value()) element.fail(element.tag() + " needs either a name or a path");
+        if (path) {
+            const auto known = _byPath.find(*path);
+            if (known == _byPath.end())
+                element.fail("no part or assembly has the path '" + *path + "'" + closestTo(paths(), *path));
+            return {known->second};
+        }
+
+        std::vector<ComponentId> found = matching(_names, *name);
+        if (assembly != 0) std::erase_if(found, [&](ComponentId one) { return one == assembly || one == 0; });
+        std::vector<ComponentId> below;
+        std::copy_if(found.begin(), found.end(), std::back_inserter(below),
+                     [&](ComponentId one) { return isBelow(one, assembly); });
+        if (!found.empty()) return below.empty() || assembly >= _modelCount ? found : below;
+
+        if (element.name() == "part") element.fail("no part is called '" + *name + "'" + closestTo(_names, *name));
+        if (_byPath.contains(*name)) element.fail("'" + *name + "' is a path: write path=\"...\"");
+        add(_components.emplace_back(Component{.name = *name, .path = *name, .object = _components.front().object}));
+        return {static_cast<ComponentId>(_components.size() - 1)};
+    }
+
+    std::vector<std::string> paths() const {
+        std::vector<std::string> all;
+        for (const auto& entry : _byPath) all.push_back(entry.first);
+        return all;
+    }
+
+    void join(const XmlElement& element, ComponentId member, ComponentId assembly) {
+        if (assembly == 0 || isBelow(member, assembly)) return;
+        if (member == assembly || member == 0 || isBelow(assembly, member))
+            element.fail("'" + _components[member].path + "' would be a member of itself");
+        if (const auto [entry, isNew] = _joined.emplace(member, assembly); !isNew && !isBelow(assembly, entry->second))
+            element.fail("'" + _components[member].path + "' has been put in '" + _components[entry->second].path +
+                         "' already");
+        _components[member].assembly = _joined[member] = assembly;
+    }
+
+    std::vector<Component>& _components;
+    std::size_t _modelCount = _components.size();
+    std::vector<std::string> _names;
+    std::map<std::string, ComponentId> _byPath;
+    std::map<ComponentId, ComponentId> _joined;
+};
+
+} // namespace
+
+AttributeFile::AttributeFile(const std::string& file) : _xml(file), _root(_xml.root(kRoot, kVersion)) {
+    _root.allowOnly(
+        {"version", "model", "up", "units", "label", "material", "mass", "motion", "axis", "pivot", "min", "max"});
+}
+
+double AttributeFile::metresPerUnit() const {
+    return std::array{1.0, 0.01, 0.001, 0.0254,
+                      0.3048}[_root.choice("units", {"m", "cm", "mm", "in", "ft"}).value_or(0)];
+}
+
+osg::Matrixd AttributeFile::conversion() const {
+    return turnToZUp(upAxisOf(_root)) * osg::Matrixd::scale(osg::Vec3d(1, 1, 1) * metresPerUnit());
+}
+
+LoadedModel AttributeFile::loadModel(const LoadOptions& options) const {
+    const std::optional<std::string> file = _root.file("model");
+    if (!file) _root.fail("<product> needs a model, to be loaded by itself");
+    const UpAxis up = upAxisOf(_root);
+    const double scale = metresPerUnit();
+    try {
+        LoadedModel model = osgcollide::loadModel(*file, up, options);
+        model.toZUp.postMultScale(osg::Vec3d(scale, scale, scale));
+        return model;
+    } catch (const Error& error) {
+        _root.fail(error.what());
+    }
+}
+
+std::vector<std::string> AttributeFile::ignoredIn(const osg::Node& model) const {
+    graph::Outline outline;
+    graph::OutlineVisitor().outline(const_cast<osg::Node&>(model), {}, true, outline);
+    std::vector<std::string> names;
+    for (const graph::Visit& visit : outline.visits) names.push_back(visit.node->getName());
+
+    std::vector<std::string> ignored;
+    for (const XmlElement& element : _root.children()) {
+        if (element.name() != "ignore") continue;
+        element.allowOnly({"name"});
+        const std::optional<std::string> name = element.text("name");
+        if (!name) element.fail("<ignore> needs a name");
+        if (!element.children().empty()) element.fail("<ignore> holds no elements; is the '/' of its '/>' missing?");
+        const std::vector<std::uint32_t> found = matching(names, *name);
+        if (found.empty()) element.fail("no node is called '" + *name + "'" + closestTo(names, *name));
+        for (const std::uint32_t index : found) ignored.push_back(names[index]);
+    }
+    return ignored;
+}
+
+void AttributeFile::describe(std::vector<Component>& components) const {
+    addAttributes(_root, components.front().given);
+    Describer(components).describeMembers(_root, 0);
+}
+
+} // namespace osgcollide

@@ -1,0 +1,67 @@
+#include "osgcollide/files/GraphSize.h"
+
+#include "osgcollide/Error.h"
+#include "osgcollide/files/Limits.h"
+
+#include <osg/Geometry>
+#include <osg/Group>
+
+#include <algorithm>
+#include <optional>
+#include <unordered_map>
+
+namespace osgcollide {
+namespace {
+
+/// A run that claims more vertices than there are is counted as far as they go.
+std::uint64_t mostTrianglesOf(const osg::Geometry& geometry) {
+    const unsigned vertices = geometry.getVertexArray() ? geometry.getVertexArray()->getNumElements() : 0;
+    std::uint64_t count = 0;
+    for (const osg::ref_ptr<osg::PrimitiveSet>& set : geometry.getPrimitiveSetList()) {
+        if (!set || set->getMode() < GL_TRIANGLES) continue;
+        const unsigned indices =
+            set->getDrawElements() ? set->getNumIndices() : std::min(set->getNumIndices(), vertices);
+        count += set->getMode() == GL_TRIANGLES ? indices / 3 : indices;
+    }
+    return count;
+}
+
+class GraphMeter {
+public:
+    GraphSize measure(osg::Node& node, std::uint64_t depth) {
+        if (depth > limits::kNodeNesting) refuse("levels of nested nodes", limits::kNodeNesting);
+        std::optional<GraphSize>& known = _sizes[&node];
+        if (known) return *known;
+
+        GraphSize size{.triangles = node.asGeometry() ? mostTrianglesOf(*node.asGeometry()) : 0};
+        for (unsigned index = 0; node.asGroup() && index < node.asGroup()->getNumChildren(); ++index) {
+            osg::Node& child = *node.asGroup()->getChild(index);
+            if (const auto met = _sizes.find(&child); met != _sizes.end() && !met->second) {
+                node.asGroup()->removeChild(index); // or the ring would never be freed
+                throw Error("it includes itself: a node is among its own descendants");
+            }
+            const GraphSize below = measure(child, depth + 1);
+            size = {size.nodes + below.nodes, size.triangles + below.triangles, std::max(size.depth, below.depth + 1)};
+            if (size.nodes > limits::kModelNodes) refuse("nodes, with each instance counted", limits::kModelNodes);
+        }
+        if (size.depth > limits::kNodeNesting) refuse("levels of nested nodes", limits::kNodeNesting);
+        if (size.triangles > limits::kModelTriangles)
+            refuse("triangles, with each instance counted", limits::kModelTriangles);
+        return known.emplace(size);
+    }
+
+private:
+    [[noreturn]] static void refuse(const std::string& what, std::uint64_t limit) {
+        throw Error("it is past the limit of " + std::to_string(limit) + ' ' + what);
+    }
+
+    std::unordered_map<const osg::Node*, std::optional<GraphSize>> _sizes; ///< Empty while the node is being measured.
+};
+
+} // namespace
+
+GraphSize GraphSize::of(osg::Node& root) {
+    return GraphMeter().measure(root, 1);
+}
+
+} // namespace osgcollide

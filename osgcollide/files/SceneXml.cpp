@@ -1,0 +1,176 @@
+#include "osgcollide/files/SceneXml.h"
+
+#include "nodevisitors/PathMaker.h"
+#include "nodevisitors/Snapshot.h"
+#include "osgcollide/Isector.h"
+#include "osgcollide/files/AttributeFile.h"
+#include "osgcollide/files/GraphSize.h"
+#include "osgcollide/files/Limits.h"
+#include "osgcollide/files/XmlFile.h"
+#include "osgcollide/internal/Checks.h"
+
+#include <osg/MatrixTransform>
+#include <osgDB/FileNameUtils>
+
+#include <osgDB/XmlParser>
+
+namespace osgcollide {
+namespace {
+
+constexpr int kSceneVersion = 1;
+
+/// Follows a path by the simulation time itself. OSG's own callback counts from its first call, so it can neither
+/// be started in the middle nor run twice.
+class PathCallback : public osg::AnimationPathCallback {
+public:
+    PathCallback(osg::AnimationPath* path, const osg::Matrixd& placement)
+        : AnimationPathCallback(path), _placement(placement) {}
+
+    osg::Matrixd poseAt(double time) const {
+        osg::AnimationPath::ControlPoint point;
+        getAnimationPath()->getInterpolatedControlPoint(time, point);
+        return _placement * osg::Matrixd::rotate(point.getRotation()) * osg::Matrixd::translate(point.getPosition());
+    }
+
+    void operator()(osg::Node* node, osg::NodeVisitor* visitor) override {
+        if (const osg::FrameStamp* stamp = visitor->getFrameStamp())
+            static_cast<osg::MatrixTransform*>(node)->setMatrix(poseAt(stamp->getSimulationTime()));
+        traverse(node, visitor);
+    }
+
+private:
+    osg::Matrixd _placement;
+};
+
+class SceneBuilder {
+public:
+    explicit SceneBuilder(const LoadOptions& options) : _options(options) { _scene.root = new osg::Group; }
+
+    void add(const XmlElement& element) {
+        if (element.name() != "object") element.fail("<scene> holds <object> elements, not <" + element.name() + ">");
+        if (!element.children().empty()) element.fail("<object> holds no elements; is the '/' of its '/>' missing?");
+        element.allowOnly({"name", "model", "up", "scale", "hpr", "position", "path", "static", "solid", "continuous",
+                           "group", "mask", "exclude"});
+        const std::optional<std::string> modelFile = element.file("model");
+        if (!modelFile) element.fail("<object> needs a model");
+        const ObjectOptions options = optionsOf(element, *modelFile);
+        const UpAxis up = upAxisOf(element);
+        const double scale = element.number("scale").value_or(1);
+        if (!(scale > 0)) element.fail("scale must be greater than zero");
+        const osg::Vec3d hpr = element.vector("hpr").value_or(osg::Vec3d());
+        const osg::Matrixd placement = osg::Matrixd::scale(scale, scale, scale) *
+                                       osg::Matrixd::rotate(Attitude{hpr[0], hpr[1], hpr[2]}.rotation()) *
+                                       osg::Matrixd::translate(element.vector("position").value_or(osg::Vec3d()));
+        const std::optional<std::string> pathFile = element.file("path");
+        if (pathFile && options.isStatic) element.fail("a static object cannot have a path");
+        try {
+            checkedPose(placement, "its placement");
+            place(model(*modelFile, up), placement, pathFile, options);
+        } catch (const Error& error) {
+            element.fail("object '" + options.name + "': " + error.what());
+        }
+    }
+
+    void addProduct(const std::string& attributeFile) {
+        place(model(attributeFile, UpAxis::AsLoaded), {}, {}, {.name = osgDB::getStrippedName(attributeFile)});
+    }
+
+    Scene finish() { return std::move(_scene); }
+
+private:
+    ObjectOptions optionsOf(const XmlElement& element, const std::string& modelFile) {
+        ObjectOptions options;
+        const std::string given = element.text("name").value_or("");
+        options.name = _names.below("", given.empty() ? osgDB::getStrippedName(modelFile) : given);
+        if (!given.empty() && options.name != given) element.fail("two objects are called '" + given + "'");
+        options.isStatic = element.flag("static").value_or(false);
+        options.solid = element.flag("solid").value_or(false);
+        options.continuous = element.flag("continuous").value_or(false);
+        options.group = element.bits("group").value_or(options.group);
+        options.mask = element.bits("mask").value_or(options.mask);
+        osgDB::split(element.text("exclude").value_or(""), options.mesh.excludedNames, ',');
+        for (std::string& name : options.mesh.excludedNames) name = osgDB::trimEnclosingSpaces(name);
+        std::erase(options.mesh.excludedNames, "");
+        return options;
+    }
+
+    struct Model : LoadedModel {
+        std::string attributeFile = {};
+        std::vector<std::string> ignored = {};
+        std::uint64_t nodes = node ? GraphSize::of(*node).nodes : 0;
+    };
+
+    Model described(const std::string& file, UpAxis up) const {
+        noteFile(_options, file);
+        if (XmlFile(file).rootName() == "scene")
+            throw Error(file + ": a scene cannot be a model: it would include itself or another scene");
+        if (up != UpAxis::AsLoaded) throw Error("up belongs in the attribute file " + file);
+        const LoadedModel loaded = AttributeFile(file).loadModel(_options);
+        return {loaded, file, Breakdown::of(*loaded.node, file).meshOptions().excludedNames};
+    }
+
+    /// Objects of one model share its nodes, and so its trees.
+    const Model& model(const std::string& file, UpAxis up) {
+        Model& known = _models[{file, up}];
+        if (known.node) return known;
+        if (osgDB::getLowerCaseFileExtension(file) == "xml") return known = described(file, up);
+
+        known = {loadModel(file, up, _options)};
+        const graph::Snapshot snapshot = graph::Snapshot::of(*known.node, {});
+        if (snapshot.drawables.empty()) throw Error(file + ": " + noTrianglesMessage(*known.node, snapshot.skipped));
+        return known;
+    }
+
+    void place(const Model& model, const osg::Matrixd& placement, const std::optional<std::string>& pathFile,
+               ObjectOptions options) {
+        if ((_nodes += model.nodes) > limits::kSceneNodes)
+            throw Error("the scene is past the limit of " + std::to_string(limits::kSceneNodes) +
+                        " nodes, with each instance counted");
+        std::vector<std::string>& excluded = options.mesh.excludedNames;
+        excluded.insert(excluded.end(), model.ignored.begin(), model.ignored.end());
+        const osg::ref_ptr<osg::MatrixTransform> transform = new osg::MatrixTransform(model.toZUp * placement);
+        transform->setName(options.name);
+        transform->setDataVariance(osg::Object::DYNAMIC);
+        transform->getOrCreateStateSet()->setMode(GL_NORMALIZE, osg::StateAttribute::ON);
+        transform->addChild(model.node);
+        if (pathFile) {
+            noteFile(_options, *pathFile);
+            const osg::ref_ptr<osg::AnimationPath> path = loadPath(*pathFile);
+            const osg::ref_ptr<PathCallback> callback = new PathCallback(path, transform->getMatrix());
+            transform->setMatrix(callback->poseAt(0));
+            transform->addUpdateCallback(callback);
+            _scene.duration = std::max(_scene.duration, path->getLastTime());
+        }
+        _scene.root->addChild(transform);
+        _scene.objects.push_back({{_scene.root, transform, model.node}, options, model.attributeFile});
+    }
+
+    const LoadOptions& _options;
+    Scene _scene;
+    graph::PathMaker _names;
+    std::uint64_t _nodes = 0;
+    std::map<std::pair<std::string, UpAxis>, Model> _models;
+};
+
+} // namespace
+
+Scene loadSceneXml(const std::string& file, const LoadOptions& options) {
+    noteFile(options, file);
+    const XmlFile xml(file);
+    SceneBuilder builder(options);
+    if (xml.rootName() == AttributeFile::kRoot) {
+        builder.addProduct(file);
+        return builder.finish();
+    }
+
+    const XmlElement root = xml.root("scene", kSceneVersion);
+    root.allowOnly({"version"});
+    if (root.childCount() > limits::kSceneObjects)
+        root.fail("the scene is past the limit of " + std::to_string(limits::kSceneObjects) + " objects");
+    for (const XmlElement& element : root.children()) builder.add(element);
+    Scene scene = builder.finish();
+    if (scene.objects.empty()) root.fail("the scene has no objects");
+    return scene;
+}
+
+} // namespace osgcollide

@@ -1,0 +1,3 @@
+add_subdirectory(plugin)
+add_subdirectory(tool)
+add_subdirectory(mpi)

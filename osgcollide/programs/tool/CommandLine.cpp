@@ -1,0 +1,279 @@
+#include "osgcollide/programs/tool/CommandLine.h"
+
+#include "osgcollide/programs/tool/Commands.h"
+#include "osgcollide/programs/tool/ResultStream.h"
+
+#include <CLI/CLI.hpp>
+
+#include <iostream>
+
+namespace osgcollide::tool {
+namespace {
+
+enum ExitStatus { Ran = 0, FoundContact = 1, BadInput = 2 };
+
+/// What the command line asks for.
+struct Invocation {
+    std::function<Outcome(jobs::Crew&)> command;
+    bool failOnContact = false;
+};
+
+template <class Request>
+Outcome perform(Outcome (*command)(const Request&), const Request& request, jobs::Crew& crew) {
+    return crew.leads() ? command(request) : Outcome();
+}
+
+template <class Request>
+Outcome perform(Outcome (*command)(const Request&, jobs::Crew&), const Request& request, jobs::Crew& crew) {
+    return command(request, crew);
+}
+
+template <class Request, class... Crew>
+std::pair<CLI::App&, Request&> addCommand(CLI::App& app, Invocation& invocation, const std::string& name,
+                                          const std::string& summary, const std::string& example,
+                                          Outcome (*command)(const Request&, Crew&...)) {
+    const auto request = std::make_shared<Request>();
+    CLI::App* options = app.add_subcommand(name, summary)->footer("Example: osgcollide " + name + ' ' + example);
+    options->callback([&invocation, request, command] {
+        invocation.command = [request, command](jobs::Crew& crew) { return perform(command, *request, crew); };
+    });
+    return {*options, *request};
+}
+
+void addResultFlags(CLI::App& options, bool& json, bool* failOnContact) {
+    options.add_flag("--json", json, "Print one JSON document instead of a table");
+    if (failOnContact) options.add_flag("--fail-on-contact", *failOnContact, "Exit with status 1 if anything touches");
+}
+
+void addThreads(CLI::App& options, unsigned& threads) {
+    options.add_option("--threads", threads, "Use at most this many (default: all cores)")
+        ->type_name("N")
+        ->check(CLI::Range(0, 65536).description(""));
+}
+
+/// `arguments` are the command's positional ones, all of which it needs.
+void addOutputs(CLI::App& options, OutputRequest& output, Invocation& invocation,
+                const std::vector<std::pair<std::string, std::string*>>& arguments) {
+    options.add_option("--report", output.report, "Write a page with a table and pictures")->type_name("FILE.html");
+    options
+        .add_option_function<std::vector<std::string>>(
+            "--csv",
+            [&output](const std::vector<std::string>& files) { output.csv = files.empty() ? "" : files.front(); },
+            "Write CSV, to FILE or else in place of the table")
+        ->expected(0, 1)
+        ->allow_extra_args(false)
+        ->type_name("[FILE]");
+    addResultFlags(options, output.json, &invocation.failOnContact);
+
+    options.parse_complete_callback([&output, arguments] {
+        // In `run --csv crash.xml`, the word after the flag is the scene.
+        if (arguments.back().second->empty() && output.csv) {
+            for (const auto& [name, value] : arguments) std::swap(*value, *output.csv);
+        }
+        for (const auto& [name, value] : arguments) {
+            if (value->empty()) throw CLI::RequiredError(name);
+        }
+    });
+}
+
+void addTree(CLI::App& options, TreeLayout& tree) {
+    const std::vector<std::string> names(kLayoutNames.begin(), kLayoutNames.end());
+    const auto choose = [&tree, names](const std::string& name) {
+        tree = static_cast<TreeLayout>(std::find(names.begin(), names.end(), name) - names.begin());
+    };
+    options
+        .add_option_function<std::string>("--tree", choose,
+                                          "The kind of tree, which changes only speed and memory (default: wide)")
+        ->type_name("NAME")
+        ->transform(CLI::IsMember(names, CLI::ignore_case));
+}
+
+void addSharing(CLI::App& options, SharedRequest& request) {
+    addThreads(options, request.job.threads);
+    options.add_option("--checkpoint", request.job.checkpoint, "Keep finished tasks here, and resume from them")
+        ->type_name("FILE");
+    options.add_flag("--any", request.any, "Say only whether anything touches, and stop at the first hit");
+}
+
+/// Returns --vary.
+CLI::Option* addVariation(CLI::App& options, VariationRequest& variation) {
+    CLI::Option* vary =
+        options.add_option("--vary", variation.ranges, "Vary an object's x, y, z, heading, speed (a factor) or start")
+            ->type_name("OBJECT.QUANTITY=LOW:HIGH")
+            ->allow_extra_args(false);
+    options.add_option("--seed", variation.seed, "Chooses the variations (default: 1)")
+        ->type_name("N")
+        ->check(CLI::NonNegativeNumber.description(""))
+        ->needs(vary);
+    return vary;
+}
+
+void addReplay(CLI::App& options, VariationRequest& variation) {
+    CLI::Option* vary = addVariation(options, variation);
+    vary->needs(options.add_option("--trial", variation.trial, "Replay this trial of a study")
+                    ->type_name("N")
+                    ->check(CLI::NonNegativeNumber.description(""))
+                    ->needs(vary));
+}
+
+void addPlay(CLI::App& options, PlayRequest& play) {
+    options.add_option("SCENE", play.scene, "Scene XML, or a model whose top-level children are the objects");
+    options.add_option("--rate", play.rate, "Frames a second (default: 60)")->type_name("HZ");
+    options.add_option("--duration", play.duration, "Seconds to play (default: the longest path)")->type_name("S");
+    options.add_flag("--continuous", play.continuous, "Sweep between frames: miss nothing, and time each impact");
+    addTree(options, play.tree);
+}
+
+void addInfo(CLI::App& app, Invocation& invocation) {
+    const auto [options, request] =
+        addCommand(app, invocation, "info", "List a model's parts, and what is left out of it", "car.osgt", info);
+    options.add_option("MODEL", request.model, "A model, or its attribute file")->required();
+    CLI::Option* write =
+        options.add_option("--write", request.write, "Draft an attribute file for the model")->type_name("FILE.xml");
+    options.add_flag("--force", request.force, "Let --write replace a file")->needs(write);
+    addResultFlags(options, request.json, nullptr);
+}
+
+void addCheck(CLI::App& app, Invocation& invocation) {
+    const auto [options, request] = addCommand(app, invocation, "check", "Test two models against each other",
+                                               "barrier.osgt car.osgt --pose-b=0,-9,0 --to-b=0,0,0", check);
+    options.add_option("A", request.modelA, "A model")->required();
+    options.add_option("B", request.modelB, "Another model")->required();
+    options.add_option("--pose-a", request.poseA, "Where A is: x,y,z[,qx,qy,qz,qw]")->type_name("POSE");
+    options.add_option("--pose-b", request.poseB, "Where B is")->type_name("POSE");
+    options.add_option("--to-b", request.toB, "Also sweep B from its pose to this one")->type_name("POSE");
+    addTree(options, request.tree);
+    addResultFlags(options, request.json, &invocation.failOnContact);
+}
+
+void addCompare(CLI::App& app, Invocation& invocation) {
+    const auto [options, request] = addCommand(app, invocation, "compare", "Measure each kind of tree on two models",
+                                               "car.osgt truck.osgt", compare);
+    options.add_option("A", request.modelA, "A model")->required();
+    options.add_option("B", request.modelB, "Another model")->required();
+    CLI::Option* poses =
+        options.add_option("--poses", request.poses, "Turn B at random near A so many times (default: 100)")
+            ->type_name("N")
+            ->check(CLI::Range(1, 100'000).description(""));
+    options.add_option("--pose-a", request.poseA, "Where A is: x,y,z[,qx,qy,qz,qw]")->type_name("POSE");
+    options.add_option("--pose-b", request.poseB, "Measure B at this pose alone")->type_name("POSE")->excludes(poses);
+    addResultFlags(options, request.json, nullptr);
+}
+
+void addRun(CLI::App& app, Invocation& invocation) {
+    const auto [options, request] =
+        addCommand(app, invocation, "run", "Play a scene and list its contacts", "crash.xml --continuous", run);
+    addPlay(options, request.play);
+    options.add_flag("--parts", request.play.parts,
+                     "Report each pair of parts, not only the first of each pair of objects");
+    options.add_flag("--timings", request.timings, "Also report how long collision took");
+    addReplay(options, request.play.variation);
+    addSharing(options, request);
+    addOutputs(options, request.output, invocation, {{"SCENE", &request.play.scene}});
+}
+
+void addStudy(CLI::App& app, Invocation& invocation) {
+    constexpr int kMostTrials = 2'000'000;
+    const auto [options, request] =
+        addCommand(app, invocation, "study", "Repeat a scene with variations, and give the odds of a collision",
+                   "crash.xml --vary truck.speed=0.7:1.3 --vary truck.start=0:1 --continuous", study);
+    addPlay(options, request.play);
+    addVariation(options, request.play.variation)->required();
+    options.add_option("--trials", request.trials, "How many (default: 1000)")
+        ->type_name("N")
+        ->check(CLI::Range(1, kMostTrials).description(""));
+    addSharing(options, request);
+    addOutputs(options, request.output, invocation, {{"SCENE", &request.play.scene}});
+}
+
+constexpr const char* kProductHelp = "A model, its attribute file, or scene XML";
+
+void addClash(CLI::App& app, Invocation& invocation) {
+    const auto [options, request] =
+        addCommand(app, invocation, "clash", "List the parts that touch, nearly do, or lie inside another",
+                   "aircraft.xml --clearance 0.02", clash);
+    options.add_option("MODEL_OR_SCENE", request.model, kProductHelp);
+    options.add_option("--clearance", request.clearance, "Also list the parts that are this near")->type_name("D");
+    addTree(options, request.tree);
+    addSharing(options, request);
+    addOutputs(options, request.output, invocation, {{"MODEL_OR_SCENE", &request.model}});
+}
+
+void addPull(CLI::App& app, Invocation& invocation) {
+    const auto [options, request] =
+        addCommand<PullRequest>(app, invocation, "pull", "Check a part's whole way out, and list what it strikes",
+                                "aircraft.xml engine --by=0,1,0 --clearance 0.02", pull);
+    options.add_option("MODEL_OR_SCENE", request.model, kProductHelp);
+    options.add_option("PART", request.part, "The name or the path of a part or an assembly");
+    options.add_option("--by", request.by, "Move it straight, by this much")->type_name("x,y,z");
+    options.add_option("--path", request.path, "Move it through these offsets from its seat")->type_name("FILE");
+    options.add_option("--clearance", request.options.clearance, "Also list what it passes this near")->type_name("D");
+    options
+        .add_option("--tolerance", request.options.tolerance,
+                    "How much deeper than at rest is a strike (default: 0.001)")
+        ->type_name("D");
+    options.add_flag("--parts", request.options.partEvents, "Report each of an assembly's parts on its own");
+    addTree(options, request.tree);
+    addThreads(options, request.threads);
+    addOutputs(options, request.output, invocation, {{"MODEL_OR_SCENE", &request.model}, {"PART", &request.part}});
+}
+
+void addView(CLI::App& app, Invocation& invocation) {
+    const auto [options, request] =
+        addCommand(app, invocation, "view", "Play a scene in a window, with its contacts marked", "crash.xml", view);
+    options.add_option("SCENE", request.scene, "As for run")->required();
+    options.add_flag("--continuous", request.continuous, "Sweep between frames");
+    addTree(options, request.tree);
+    addReplay(options, request.variation);
+}
+
+int obey(int argc, char** argv, jobs::Crew& crew) {
+    CLI::App app("Exact collision queries on OpenSceneGraph models and scenes", "osgcollide");
+    app.set_version_flag("--version", "osgcollide " OSGCOLLIDE_VERSION);
+    app.require_subcommand(0, 1);
+    app.footer("Examples:\n  osgcollide info car.glb\n  osgcollide run crash.xml --continuous --report crash.html\n  "
+               "osgcollide clash aircraft.ac --clearance 0.02\n  osgcollide run --help");
+    Invocation invocation;
+    addInfo(app, invocation);
+    addCheck(app, invocation);
+    addRun(app, invocation);
+    addStudy(app, invocation);
+    addClash(app, invocation);
+    addPull(app, invocation);
+    addView(app, invocation);
+    addCompare(app, invocation);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? Ran : BadInput;
+    }
+    if (!invocation.command) {
+        std::cerr << app.help();
+        return BadInput;
+    }
+    guardLoading();
+    const ResultStream results;
+    const Outcome outcome = invocation.command(crew);
+    results.write(outcome.output);
+    return outcome.contact && invocation.failOnContact ? FoundContact : Ran;
+}
+
+} // namespace
+
+int runTool(int argc, char** argv, jobs::Link* link) {
+    jobs::Crew crew(link);
+    int status = BadInput;
+    std::optional<std::string> failure;
+    try {
+        status = obey(argc, argv, crew);
+    } catch (const std::bad_alloc&) {
+        failure = "out of memory";
+    } catch (const std::exception& error) {
+        failure = error.what();
+    }
+    if (const std::optional<std::string> message = crew.disband(failure))
+        std::cerr << "osgcollide: " << *message << '\n';
+    return crew.leads() ? status : Ran;
+}
+
+} // namespace osgcollide::tool

@@ -1,0 +1,45 @@
+#include "osgcollide/programs/tool/Commands.h"
+#include "osgcollide/programs/tool/Format.h"
+#include "osgcollide/programs/tool/ReaderCrash.h"
+#include "osgcollide/programs/tool/Variation.h"
+
+#include <osgcollide/osgcollide.h>
+
+#include <osgGA/StateSetManipulator>
+#include <osgGA/TrackballManipulator>
+#include <osgViewer/Viewer>
+#include <osgViewer/ViewerEventHandlers>
+
+namespace osgcollide::tool {
+
+Outcome view(const ViewRequest& request) {
+    Scene scene = reportingCrashes(request.scene, [&] { return loadScene(request.scene); });
+    warnOnce(warningsOf(request.scene, scene.skipped));
+    const Variation variation(request.variation, scene);
+    if (request.variation.trial) variation.choose(*request.variation.trial);
+    for (SceneObject& object : scene.objects) {
+        object.options.continuous = object.options.continuous || request.continuous;
+        object.options.mesh.tree = request.tree;
+    }
+    const osg::ref_ptr<osg::Node> root = viewableScene(scene);
+
+    osg::DisplaySettings::instance()->setNumMultiSamples(4);
+    osgViewer::Viewer viewer;
+    viewer.setSceneData(root);
+    const osg::ref_ptr<osgGA::TrackballManipulator> trackball = new osgGA::TrackballManipulator;
+    const osg::BoundingSphere& bounds = root->getBound();
+    trackball->setHomePosition(bounds.center() + osg::Vec3d(-1.2, -2.2, 1.7) * bounds.radius(), bounds.center(),
+                               osg::Z_AXIS);
+    viewer.setCameraManipulator(trackball);
+    viewer.addEventHandler(new osgViewer::StatsHandler);
+    viewer.addEventHandler(new osgViewer::WindowSizeHandler);
+    viewer.addEventHandler(new osgGA::StateSetManipulator(viewer.getCamera()->getOrCreateStateSet()));
+    viewer.setUpViewInWindow(0, 0, 1280, 720);
+    viewer.realize();
+    if (!viewer.isRealized())
+        throw Error("no window can be opened; is DISPLAY set? `osgcollide run --report` needs none");
+    viewer.run();
+    return {};
+}
+
+} // namespace osgcollide::tool

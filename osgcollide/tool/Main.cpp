@@ -1,5 +1,0 @@
-#include "osgcollide/tool/CommandLine.h"
-
-int main(int argc, char** argv) {
-    return osgcollide::tool::runTool(argc, argv, nullptr);
-}
