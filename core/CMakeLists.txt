@@ -1,8 +1,7 @@
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cpp)
-file(GLOB sources CONFIGURE_DEPENDS body/*.cpp broadphase/*.cpp generic/*.cpp geometry/*.cpp layouts/*.cpp
-    mesh/*.cpp queries/*.cpp support/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 
-add_library(osgcollide_core STATIC ${sources} ${kernels})
+add_library(osgcollide_core STATIC ${sources})
 osgcollide_configure(osgcollide_core)
 target_link_libraries(osgcollide_core PUBLIC Eigen3::Eigen hwy::hwy PRIVATE TBB::tbb)
 
@@ -12,7 +11,7 @@ target_compile_options(osgcollide_core PUBLIC
 
 # Under a sanitizer, Eigen's temporaries must still go into registers, or the suites take many minutes.
 if(OSGCOLLIDE_SANITIZE)
-    target_compile_options(osgcollide_core PRIVATE -O1 -fno-sanitize-address-use-after-scope)
+    target_compile_options(osgcollide_core PRIVATE -O1)
 endif()
 # The core parses nothing, and its kernels take a quarter of an hour to instrument for the fuzzer.
 if(OSGCOLLIDE_SANITIZE MATCHES fuzzer)
