@@ -56,6 +56,15 @@ void Stepper::endTouchesOf(std::uint32_t object) {
     while (!_touches.touchesOf(object).empty()) endTouch(_touches.touchesOf(object).back());
 }
 
+void Stepper::forgetContacts(ObjectTable& objects) {
+    for (const ObjectPair& pair : _touches.sorted()) {
+        if (_touches.touchesOf(pair.a.index).empty()) continue;
+        endTouchesOf(pair.a.index);
+        objects.noteChange(objects.at(pair.a));
+    }
+    _cutShort.clear();
+}
+
 void Stepper::endUntestedTouches(const ObjectTable& objects) {
     for (const std::uint32_t index : objects.changed()) {
         for (std::size_t place = _touches.touchesOf(index).size(); place-- > 0;) {

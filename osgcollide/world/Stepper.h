@@ -13,6 +13,8 @@ public:
 
     /// For an object that is about to be removed: its contacts end in the next step.
     void endTouchesOf(std::uint32_t object);
+    /// Drops all contacts with no End events, and has their pairs tested in the next step.
+    void forgetContacts(ObjectTable& objects);
 
     const std::vector<ContactEvent>& events() const { return _events; }
     const std::vector<ObjectPair>& touchingPairs() const { return _touches.sorted(); }
