@@ -4,8 +4,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmpxx)
 
 file(GLOB sources CONFIGURE_DEPENDS
-    compatibility/*.cpp core/*.cpp examples/*.cpp files/*.cpp graph/*.cpp jobs/*.cpp product/*.cpp programs/*.cpp
-    queries/*.cpp support/*.cpp viewer/*.cpp world/*.cpp)
+    compatibility/*.cpp contact/*.cpp core/*.cpp examples/*.cpp files/*.cpp graph/*.cpp jobs/*.cpp product/*.cpp
+    programs/*.cpp queries/*.cpp sanitizers/*Tests.cpp support/*.cpp viewer/*.cpp world/*.cpp)
 add_executable(osgcollide_tests ${sources})
 osgcollide_configure(osgcollide_tests)
 set_source_files_properties(support/Main.cpp world/AllocationTests.cpp
@@ -49,6 +49,14 @@ if(NOT OSGCOLLIDE_SANITIZE)
     add_test(NAME install COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR}
         -DCOMPILER=${CMAKE_CXX_COMPILER} -DLIBDIR=${CMAKE_INSTALL_LIBDIR}
         -P ${CMAKE_CURRENT_SOURCE_DIR}/install/Check.cmake)
+endif()
+
+add_executable(osgcollide_planted_race sanitizers/PlantedRace.cpp)
+osgcollide_configure(osgcollide_planted_race)
+target_link_libraries(osgcollide_planted_race PRIVATE osgcollide_core)
+if(OSGCOLLIDE_SANITIZE STREQUAL thread)
+    add_test(NAME "planted race" COMMAND osgcollide_planted_race)
+    set_tests_properties("planted race" PROPERTIES PASS_REGULAR_EXPRESSION "data race [^\n]*PlantedRace.cpp")
 endif()
 
 add_subdirectory(fuzz)
