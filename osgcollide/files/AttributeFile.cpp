@@ -1,10 +1,12 @@
 #include "osgcollide/files/AttributeFile.h"
 
-#include "nodevisitors/OutlineVisitor.h"
 #include "osgcollide/Error.h"
 #include "osgcollide/files/Names.h"
 
 #include <osgDB/XmlParser>
+
+#include <algorithm>
+#include <array>
 
 namespace osgcollide {
 namespace {
@@ -49,6 +51,12 @@ void addAttributes(const XmlElement& element, Attributes& attributes) {
     }
 }
 
+/// Applies an attribute file's <assembly> and <part> elements to a model's components.
+///
+/// It walks the elements in the order of the file. Each finds its components by path or by name, gives them its
+/// attributes, and makes them members of the enclosing assembly unless they are below it already. An assembly whose
+/// name no node has is appended as a new component. The components stay a tree throughout: a move that would put one
+/// below itself, or in two unrelated assemblies, is refused.
 class Describer {
 public:
     explicit Describer(std::vector<Component>& components) : _components(components) {
@@ -93,7 +101,7 @@ private:
         return member != 0;
     }
 
-    /// A name within an assembly of the model's own means that assembly's members, if any has it.
+    /// Within an assembly that the model itself has, a name is looked for among that assembly's members first.
     std::vector<ComponentId> componentsOf(const XmlElement& element, ComponentId assembly) {
         const std::optional<std::string> name = element.text("name");
         const std::optional<std::string> path = element.text("path");
@@ -143,40 +151,36 @@ private:
 
 } // namespace
 
-AttributeFile::AttributeFile(const std::string& file) : _xml(file), _root(_xml.root(kRoot, kVersion)) {
+AttributeFile::AttributeFile(const std::string& file) : AttributeFile(std::make_unique<const XmlFile>(file)) {}
+
+AttributeFile::AttributeFile(std::unique_ptr<const XmlFile> xml)
+    : _xml(std::move(xml)), _root(_xml->root(kRoot, kVersion)) {
     _root.allowOnly(
         {"version", "model", "up", "units", "label", "material", "mass", "motion", "axis", "pivot", "min", "max"});
 }
 
-double AttributeFile::metresPerUnit() const {
-    return std::array{1.0, 0.01, 0.001, 0.0254,
-                      0.3048}[_root.choice("units", {"m", "cm", "mm", "in", "ft"}).value_or(0)];
+osg::Matrixd AttributeFile::toMetres() const {
+    constexpr std::array kMetres{1.0, 0.01, 0.001, 0.0254, 0.3048};
+    const double scale = kMetres[_root.choice("units", {"m", "cm", "mm", "in", "ft"}).value_or(0)];
+    return osg::Matrixd::scale(scale, scale, scale);
 }
 
 osg::Matrixd AttributeFile::conversion() const {
-    return turnToZUp(upAxisOf(_root)) * osg::Matrixd::scale(osg::Vec3d(1, 1, 1) * metresPerUnit());
+    return turnToZUp(upAxisOf(_root)) * toMetres();
 }
 
 LoadedModel AttributeFile::loadModel(const LoadOptions& options) const {
     const std::optional<std::string> file = _root.file("model");
     if (!file) _root.fail("<product> needs a model, to be loaded by itself");
-    const UpAxis up = upAxisOf(_root);
-    const double scale = metresPerUnit();
+    const std::optional<UpAxis> up = upAxisOf(_root);
     try {
-        LoadedModel model = osgcollide::loadModel(*file, up, options);
-        model.toZUp.postMultScale(osg::Vec3d(scale, scale, scale));
-        return model;
+        return osgcollide::loadModel(*file, up, options);
     } catch (const Error& error) {
         _root.fail(error.what());
     }
 }
 
-std::vector<std::string> AttributeFile::ignoredIn(const osg::Node& model) const {
-    graph::Outline outline;
-    graph::OutlineVisitor().outline(const_cast<osg::Node&>(model), {}, true, outline);
-    std::vector<std::string> names;
-    for (const graph::Visit& visit : outline.visits) names.push_back(visit.node->getName());
-
+std::vector<std::string> AttributeFile::ignoredAmong(std::span<const std::string> names) const {
     std::vector<std::string> ignored;
     for (const XmlElement& element : _root.children()) {
         if (element.name() != "ignore") continue;

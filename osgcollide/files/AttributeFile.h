@@ -4,6 +4,9 @@
 #include "osgcollide/files/ModelFile.h"
 #include "osgcollide/files/XmlFile.h"
 
+#include <memory>
+#include <span>
+
 namespace osgcollide {
 
 /// The XML that describes a model's parts. Its faults name the file and the line.
@@ -13,20 +16,22 @@ public:
     static constexpr const char* kRoot = "product";
 
     explicit AttributeFile(const std::string& file);
+    /// Takes over a file that has been parsed already.
+    explicit AttributeFile(std::unique_ptr<const XmlFile> xml);
 
-    /// Loads the model that the file names. Its `toZUp` turns it into metres too.
+    /// Loads the model that the file names, with the up axis that it gives.
     LoadedModel loadModel(const LoadOptions& options) const;
-    /// For a model in its file's own axes.
+    /// Scales the model's units to metres.
+    osg::Matrixd toMetres() const;
+    /// Turns a model in its file's own axes to z up, and scales it to metres.
     osg::Matrixd conversion() const;
-    /// The names of the model's nodes that are ignored.
-    std::vector<std::string> ignoredIn(const osg::Node& model) const;
+    /// Those of a model's node names that the file ignores.
+    std::vector<std::string> ignoredAmong(std::span<const std::string> names) const;
     /// Gives the components their attributes and assemblies. New assemblies are appended; `members` are left alone.
     void describe(std::vector<Component>& components) const;
 
 private:
-    double metresPerUnit() const;
-
-    XmlFile _xml;
+    std::unique_ptr<const XmlFile> _xml;
     XmlElement _root;
 };
 

@@ -36,16 +36,17 @@ std::string whyUnread(const std::string& extension, const ReadResult& result) {
 
 } // namespace
 
-UpAxis upAxisOf(const XmlElement& element) {
+std::optional<UpAxis> upAxisOf(const XmlElement& element) {
     const std::optional<std::size_t> up = element.choice("up", {"y", "z"});
-    return up ? std::array{UpAxis::Y, UpAxis::Z}[*up] : UpAxis::AsLoaded;
+    if (!up) return std::nullopt;
+    return *up == 0 ? UpAxis::Y : UpAxis::Z;
 }
 
-osg::Matrixd turnToZUp(UpAxis up) {
+osg::Matrixd turnToZUp(std::optional<UpAxis> up) {
     return up == UpAxis::Y ? osg::Matrixd(1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1) : osg::Matrixd();
 }
 
-LoadedModel loadModel(const std::string& file, UpAxis up, const LoadOptions& options) {
+LoadedModel loadModel(const std::string& file, std::optional<UpAxis> up, const LoadOptions& options) {
     if (file.find("://") != std::string::npos) throw Error(file + ": a network address is not opened");
     checkReadable(file, limits::kModelMegabytes);
     const std::string extension = osgDB::getLowerCaseFileExtension(file);
@@ -54,7 +55,7 @@ LoadedModel loadModel(const std::string& file, UpAxis up, const LoadOptions& opt
         options.readerOptions ? options.readerOptions->cloneOptions() : new osgDB::Options;
     std::string words = reading->getOptionString();
     words += " daeTessellatePolygons"; // or COLLADA's reader fans concave ones, beyond repair
-    if (extension == "obj" && up != UpAxis::AsLoaded) words += " noRotation";
+    if (extension == "obj" && up) words += " noRotation";
     reading->setOptionString(words);
     const osg::ref_ptr<NestedReader> reader = new NestedReader(options);
     reading->setReadFileCallback(reader);
@@ -65,17 +66,17 @@ LoadedModel loadModel(const std::string& file, UpAxis up, const LoadOptions& opt
     if (!reader->refusal().empty()) throw Error(file + ": " + reader->refusal());
     if (!result.validNode()) throw Error(file + ": " + whyUnread(extension, result));
 
-    LoadedModel model{result.getNode(), {}};
+    LoadedModel model{{result.getNode()}, {}};
     // The COLLADA reader turns its root by the file's own tag, and the DirectX one always turns y to z.
-    if (auto* turned = dynamic_cast<osg::PositionAttitudeTransform*>(model.node.get());
-        turned && extension == "dae" && up != UpAxis::AsLoaded)
+    if (auto* turned = dynamic_cast<osg::PositionAttitudeTransform*>(model.imported.node.get());
+        turned && extension == "dae" && up)
         turned->setAttitude({});
-    if (extension != "x") model.toZUp = turnToZUp(up);
+    if (extension != "x") model.turn = turnToZUp(up);
     return model;
 }
 
 osg::ref_ptr<osg::Node> loadModel(const std::string& file, const LoadOptions& options) {
-    return loadModel(file, UpAxis::AsLoaded, options).node;
+    return loadModel(file, std::nullopt, options).imported.node;
 }
 
 } // namespace osgcollide

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "osgcollide/Scene.h"
+#include "osgcollide/files/ImportedModel.h"
 
 namespace osgcollide {
 
@@ -8,20 +9,19 @@ inline void noteFile(const LoadOptions& options, const std::string& file) {
     if (options.onFile) options.onFile(file);
 }
 
-/// Which axis a file has as up.
-enum class UpAxis { AsLoaded, Y, Z };
-
 class XmlElement;
 
-/// From its attribute `up`.
-UpAxis upAxisOf(const XmlElement& element);
-osg::Matrixd turnToZUp(UpAxis up);
+/// Reads the element's attribute `up`.
+std::optional<UpAxis> upAxisOf(const XmlElement& element);
+/// The rotation that makes z of the up axis of a scene or an attribute file, which is y or z.
+osg::Matrixd turnToZUp(std::optional<UpAxis> up);
 
 struct LoadedModel {
-    osg::ref_ptr<osg::Node> node;
-    osg::Matrixd toZUp; ///< What is left to do, after whatever the loader did.
+    ImportedModel imported;
+    osg::Matrixd turn; ///< The rotation that the node still needs to have z up, after whatever its reader did.
 };
 
-LoadedModel loadModel(const std::string& file, UpAxis up, const LoadOptions& options);
+/// `up` is the file's up axis as the user has given it. Without it, the model stays as its reader leaves it.
+LoadedModel loadModel(const std::string& file, std::optional<UpAxis> up, const LoadOptions& options);
 
 } // namespace osgcollide

@@ -74,7 +74,8 @@ Scene sceneOfModel(const std::string& file, const LoadOptions& options) {
 } // namespace
 
 Scene loadScene(const std::string& file, const LoadOptions& options) {
-    return osgDB::getLowerCaseFileExtension(file) == "xml" ? loadSceneXml(file, options) : sceneOfModel(file, options);
+    return osgDB::getLowerCaseFileExtension(file) == "xml" ? loadSceneXml(file, options).scene
+                                                           : sceneOfModel(file, options);
 }
 
 } // namespace osgcollide

@@ -1,7 +1,6 @@
 #include "osgcollide/files/SceneXml.h"
 
 #include "nodevisitors/PathMaker.h"
-#include "nodevisitors/Snapshot.h"
 #include "osgcollide/Isector.h"
 #include "osgcollide/files/AttributeFile.h"
 #include "osgcollide/files/GraphSize.h"
@@ -54,7 +53,7 @@ public:
         const std::optional<std::string> modelFile = element.file("model");
         if (!modelFile) element.fail("<object> needs a model");
         const ObjectOptions options = optionsOf(element, *modelFile);
-        const UpAxis up = upAxisOf(element);
+        const std::optional<UpAxis> up = upAxisOf(element);
         const double scale = element.number("scale").value_or(1);
         if (!(scale > 0)) element.fail("scale must be greater than zero");
         const osg::Vec3d hpr = element.vector("hpr").value_or(osg::Vec3d());
@@ -71,11 +70,12 @@ public:
         }
     }
 
-    void addProduct(const std::string& attributeFile) {
-        place(model(attributeFile, UpAxis::AsLoaded), {}, {}, {.name = osgDB::getStrippedName(attributeFile)});
+    void addProduct(std::unique_ptr<const XmlFile> xml) {
+        const std::string file = xml->name();
+        place(described(std::move(xml)), {}, {}, {.name = osgDB::getStrippedName(file)});
     }
 
-    Scene finish() { return std::move(_scene); }
+    LoadedScene finish() { return {std::move(_scene), std::move(_objectModels)}; }
 
 private:
     ObjectOptions optionsOf(const XmlElement& element, const std::string& modelFile) {
@@ -94,30 +94,44 @@ private:
         return options;
     }
 
-    struct Model : LoadedModel {
+    struct Model : SceneModel {
+        osg::Matrixd conversion; ///< To z up and to metres, as far as the scene or the attribute file asks.
+        std::uint64_t nodes = 0;
         std::string attributeFile = {};
-        std::vector<std::string> ignored = {};
-        std::uint64_t nodes = node ? GraphSize::of(*node).nodes : 0;
     };
 
-    Model described(const std::string& file, UpAxis up) const {
-        noteFile(_options, file);
-        if (XmlFile(file).rootName() == "scene")
-            throw Error(file + ": a scene cannot be a model: it would include itself or another scene");
-        if (up != UpAxis::AsLoaded) throw Error("up belongs in the attribute file " + file);
-        const LoadedModel loaded = AttributeFile(file).loadModel(_options);
-        return {loaded, file, Breakdown::of(*loaded.node, file).meshOptions().excludedNames};
+    Model described(std::unique_ptr<const XmlFile> xml) const {
+        const std::string file = xml->name();
+        const auto attributes = std::make_shared<const AttributeFile>(std::move(xml));
+        const osg::Matrixd toMetres = attributes->toMetres();
+        const LoadedModel loaded = attributes->loadModel(_options);
+        const auto parts = std::make_shared<const PartTree>(*loaded.imported.node, ~0U, attributes);
+        parts->components({}, {}); // a fault in the file is reported now, even if no product is ever made
+        return {{loaded.imported, parts}, loaded.turn * toMetres, GraphSize::of(*loaded.imported.node).nodes, file};
     }
 
-    /// Objects of one model share its nodes, and so its trees.
-    const Model& model(const std::string& file, UpAxis up) {
-        Model& known = _models[{file, up}];
-        if (known.node) return known;
-        if (osgDB::getLowerCaseFileExtension(file) == "xml") return known = described(file, up);
+    Model read(const std::string& file, std::optional<UpAxis> up) const {
+        if (osgDB::getLowerCaseFileExtension(file) == "xml") {
+            noteFile(_options, file);
+            auto xml = std::make_unique<const XmlFile>(file);
+            if (xml->rootName() == "scene")
+                throw Error(file + ": a scene cannot be a model: it would include itself or another scene");
+            if (up) throw Error("up belongs in the attribute file " + file);
+            return described(std::move(xml));
+        }
+        const LoadedModel loaded = loadModel(file, up, _options);
+        try {
+            const auto parts = std::make_shared<const PartTree>(*loaded.imported.node, ~0U, nullptr);
+            return {{loaded.imported, parts}, loaded.turn, GraphSize::of(*loaded.imported.node).nodes};
+        } catch (const Error& error) {
+            throw Error(file + ": " + error.what());
+        }
+    }
 
-        known = {loadModel(file, up, _options)};
-        const graph::Snapshot snapshot = graph::Snapshot::of(*known.node, {});
-        if (snapshot.drawables.empty()) throw Error(file + ": " + noTrianglesMessage(*known.node, snapshot.skipped));
+    /// Objects of one model share its nodes, and so its bounding volume hierarchies.
+    const Model& model(const std::string& file, std::optional<UpAxis> up) {
+        Model& known = _models[{file, up}];
+        if (!known.parts) known = read(file, up);
         return known;
     }
 
@@ -127,12 +141,13 @@ private:
             throw Error("the scene is past the limit of " + std::to_string(limits::kSceneNodes) +
                         " nodes, with each instance counted");
         std::vector<std::string>& excluded = options.mesh.excludedNames;
-        excluded.insert(excluded.end(), model.ignored.begin(), model.ignored.end());
-        const osg::ref_ptr<osg::MatrixTransform> transform = new osg::MatrixTransform(model.toZUp * placement);
+        const std::vector<std::string> ignored = model.parts->withIgnored({});
+        excluded.insert(excluded.end(), ignored.begin(), ignored.end());
+        const osg::ref_ptr<osg::MatrixTransform> transform = new osg::MatrixTransform(model.conversion * placement);
         transform->setName(options.name);
         transform->setDataVariance(osg::Object::DYNAMIC);
         transform->getOrCreateStateSet()->setMode(GL_NORMALIZE, osg::StateAttribute::ON);
-        transform->addChild(model.node);
+        transform->addChild(model.imported.node);
         if (pathFile) {
             noteFile(_options, *pathFile);
             const osg::ref_ptr<osg::AnimationPath> path = loadPath(*pathFile);
@@ -142,35 +157,38 @@ private:
             _scene.duration = std::max(_scene.duration, path->getLastTime());
         }
         _scene.root->addChild(transform);
-        _scene.objects.push_back({{_scene.root, transform, model.node}, options, model.attributeFile});
+        _scene.objects.push_back({{_scene.root, transform, model.imported.node}, options, model.attributeFile});
+        _objectModels.push_back({model.imported, model.parts});
     }
 
     const LoadOptions& _options;
     Scene _scene;
+    std::vector<SceneModel> _objectModels;
     graph::PathMaker _names;
     std::uint64_t _nodes = 0;
-    std::map<std::pair<std::string, UpAxis>, Model> _models;
+    std::map<std::pair<std::string, std::optional<UpAxis>>, Model> _models;
 };
 
 } // namespace
 
-Scene loadSceneXml(const std::string& file, const LoadOptions& options) {
+LoadedScene loadSceneXml(const std::string& file, const LoadOptions& options) {
     noteFile(options, file);
-    const XmlFile xml(file);
+    auto xml = std::make_unique<const XmlFile>(file);
     SceneBuilder builder(options);
-    if (xml.rootName() == AttributeFile::kRoot) {
-        builder.addProduct(file);
+    if (xml->rootName() == AttributeFile::kRoot) {
+        // The file is listed again, as the scene's model. Stored checkpoints hold this list, entry for entry.
+        noteFile(options, file);
+        builder.addProduct(std::move(xml));
         return builder.finish();
     }
 
-    const XmlElement root = xml.root("scene", kSceneVersion);
+    const XmlElement root = xml->root("scene", kSceneVersion);
     root.allowOnly({"version"});
     if (root.childCount() > limits::kSceneObjects)
         root.fail("the scene is past the limit of " + std::to_string(limits::kSceneObjects) + " objects");
     for (const XmlElement& element : root.children()) builder.add(element);
-    Scene scene = builder.finish();
-    if (scene.objects.empty()) root.fail("the scene has no objects");
-    return scene;
+    if (root.childCount() == 0) root.fail("the scene has no objects");
+    return builder.finish();
 }
 
 } // namespace osgcollide

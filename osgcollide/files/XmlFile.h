@@ -55,6 +55,8 @@ private:
 class XmlFile {
 public:
     explicit XmlFile(std::string file);
+    XmlFile(const XmlFile&) = delete; // its elements refer to it
+    XmlFile& operator=(const XmlFile&) = delete;
 
     const std::string& name() const { return _name; }
     /// In lower case.

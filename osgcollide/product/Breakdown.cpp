@@ -1,35 +1,13 @@
 #include "osgcollide/Breakdown.h"
 
-#include "nodevisitors/Snapshot.h"
-#include "osgcollide/files/AttributeFile.h"
+#include "osgcollide/Error.h"
 #include "osgcollide/files/Names.h"
-#include "osgcollide/internal/Checks.h"
 #include "osgcollide/product/BreakdownData.h"
 
 namespace osgcollide {
 namespace {
 
-osg::NodePath pathTo(const graph::Outline& outline, std::uint32_t visit) {
-    osg::NodePath upward;
-    for (; visit != core::kNoIndex; visit = outline.visits[visit].parent) upward.push_back(outline.visits[visit].node);
-    return {upward.rbegin(), upward.rend()};
-}
-
-/// For each named node: whether there are triangles in its own drawables, and whether anywhere below it.
-std::vector<std::pair<bool, bool>> trianglesIn(const graph::Snapshot& snapshot) {
-    std::vector<bool> ofPart(snapshot.parts.size());
-    for (const graph::Snapshot::Placed& placed : snapshot.drawables) ofPart[placed.part] = true;
-
-    std::vector<std::pair<bool, bool>> has(snapshot.named.size());
-    for (std::size_t index = has.size(); index-- > 0;) {
-        const graph::NamedNode& named = snapshot.named[index];
-        has[index].first = named.part != core::kNoIndex && ofPart[named.part];
-        has[index].second = has[index].second || has[index].first;
-        if (index > 0 && has[index].second) has[named.owner].second = true;
-    }
-    return has;
-}
-
+/// Fills each gap in the attributes of a component, and of all below it, from those of its assembly.
 void inherit(std::vector<Component>& components, ComponentId index, const Attributes& above) {
     Attributes& own = components[index].attributes = components[index].given;
     if (own.label.empty()) own.label = above.label;
@@ -42,40 +20,9 @@ void inherit(std::vector<Component>& components, ComponentId index, const Attrib
 
 } // namespace
 
-Breakdown::Data Breakdown::Data::of(osg::Node& model, const std::string& attributeFile, const std::string& objectName,
-                                    const MeshOptions& options, std::vector<Source>& sources) {
-    Data data{.meshOptions = options};
-    std::vector<std::string>& ignoredNames = data.meshOptions.excludedNames;
-    std::optional<AttributeFile> file;
-    if (!attributeFile.empty()) {
-        data.conversion = file.emplace(attributeFile).conversion();
-        for (const std::string& name : file->ignoredIn(model)) ignoredNames.push_back(name);
-    }
-    std::sort(ignoredNames.begin(), ignoredNames.end());
-    ignoredNames.erase(std::unique(ignoredNames.begin(), ignoredNames.end()), ignoredNames.end());
-
-    // What is ignored stays a component, though no part, so that it can be described and can move with an assembly.
-    const graph::Snapshot all = graph::Snapshot::of(model, {options.nodeMask, {}});
-    if (all.drawables.empty()) throw Error(noTrianglesMessage(model, all.skipped));
-    const std::vector<std::pair<bool, bool>> has = trianglesIn(all);
-    std::vector<ComponentId> componentOf(all.named.size());
-    std::vector<bool> ignored(all.named.size());
-    sources.clear();
-    for (std::size_t index = 0; index < all.named.size(); ++index) {
-        if (!has[index].second) continue;
-        const graph::NamedNode& named = all.named[index];
-        const ComponentId owner = index == 0 ? 0 : componentOf[named.owner];
-        ignored[index] = (index > 0 && ignored[named.owner]) ||
-                         std::binary_search(ignoredNames.begin(), ignoredNames.end(), named.node->getName());
-        componentOf[index] = static_cast<ComponentId>(data.components.size());
-        const bool isPart = has[index].first && !ignored[index];
-        data.components.push_back(
-            {named.node->getName(), index > 0 || isPart ? named.path : "", objectName, owner, {}, isPart});
-        sources.push_back({pathTo(all.outline, named.visit), owner});
-    }
-
-    if (file) file->describe(data.components);
-    sources.resize(data.components.size());
+Breakdown::Data Breakdown::Data::of(const PartTree& parts, const std::string& objectName, const MeshOptions& options) {
+    Data data{parts.components(objectName, options.excludedNames), {}, parts.conversion(), options};
+    data.meshOptions.excludedNames = parts.withIgnored(options.excludedNames);
     return data;
 }
 
@@ -91,8 +38,9 @@ Breakdown Breakdown::Data::finish() && {
 Breakdown::Breakdown(std::shared_ptr<const Data> data) : _data(std::move(data)) {}
 
 Breakdown Breakdown::of(const osg::Node& model, const std::string& attributeFile) {
-    std::vector<Data::Source> unused;
-    return Data::of(const_cast<osg::Node&>(model), attributeFile, model.getName(), {}, unused).finish();
+    const MeshOptions options;
+    const PartTree parts = PartTree::of(const_cast<osg::Node&>(model), options.nodeMask, attributeFile);
+    return Data::of(parts, model.getName(), options).finish();
 }
 
 const std::vector<Component>& Breakdown::components() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "osgcollide/files/PartTree.h"
 #include "osgcollide/internal/Access.h"
 
 #include <unordered_map>
@@ -12,15 +13,8 @@ struct Breakdown::Data {
     osg::Matrixd conversion;
     MeshOptions meshOptions;
 
-    /// Where a component is in the graph.
-    struct Source {
-        osg::NodePath path;    ///< From the model's root; empty if the attribute file has made the component.
-        ComponentId owner = 0; ///< That of the nearest named node above.
-    };
-
-    /// Leaves `members`, `attributes` and `byPath` to `finish`. `sources` gets one for each component.
-    static Data of(osg::Node& model, const std::string& attributeFile, const std::string& objectName,
-                   const MeshOptions& options, std::vector<Source>& sources);
+    /// Leaves `members`, `attributes` and `byPath` to `finish`.
+    static Data of(const PartTree& parts, const std::string& objectName, const MeshOptions& options);
     Breakdown finish() &&;
 };
 

@@ -1,5 +1,6 @@
 #include "osgcollide/Product.h"
 
+#include "osgcollide/files/ModelFile.h"
 #include "osgcollide/internal/Checks.h"
 #include "osgcollide/product/ProductState.h"
 
@@ -45,23 +46,25 @@ Product::~Product() = default;
 osg::ref_ptr<Product> Product::create(const osg::Node& model, const std::string& attributeFile,
                                       const ProductOptions& options) {
     const SceneObject object{{const_cast<osg::Node*>(&model)}, {.name = model.getName()}, attributeFile};
-    return new Product(std::make_unique<State>(std::vector{object}, false, options));
+    return new Product(std::make_unique<State>(LoadedScene{{.objects = {object}}}, false, options));
 }
 
 osg::ref_ptr<Product> Product::create(const Scene& scene, const ProductOptions& options) {
     for (const SceneObject& object : scene.objects) {
         if (object.path.empty()) throw Error("object '" + object.options.name + "' has an empty node path");
     }
-    return new Product(std::make_unique<State>(scene.objects, true, options));
+    return new Product(std::make_unique<State>(LoadedScene{scene}, true, options));
 }
 
 osg::ref_ptr<Product> Product::load(const std::string& file, const LoadOptions& loading,
                                     const ProductOptions& options) {
-    if (osgDB::getLowerCaseFileExtension(file) == "xml") return create(loadScene(file, loading), options);
+    if (osgDB::getLowerCaseFileExtension(file) == "xml")
+        return new Product(std::make_unique<State>(loadSceneXml(file, loading), true, options));
 
-    const osg::ref_ptr<osg::Node> model = loadModel(file, loading);
+    const ImportedModel model = loadModel(file, std::nullopt, loading).imported;
+    const SceneObject object{{model.node.get()}, {.name = osgDB::getStrippedName(file)}};
     try {
-        return create(Scene{.objects = {{{model.get()}, {.name = osgDB::getStrippedName(file)}}}}, options);
+        return new Product(std::make_unique<State>(LoadedScene{{.objects = {object}}, {{model}}}, true, options));
     } catch (const Error& error) {
         throw Error(file + ": " + error.what());
     }

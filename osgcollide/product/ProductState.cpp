@@ -7,7 +7,7 @@ namespace osgcollide {
 namespace {
 
 using Placement = Access::ProductState::Placement;
-using Source = Access::BreakdownData::Source;
+using Source = PartTree::Source;
 
 core::Affine poseOf(const osg::NodePath& path) {
     osg::Matrixd matrix;
@@ -25,6 +25,22 @@ void place(Mobility& mobility, const core::Affine& placement) {
     if (mobility.kind != Mobility::Kind::Slide) return;
     mobility.min *= axis.norm();
     mobility.max *= axis.norm();
+}
+
+/// What loading has found out about an object's model. Its parts are looked for in `copy` if loading has not done so.
+SceneModel modelOf(const LoadedScene& loaded, std::size_t index, osg::Node& copy) {
+    const SceneObject& object = loaded.scene.objects[index];
+    SceneModel model = loaded.models.empty() ? SceneModel() : loaded.models[index];
+    if (!model.parts)
+        model.parts =
+            std::make_shared<const PartTree>(PartTree::of(copy, object.options.mesh.nodeMask, object.attributeFile));
+    return model;
+}
+
+/// A loaded model's pose scales all directions alike.
+std::optional<double> chordErrorOf(const ImportedModel& model, const core::Affine& pose) {
+    if (!model.chordError) return std::nullopt;
+    return *model.chordError * pose.linear.col(0).norm();
 }
 
 /// Puts a transform above each source's node. `top` leads to the model's parent, and the paths then start with it.
@@ -59,20 +75,23 @@ core::Affine checkedOffset(const osg::Matrixd& offset) {
     return rigid;
 }
 
-Product::State::State(const std::vector<SceneObject>& objects, bool converted, const ProductOptions& options)
+Product::State::State(const LoadedScene& loaded, bool converted, const ProductOptions& options)
     : _world(World::create({.threads = options.threads})) {
     const core::Workers::Use use(worldState().workers);
+    const std::vector<SceneObject>& objects = loaded.scene.objects;
     Access::BreakdownData whole;
     if (objects.size() != 1) {
         whole.components.emplace_back();
         _placements.emplace_back();
     }
 
-    for (const SceneObject& object : objects) {
+    for (std::size_t which = 0; which < objects.size(); ++which) {
+        const SceneObject& object = objects[which];
         const osg::ref_ptr<osg::Node> model = osg::clone(object.path.back(), osg::CopyOp::DEEP_COPY_NODES);
-        std::vector<Source> sources;
-        Access::BreakdownData own =
-            Access::BreakdownData::of(*model, object.attributeFile, object.options.name, object.options.mesh, sources);
+        const SceneModel known = modelOf(loaded, which, *model);
+        Access::BreakdownData own = Access::BreakdownData::of(*known.parts, object.options.name, object.options.mesh);
+        std::vector<Source> sources = known.parts->sourcesIn(*model);
+        sources.resize(own.components.size());
         own.meshOptions.tree = options.tree.value_or(own.meshOptions.tree);
         const core::Affine conversion = toCore(own.conversion);
         const core::Affine pose =
@@ -107,6 +126,7 @@ Product::State::State(const std::vector<SceneObject>& objects, bool converted, c
                 index + 1 < sources.size() && !sources[index + 1].path.empty() && sources[index + 1].owner == index;
             placement.object = Access::state(*_world).objects.add(path, false, partOptions, ownsNext);
             placement.home = worldState().objects.at(placement.object).pose;
+            placement.chordError = chordErrorOf(known.imported, pose);
         }
     }
     if (_world->objects().empty()) throw Error("the product has no parts: all its triangles are ignored");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "osgcollide/Product.h"
+#include "osgcollide/files/SceneXml.h"
 #include "osgcollide/world/WorldState.h"
 
 #include <osg/MatrixTransform>
@@ -23,11 +24,12 @@ public:
 
         // For a part:
         ObjectId object;
-        core::Affine home; ///< The object's pose, as assembled.
+        core::Affine home;                ///< The object's pose, as assembled.
+        std::optional<double> chordError; ///< In the product's units, if the model's reader has stated it.
     };
 
     /// `converted` says whether the objects' paths already do what their attribute files ask.
-    State(const std::vector<SceneObject>& objects, bool converted, const ProductOptions& options);
+    State(const LoadedScene& loaded, bool converted, const ProductOptions& options);
 
     const Breakdown& breakdown() const { return *_breakdown; }
     osg::Group& root() const { return *_root; }

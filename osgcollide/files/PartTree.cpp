@@ -1,0 +1,107 @@
+#include "osgcollide/files/PartTree.h"
+
+#include "nodevisitors/Snapshot.h"
+#include "osgcollide/files/AttributeFile.h"
+#include "osgcollide/internal/Checks.h"
+
+#include <algorithm>
+
+namespace osgcollide {
+namespace {
+
+struct TrianglePresence {
+    bool own = false;       ///< In the named node's own drawables.
+    bool inSubtree = false; ///< There, or anywhere below it.
+};
+
+/// For each named node. Owners come before what they own, so one backward pass carries each answer to the root.
+std::vector<TrianglePresence> trianglesIn(const graph::Snapshot& snapshot) {
+    std::vector<bool> ofPart(snapshot.parts.size());
+    for (const graph::Snapshot::Placed& placed : snapshot.drawables) ofPart[placed.part] = true;
+
+    std::vector<TrianglePresence> has(snapshot.named.size());
+    for (std::size_t index = has.size(); index-- > 0;) {
+        const graph::NamedNode& named = snapshot.named[index];
+        has[index].own = named.part != core::kNoIndex && ofPart[named.part];
+        has[index].inSubtree = has[index].inSubtree || has[index].own;
+        if (index > 0 && has[index].inSubtree) has[named.owner].inSubtree = true;
+    }
+    return has;
+}
+
+osg::NodePath pathTo(const graph::Outline& outline, std::uint32_t visit) {
+    osg::NodePath upward;
+    for (; visit != core::kNoIndex; visit = outline.visits[visit].parent) upward.push_back(outline.visits[visit].node);
+    return {upward.rbegin(), upward.rend()};
+}
+
+} // namespace
+
+PartTree::PartTree(osg::Node& model, osg::Node::NodeMask mask, std::shared_ptr<const AttributeFile> attributes)
+    : _attributes(std::move(attributes)) {
+    if (_attributes) _conversion = _attributes->conversion();
+    graph::Snapshot all = graph::Snapshot::of(model, {mask, {}});
+    if (all.drawables.empty()) throw Error(noTrianglesMessage(model, all.skipped));
+    _outline = std::move(all.outline);
+    if (_attributes) {
+        std::vector<std::string> names;
+        names.reserve(_outline.visits.size());
+        for (const graph::Visit& visit : _outline.visits) names.push_back(visit.node->getName());
+        _ignored = _attributes->ignoredAmong(names);
+    }
+
+    const std::vector<TrianglePresence> has = trianglesIn(all);
+    std::vector<ComponentId> entryOf(all.named.size());
+    for (std::size_t index = 0; index < all.named.size(); ++index) {
+        if (!has[index].inSubtree) continue;
+        const graph::NamedNode& named = all.named[index];
+        entryOf[index] = static_cast<ComponentId>(_entries.size());
+        _entries.push_back(
+            {named.node->getName(), named.path, named.visit, index == 0 ? 0 : entryOf[named.owner], has[index].own});
+    }
+}
+
+PartTree PartTree::of(osg::Node& model, osg::Node::NodeMask mask, const std::string& attributeFile) {
+    return {model, mask, attributeFile.empty() ? nullptr : std::make_shared<const AttributeFile>(attributeFile)};
+}
+
+std::vector<std::string> PartTree::withIgnored(std::vector<std::string> excludedNames) const {
+    excludedNames.insert(excludedNames.end(), _ignored.begin(), _ignored.end());
+    std::sort(excludedNames.begin(), excludedNames.end());
+    excludedNames.erase(std::unique(excludedNames.begin(), excludedNames.end()), excludedNames.end());
+    return excludedNames;
+}
+
+std::vector<Component> PartTree::components(const std::string& objectName,
+                                            const std::vector<std::string>& excluded) const {
+    // What is ignored stays a component, though no part, so that it can be described and can move with an assembly.
+    const std::vector<std::string> ignoredNames = withIgnored(excluded);
+    std::vector<bool> ignored(_entries.size());
+    std::vector<Component> all;
+    for (std::size_t index = 0; index < _entries.size(); ++index) {
+        const Entry& entry = _entries[index];
+        ignored[index] =
+            ignored[entry.owner] || std::binary_search(ignoredNames.begin(), ignoredNames.end(), entry.name);
+        const bool isPart = entry.hasOwnTriangles && !ignored[index];
+        all.push_back({entry.name, index > 0 || isPart ? entry.path : "", objectName, entry.owner, {}, isPart});
+    }
+    if (_attributes) _attributes->describe(all);
+    return all;
+}
+
+std::vector<PartTree::Source> PartTree::sourcesIn(osg::Node& model) const {
+    const bool isCopy = &model != _outline.visits.front().node;
+    graph::Outline ofCopy;
+    if (isCopy) {
+        graph::OutlineVisitor().outline(model, {}, true, ofCopy);
+        if (!std::ranges::equal(ofCopy.visits, _outline.visits, {}, &graph::Visit::parent, &graph::Visit::parent))
+            throw Error("the model cannot be a product: a copy of it has other nodes than the model itself");
+    }
+    std::vector<Source> sources;
+    sources.reserve(_entries.size());
+    for (const Entry& entry : _entries)
+        sources.push_back({pathTo(isCopy ? ofCopy : _outline, entry.visit), entry.owner});
+    return sources;
+}
+
+} // namespace osgcollide
