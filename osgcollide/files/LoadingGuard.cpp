@@ -1,13 +1,12 @@
 #include "osgcollide/files/LoadingGuard.h"
 
 #include "osgcollide/Scene.h"
-#include "osgcollide/files/Formats.h"
+#include "osgcollide/files/NetworkName.h"
+#include "osgcollide/files/formats/Format.h"
 
 #include <osgDB/FileNameUtils>
 #include <osgDB/Registry>
 
-#include <algorithm>
-#include <array>
 #include <atomic>
 
 namespace osgcollide {
@@ -15,25 +14,31 @@ namespace {
 
 std::atomic<bool> isGuarded = false;
 
-constexpr std::array kActiveFormats{"curl", "lua", "osc", "osgtgz", "p3d", "python", "tgz"};
+/// Takes the last word off a name. In brackets, as in "a.obj.(1.5,0,0)", the word may hold full stops.
+std::string withoutParameter(const std::string& name) {
+    return name.substr(0, name.rfind('.', name.ends_with(')') ? name.rfind('(') : name.size()));
+}
 
 } // namespace
 
 std::optional<std::string> whyForbidden(const std::string& file) {
     if (!isGuarded) return std::nullopt;
-    if (file.find("://") != std::string::npos) return "a network address is not opened";
+    if (std::optional<std::string> cause = whyRemote(file)) return cause;
 
-    // A pseudo-loader hands the rest of the name to another reader, and all but gz take a parameter.
-    const std::string extension = osgDB::getLowerCaseFileExtension(file);
-    const std::string inner = osgDB::getNameLessExtension(file);
-    if (extension == "gz" || extension == "collide") return whyForbidden(inner);
-    if (extension == "rot" || extension == "scale" || extension == "trans")
-        return whyForbidden(inner.substr(0, inner.rfind('.', inner.ends_with(')') ? inner.rfind('(') : inner.size())));
-
-    if (isPlainFormat(extension)) return std::nullopt;
-    if (std::find(kActiveFormats.begin(), kActiveFormats.end(), extension) == kActiveFormats.end())
-        return adviceOn(extension);
-    return "'." + extension + "' files are refused, since their reader runs scripts or commands, or uses the network";
+    switch (formatOf(file).safety) {
+    case Format::Safety::Plain:
+        return std::nullopt;
+    case Format::Safety::Wrapper:
+        return whyForbidden(osgDB::getNameLessExtension(file));
+    case Format::Safety::WrapperWithParameter:
+        return whyForbidden(withoutParameter(osgDB::getNameLessExtension(file)));
+    case Format::Safety::Unlisted:
+        return whyNoReader(file);
+    case Format::Safety::Active:
+        break;
+    }
+    return "'." + osgDB::getLowerCaseFileExtension(file) +
+           "' files are refused, since their reader runs scripts or commands, or uses the network";
 }
 
 GuardedReader::GuardedReader() : _next(osgDB::Registry::instance()->getReadFileCallback()) {
@@ -80,7 +85,11 @@ void guardLoading() {
     if (isGuarded.exchange(true)) return;
     osgDB::Registry& registry = *osgDB::Registry::instance();
     // An image that is embedded in a model picks its plugin without the callback.
-    for (const char* extension : kActiveFormats) registry.addFileExtensionAlias(extension, "refused");
+    for (const Format& format : allFormats()) {
+        if (format.safety != Format::Safety::Active) continue;
+        for (const std::string_view extension : format.extensions)
+            registry.addFileExtensionAlias(std::string(extension), "refused");
+    }
     registry.setReadFileCallback(new GuardedReader);
 }
 

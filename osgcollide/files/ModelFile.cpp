@@ -1,13 +1,12 @@
 #include "osgcollide/files/ModelFile.h"
 
 #include "osgcollide/Error.h"
-#include "osgcollide/files/Formats.h"
-#include "osgcollide/files/Limits.h"
 #include "osgcollide/files/NestedReader.h"
 #include "osgcollide/files/TextFile.h"
 #include "osgcollide/files/XmlFile.h"
+#include "osgcollide/files/formats/Format.h"
+#include "osgcollide/files/formats/Limits.h"
 
-#include <osg/PositionAttitudeTransform>
 #include <osgDB/FileNameUtils>
 #include <osgDB/Registry>
 
@@ -21,17 +20,30 @@ class TexturesAlwaysFound : public osgDB::FindFileCallback {
 public:
     std::string findDataFile(const std::string& file, const osgDB::Options* options,
                              osgDB::CaseSensitivity sensitivity) override {
-        return isImageFormat(osgDB::getLowerCaseFileExtension(file))
+        return formatOf(file).content == Format::Content::Image
                    ? file
                    : FindFileCallback::findDataFile(file, options, sensitivity);
     }
 };
 
-std::string whyUnread(const std::string& extension, const ReadResult& result) {
-    if (isImageFormat(extension)) return "is an image, where a model is needed";
-    if (!osgDB::Registry::instance()->getReaderWriterForExtension(extension)) return adviceOn(extension);
+std::string whyUnread(const std::string& file, const ReadResult& result) {
+    if (formatOf(file).content == Format::Content::Image) return "is an image, where a model is needed";
+    const std::string extension = osgDB::getLowerCaseFileExtension(file);
+    if (!osgDB::Registry::instance()->getReaderWriterForExtension(extension)) return whyNoReader(file);
     return "cannot be read as a '." + extension + "' model: " +
            (result.message().empty() ? "it is damaged, cut short or of another format" : result.message());
+}
+
+osg::ref_ptr<osgDB::Options> osgOptionsFor(const LoadOptions& options) {
+    osg::ref_ptr<osgDB::Options> reading =
+        options.readerOptions ? options.readerOptions->cloneOptions() : new osgDB::Options;
+    std::string words = reading->getOptionString();
+    for (const Format& format : allFormats()) {
+        if (!format.osgOptions.empty()) words.append(" ").append(format.osgOptions);
+    }
+    reading->setOptionString(words);
+    if (!options.textures) reading->setFindFileCallback(new TexturesAlwaysFound);
+    return reading;
 }
 
 } // namespace
@@ -47,32 +59,19 @@ osg::Matrixd turnToZUp(std::optional<UpAxis> up) {
 }
 
 LoadedModel loadModel(const std::string& file, std::optional<UpAxis> up, const LoadOptions& options) {
-    if (file.find("://") != std::string::npos) throw Error(file + ": a network address is not opened");
     checkReadable(file, limits::kModelMegabytes);
-    const std::string extension = osgDB::getLowerCaseFileExtension(file);
-    if (extension == "xml") throw Error(file + ": is a scene or an attribute file, where a model is needed");
-    const osg::ref_ptr<osgDB::Options> reading =
-        options.readerOptions ? options.readerOptions->cloneOptions() : new osgDB::Options;
-    std::string words = reading->getOptionString();
-    words += " daeTessellatePolygons"; // or COLLADA's reader fans concave ones, beyond repair
-    if (extension == "obj" && up) words += " noRotation";
-    reading->setOptionString(words);
-    const osg::ref_ptr<NestedReader> reader = new NestedReader(options);
+    const Format& format = formatOf(file);
+    if (format.content == Format::Content::Xml)
+        throw Error(file + ": is a scene or an attribute file, where a model is needed");
+    const osg::ref_ptr<osgDB::Options> reading = osgOptionsFor(options);
+    const osg::ref_ptr<NestedReader> reader = new NestedReader(options, up.has_value());
     reading->setReadFileCallback(reader);
-    if (!options.textures) reading->setFindFileCallback(new TexturesAlwaysFound);
 
-    ReadResult result = reader->readNode(file, reading);
-    reader->standDown();
+    const ReadResult result = reader->readNode(file, reading);
+    const NestedReader::Outermost model = reader->finish();
     if (!reader->refusal().empty()) throw Error(file + ": " + reader->refusal());
-    if (!result.validNode()) throw Error(file + ": " + whyUnread(extension, result));
-
-    LoadedModel model{{result.getNode()}, {}};
-    // The COLLADA reader turns its root by the file's own tag, and the DirectX one always turns y to z.
-    if (auto* turned = dynamic_cast<osg::PositionAttitudeTransform*>(model.imported.node.get());
-        turned && extension == "dae" && up)
-        turned->setAttitude({});
-    if (extension != "x") model.turn = turnToZUp(up);
-    return model;
+    if (!model.imported.node) throw Error(file + ": " + whyUnread(file, result));
+    return {model.imported, model.size, format.isAlwaysTurned ? osg::Matrixd() : turnToZUp(up)};
 }
 
 osg::ref_ptr<osg::Node> loadModel(const std::string& file, const LoadOptions& options) {

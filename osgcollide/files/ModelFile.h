@@ -1,13 +1,10 @@
 #pragma once
 
 #include "osgcollide/Scene.h"
-#include "osgcollide/files/ImportedModel.h"
+#include "osgcollide/files/formats/Format.h"
+#include "osgcollide/files/formats/GraphSize.h"
 
 namespace osgcollide {
-
-inline void noteFile(const LoadOptions& options, const std::string& file) {
-    if (options.onFile) options.onFile(file);
-}
 
 class XmlElement;
 
@@ -18,6 +15,7 @@ osg::Matrixd turnToZUp(std::optional<UpAxis> up);
 
 struct LoadedModel {
     ImportedModel imported;
+    GraphSize size;
     osg::Matrixd turn; ///< The rotation that the node still needs to have z up, after whatever its reader did.
 };
 

@@ -8,10 +8,13 @@
 #include <fnmatch.h>
 #include <numeric>
 #include <set>
+#include <utility>
 
 namespace osgcollide {
 namespace {
 
+/// Levenshtein's distance, by dynamic programming. After each letter of `a`, `row[n]` is the distance from the letters
+/// so far to the first n of `b`.
 std::size_t editDistance(std::string_view a, std::string_view b) {
     std::vector<std::size_t> row(b.size() + 1);
     std::iota(row.begin(), row.end(), 0);

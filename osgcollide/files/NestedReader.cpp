@@ -1,22 +1,19 @@
 #include "osgcollide/files/NestedReader.h"
 
 #include "osgcollide/Error.h"
-#include "osgcollide/files/AssimpModel.h"
-#include "osgcollide/files/Formats.h"
-#include "osgcollide/files/GraphSize.h"
-#include "osgcollide/files/Hierarchy.h"
-#include "osgcollide/files/Limits.h"
-#include "osgcollide/files/ModelFile.h"
+#include "osgcollide/files/NetworkName.h"
 #include "osgcollide/files/TextFile.h"
+#include "osgcollide/files/formats/Format.h"
+#include "osgcollide/files/formats/Limits.h"
 
 #include <osg/PagedLOD>
 #include <osg/ProxyNode>
 #include <osgDB/FileNameUtils>
 #include <osgDB/FileUtils>
 #include <osgDB/ReadFile>
-#include <pugixml.hpp>
 
 #include <set>
+#include <utility>
 
 namespace osgcollide {
 namespace {
@@ -41,9 +38,7 @@ private:
             const std::string& name = node.getFileName(child);
             const std::string folder = node.getDatabasePath().empty() ? _folder : node.getDatabasePath();
             const osg::ref_ptr<osg::Node> loaded = osgDB::readRefNodeFile(
-                osgDB::isAbsolutePath(name) || osgDB::containsServerAddress(name) ? name
-                                                                                  : osgDB::concatPaths(folder, name),
-                _options);
+                osgDB::isAbsolutePath(name) || isNetworkName(name) ? name : osgDB::concatPaths(folder, name), _options);
             if (!loaded) return; // extraction reports it as not loaded
             node.osg::Group::addChild(loaded);
         }
@@ -54,40 +49,25 @@ private:
     std::set<const osg::Group*> _shared;
 };
 
-/// COLLADA's reader copies a node for each instance of it. A damaged file is left for it to refuse.
-void previewCollada(const std::string& file) {
-    struct Linker : pugi::xml_tree_walker {
-        static std::string idOf(const pugi::xml_node& node) {
-            if (std::string_view(node.name()) == "visual_scene") return "";
-            return node.attribute("id") ? '#' + std::string(node.attribute("id").value())
-                                        : std::to_string(node.offset_debug());
-        }
-
-        bool for_each(pugi::xml_node& node) override { // NOLINT(readability-identifier-naming)
-            const std::string_view name = node.name();
-            if (name == "node") hierarchy.link(idOf(node.parent()), idOf(node));
-            if (name == "instance_node") hierarchy.link(idOf(node.parent()), node.attribute("url").as_string("?"));
-            return true;
-        }
-
-        Hierarchy hierarchy;
-    } linker;
-    pugi::xml_document document;
-    document.load_file(file.c_str());
-    document.traverse(linker);
-    linker.hierarchy.checkLimits();
+osg::ref_ptr<osgDB::Options> withMoreOptions(const osgDB::Options* options, std::string_view words) {
+    osg::ref_ptr<osgDB::Options> more = options ? options->cloneOptions() : new osgDB::Options;
+    more->setOptionString(more->getOptionString() + ' ' + std::string(words));
+    return more;
 }
 
 } // namespace
 
-void NestedReader::standDown() {
+NestedReader::Outermost NestedReader::finish() {
     _active = false;
     _read.clear();
+    _measured.clear();
     _options.onFile = {};
+    _options.readerOptions = nullptr;
+    return std::exchange(_outermost, {});
 }
 
 NestedReader::ReadResult NestedReader::readChecked(const std::string& file, const osgDB::Options* options) {
-    if (osgDB::containsServerAddress(file)) throw Error("a network address is not opened");
+    if (const std::optional<std::string> cause = whyRemote(file)) throw Error(*cause);
     if (const std::optional<std::string> cause = whyForbidden(file)) throw Error(*cause);
     if (_depth > limits::kFileNesting)
         throw Error("it includes itself, or files are nested past the limit of " +
@@ -100,20 +80,28 @@ NestedReader::ReadResult NestedReader::readChecked(const std::string& file, cons
     if (const auto cause = found.empty() ? std::nullopt : whyUnreadable(found, limits::kModelMegabytes))
         throw Error(*cause);
 
-    const std::string extension = osgDB::getLowerCaseFileExtension(file);
-    if (extension == "collide") throw Error("a model cannot hold a view of a scene, which might include itself");
-    if (extension == "dae") previewCollada(found);
-    const bool needsAssimp = !found.empty() && isAssimpFormat(extension) &&
-                             !osgDB::Registry::instance()->getReaderWriterForExtension(extension);
-    ReadResult result = needsAssimp ? readWithAssimp(found, _options).get() : GuardedReader::readNode(file, options);
-    if (!result.validNode() || !_refusal.empty()) return result;
+    ReadResult ofPlugin;
+    const auto readWithOsg = [&](std::string_view moreOptions) -> osg::ref_ptr<osg::Node> {
+        ofPlugin =
+            GuardedReader::readNode(file, moreOptions.empty() ? options : withMoreOptions(options, moreOptions).get());
+        return ofPlugin.getNode();
+    };
+    const bool isOutermost = _depth == 1;
+    const ImportedModel model = importModel(file, {found, _options, _keepAxes && isOutermost, readWithOsg});
+    if (!model.node || !_refusal.empty()) return ofPlugin;
 
-    GraphSize::of(*result.getNode()); // before any walk that it could make endless
-    DeferredChildLoader loader(osgDB::getFilePath(found), options);
-    result.getNode()->accept(loader);
-    GraphSize::of(*result.getNode());
-    if (!found.empty()) _read[key] = result.getNode();
-    return result;
+    GraphSize size = GraphSize::of(*model.node, _measured); // before any walk that it could make endless
+    if (size.hasUnloadedChildren) {
+        DeferredChildLoader loader(osgDB::getFilePath(found), options);
+        model.node->accept(loader);
+        size = GraphSize::of(*model.node, _measured);
+    }
+    if (!found.empty()) {
+        _read[key] = model.node;
+        if (!size.hasUnloadedChildren) _measured[model.node.get()] = size;
+    }
+    if (isOutermost) _outermost = {model, size};
+    return model.node.get();
 }
 
 NestedReader::ReadResult NestedReader::readNode(const std::string& file, const osgDB::Options* options) {
@@ -135,7 +123,7 @@ NestedReader::ReadResult NestedReader::readNode(const std::string& file, const o
 }
 
 NestedReader::ReadResult NestedReader::readImage(const std::string& file, const osgDB::Options* options) {
-    if (_options.textures && !osgDB::containsServerAddress(file)) return GuardedReader::readImage(file, options);
+    if (_options.textures && !isNetworkName(file)) return GuardedReader::readImage(file, options);
     const osg::ref_ptr<osg::Image> blank = new osg::Image;
     blank->allocateImage(1, 1, 1, GL_LUMINANCE, GL_UNSIGNED_BYTE);
     *blank->data() = 255;

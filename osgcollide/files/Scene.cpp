@@ -4,10 +4,9 @@
 #include "nodevisitors/Snapshot.h"
 #include "nodevisitors/Visibility.h"
 #include "osgcollide/files/SceneXml.h"
+#include "osgcollide/files/formats/Format.h"
 #include "osgcollide/internal/Checks.h"
 #include "osgcollide/internal/Results.h"
-
-#include <osgDB/FileNameUtils>
 
 namespace osgcollide {
 namespace {
@@ -74,8 +73,8 @@ Scene sceneOfModel(const std::string& file, const LoadOptions& options) {
 } // namespace
 
 Scene loadScene(const std::string& file, const LoadOptions& options) {
-    return osgDB::getLowerCaseFileExtension(file) == "xml" ? loadSceneXml(file, options).scene
-                                                           : sceneOfModel(file, options);
+    return formatOf(file).content == Format::Content::Xml ? loadSceneXml(file, options).scene
+                                                          : sceneOfModel(file, options);
 }
 
 } // namespace osgcollide

@@ -3,9 +3,8 @@
 #include "nodevisitors/PathMaker.h"
 #include "osgcollide/Isector.h"
 #include "osgcollide/files/AttributeFile.h"
-#include "osgcollide/files/GraphSize.h"
-#include "osgcollide/files/Limits.h"
 #include "osgcollide/files/XmlFile.h"
+#include "osgcollide/files/formats/Limits.h"
 #include "osgcollide/internal/Checks.h"
 
 #include <osg/MatrixTransform>
@@ -107,11 +106,11 @@ private:
         const LoadedModel loaded = attributes->loadModel(_options);
         const auto parts = std::make_shared<const PartTree>(*loaded.imported.node, ~0U, attributes);
         parts->components({}, {}); // a fault in the file is reported now, even if no product is ever made
-        return {{loaded.imported, parts}, loaded.turn * toMetres, GraphSize::of(*loaded.imported.node).nodes, file};
+        return {{loaded.imported, parts}, loaded.turn * toMetres, loaded.size.nodes, file};
     }
 
     Model read(const std::string& file, std::optional<UpAxis> up) const {
-        if (osgDB::getLowerCaseFileExtension(file) == "xml") {
+        if (formatOf(file).content == Format::Content::Xml) {
             noteFile(_options, file);
             auto xml = std::make_unique<const XmlFile>(file);
             if (xml->rootName() == "scene")
@@ -122,7 +121,7 @@ private:
         const LoadedModel loaded = loadModel(file, up, _options);
         try {
             const auto parts = std::make_shared<const PartTree>(*loaded.imported.node, ~0U, nullptr);
-            return {{loaded.imported, parts}, loaded.turn, GraphSize::of(*loaded.imported.node).nodes};
+            return {{loaded.imported, parts}, loaded.turn, loaded.size.nodes};
         } catch (const Error& error) {
             throw Error(file + ": " + error.what());
         }

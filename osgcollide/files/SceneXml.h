@@ -1,8 +1,8 @@
 #pragma once
 
 #include "osgcollide/Scene.h"
-#include "osgcollide/files/ImportedModel.h"
 #include "osgcollide/files/PartTree.h"
+#include "osgcollide/files/formats/ImportedModel.h"
 
 namespace osgcollide {
 

@@ -1,7 +1,8 @@
 #include "osgcollide/files/TextFile.h"
 
 #include "osgcollide/Error.h"
-#include "osgcollide/files/Limits.h"
+#include "osgcollide/files/NetworkName.h"
+#include "osgcollide/files/formats/Limits.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -23,6 +24,7 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 }
 
 std::optional<std::string> whyUnreadable(const std::string& file, std::uint64_t mostMegabytes) {
+    if (std::optional<std::string> cause = whyRemote(file)) return cause;
     std::error_code error;
     const std::filesystem::file_status status = std::filesystem::status(file, error);
     if (status.type() == std::filesystem::file_type::not_found) return "no such file";

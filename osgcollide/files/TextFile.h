@@ -8,7 +8,7 @@
 
 namespace osgcollide {
 
-/// Nothing if it is a regular file that can be read, and is no larger than that.
+/// Nothing if it is a local, regular file that can be read and is no larger than that.
 std::optional<std::string> whyUnreadable(const std::string& file, std::uint64_t mostMegabytes);
 /// Throws that, with the file's name.
 void checkReadable(const std::string& file, std::uint64_t mostMegabytes);
@@ -22,8 +22,8 @@ std::optional<double> parseNumber(std::string_view word);
 
 /// Without empty words.
 std::vector<std::string> split(std::string_view text, std::string_view separators);
-/// Numbers are parted by white space, by semicolons or, where there is neither, by commas; a comma may also follow a
-/// number. Any other comma is a decimal one.
+/// White space or semicolons separate the numbers, and a comma may follow each. A comma inside a number is then a
+/// decimal comma. In a text with no such separator and two or more commas, the commas separate the numbers.
 std::vector<std::string> splitNumbers(std::string_view text);
 /// Throws Error, with the cause alone, for a word that is no finite number.
 std::vector<double> parseNumbers(std::string_view text);

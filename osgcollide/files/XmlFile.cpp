@@ -1,8 +1,9 @@
 #include "osgcollide/files/XmlFile.h"
 
 #include "osgcollide/Error.h"
-#include "osgcollide/files/Limits.h"
+#include "osgcollide/files/NetworkName.h"
 #include "osgcollide/files/TextFile.h"
+#include "osgcollide/files/formats/Limits.h"
 
 #include <osgDB/FileNameUtils>
 #include <osgDB/XmlParser>
@@ -161,7 +162,7 @@ std::optional<std::string> XmlElement::file(const std::string& attribute) const 
     const std::optional<std::string> value = text(attribute);
     if (!_attributes.contains(attribute)) return std::nullopt;
     if (!value) fail(attribute + " is empty, but must name a file");
-    if (value->find("://") != std::string::npos) fail(*value + ": a network address is not opened");
+    if (isNetworkName(*value)) return *value; // whoever opens it refuses it
     return (std::filesystem::path(_file.name()).parent_path() / osgDB::convertFileNameToNativeStyle(*value)).string();
 }
 

@@ -58,7 +58,7 @@ osg::ref_ptr<Product> Product::create(const Scene& scene, const ProductOptions& 
 
 osg::ref_ptr<Product> Product::load(const std::string& file, const LoadOptions& loading,
                                     const ProductOptions& options) {
-    if (osgDB::getLowerCaseFileExtension(file) == "xml")
+    if (formatOf(file).content == Format::Content::Xml)
         return new Product(std::make_unique<State>(loadSceneXml(file, loading), true, options));
 
     const ImportedModel model = loadModel(file, std::nullopt, loading).imported;

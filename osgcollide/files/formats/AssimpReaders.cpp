@@ -1,10 +1,8 @@
-#include "osgcollide/files/AssimpModel.h"
+#include "osgcollide/files/formats/Readers.h"
 
 #include "core/geometry/Polygon.h"
 #include "osgcollide/Error.h"
-#include "osgcollide/files/Limits.h"
-#include "osgcollide/files/ModelFile.h"
-#include "osgcollide/files/assimp/Preview.h"
+#include "osgcollide/files/formats/Limits.h"
 
 #include <assimp/DefaultIOSystem.h>
 #include <assimp/DefaultLogger.hpp>
@@ -17,6 +15,7 @@
 #include <osgDB/FileNameUtils>
 #include <osgUtil/SmoothingVisitor>
 
+#include <array>
 #include <filesystem>
 #include <mutex>
 #include <set>
@@ -77,6 +76,8 @@ osg::ref_ptr<osg::Vec3Array> arrayOf(std::span<const aiVector3D> vectors) {
     return array;
 }
 
+/// Turns Assimp's scene into OSG's nodes: a transform for each node, and one geometry for each mesh, which its
+/// instances share. Faces are triangulated here, in their own planes, so that concave ones keep their shape.
 class Converter {
 public:
     Converter(const aiScene& scene, std::map<std::string, std::string> trueNames, bool forDrawing)
@@ -156,32 +157,72 @@ private:
     std::vector<osg::ref_ptr<osg::Geometry>> _geometries; ///< By mesh, which its instances share.
 };
 
+/// One file as Assimp has read it. Only one exists at a time, since it holds Assimp's log.
+class AssimpFile {
+public:
+    enum class LoggedErrors { Warn, Refuse };
+
+    AssimpFile(const ReadRequest& request, LoggedErrors loggedErrors) : _forDrawing(request.options.textures) {
+        _importer.SetIOHandler(new ModelFiles(request.file, request.options));
+        _importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false); // or it adds nodes of its own naming
+        _importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+
+        const aiScene* scene = _importer.ReadFile(request.file, 0);
+        const std::string& logged = _logged.text;
+        if (!scene || !scene->mRootNode || (loggedErrors == LoggedErrors::Refuse && !logged.empty())) {
+            throw Error("cannot be read as a '." + osgDB::getLowerCaseFileExtension(request.file) +
+                        "' model: " + (scene ? logged : _importer.GetErrorString()) +
+                        (logged.find("zero indices") != std::string::npos ? " (a face may have up to 9 corners)" : ""));
+        }
+        if (!logged.empty()) OSG_WARN << request.file << ": " << logged << std::endl;
+    }
+
+    osg::ref_ptr<osg::MatrixTransform> convert(const Preview& preview) const {
+        const aiScene& scene = *_importer.GetScene();
+        return Converter(scene, preview.trueNames, _forDrawing).convert(*scene.mRootNode, 1, false);
+    }
+
+    /// One of the file's global settings, if it has it with this type.
+    template <class Value>
+    std::optional<Value> setting(const std::string& key) const {
+        const aiMetadata* settings = _importer.GetScene()->mMetaData;
+        Value value{};
+        return settings && settings->Get(key, value) ? std::optional(value) : std::nullopt;
+    }
+
+private:
+    LoggedError _logged;
+    Assimp::Importer _importer;
+    bool _forDrawing;
+};
+
 } // namespace
 
-osg::ref_ptr<osg::Node> readWithAssimp(const std::string& file, const LoadOptions& options) {
-    const std::string extension = osgDB::getLowerCaseFileExtension(file);
-    if (extension == "gltf" || extension == "glb") previewGltf(file);
-    const auto trueNames = extension == "3mf" ? preview3mf(file) : std::map<std::string, std::string>();
-    const LoggedError logged;
-    Assimp::Importer importer;
-    importer.SetIOHandler(new ModelFiles(file, options));
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false); // or it adds nodes of its own naming
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+ImportedModel readWithAssimp(const ReadRequest& request, const Preview& preview) {
+    return {AssimpFile(request, AssimpFile::LoggedErrors::Warn).convert(preview)};
+}
 
-    // Its OFF reader goes on after a fault, with faces dropped or changed.
-    const aiScene* scene = importer.ReadFile(file, 0);
-    if (!scene || !scene->mRootNode || (extension == "off" && !logged.text.empty())) {
-        throw Error(
-            "cannot be read as a '." + extension + "' model: " + (scene ? logged.text : importer.GetErrorString()) +
-            (logged.text.find("zero indices") != std::string::npos ? " (a face may have up to 9 corners)" : ""));
-    }
-    if (!logged.text.empty()) OSG_WARN << file << ": " << logged.text << std::endl;
+ImportedModel readFbx(const ReadRequest& request, const Preview& preview) {
+    const AssimpFile file(request, AssimpFile::LoggedErrors::Warn);
+    const osg::ref_ptr<osg::MatrixTransform> root = file.convert(preview);
+    root->setMatrix({}); // which some releases of Assimp turn and scale
+    ImportedModel model{root};
 
-    const osg::ref_ptr<osg::MatrixTransform> root =
-        Converter(*scene, trueNames, options.textures).convert(*scene->mRootNode, 1, false);
-    if (extension == "off") root->setName("");
-    if (extension == "fbx") root->setMatrix({}); // which some releases of Assimp turn and scale
-    return root;
+    const std::int32_t axis = file.setting<std::int32_t>("UpAxis").value_or(-1);
+    if (axis >= 0 && axis < 3 && file.setting<std::int32_t>("UpAxisSign") == 1)
+        model.up = std::array{UpAxis::X, UpAxis::Y, UpAxis::Z}[axis];
+    // The type of this setting depends on the release of Assimp.
+    const double centimetres =
+        file.setting<double>("UnitScaleFactor").value_or(file.setting<float>("UnitScaleFactor").value_or(0));
+    if (centimetres > 0) model.metresPerUnit = centimetres / 100;
+    return model;
+}
+
+ImportedModel readOff(const ReadRequest& request, const Preview& preview) {
+    // Assimp's OFF reader goes on after a fault, with faces dropped or changed.
+    const osg::ref_ptr<osg::Node> root = AssimpFile(request, AssimpFile::LoggedErrors::Refuse).convert(preview);
+    root->setName("");
+    return {root};
 }
 
 } // namespace osgcollide

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "osgcollide/files/GraphSize.h"
+#include "osgcollide/files/formats/GraphSize.h"
 
 #include <osg/Group>
 

@@ -1,10 +1,12 @@
-#include "osgcollide/files/GraphSize.h"
+#include "osgcollide/files/formats/GraphSize.h"
 
 #include "osgcollide/Error.h"
-#include "osgcollide/files/Limits.h"
+#include "osgcollide/files/formats/Limits.h"
 
 #include <osg/Geometry>
 #include <osg/Group>
+#include <osg/PagedLOD>
+#include <osg/ProxyNode>
 
 #include <algorithm>
 #include <optional>
@@ -13,7 +15,7 @@
 namespace osgcollide {
 namespace {
 
-/// A run that claims more vertices than there are is counted as far as they go.
+/// A primitive set that claims more vertices than there are is counted as far as they go.
 std::uint64_t mostTrianglesOf(const osg::Geometry& geometry) {
     const unsigned vertices = geometry.getVertexArray() ? geometry.getVertexArray()->getNumElements() : 0;
     std::uint64_t count = 0;
@@ -26,14 +28,25 @@ std::uint64_t mostTrianglesOf(const osg::Geometry& geometry) {
     return count;
 }
 
+bool lacksChildren(const osg::Node& node) {
+    if (const auto* lod = dynamic_cast<const osg::PagedLOD*>(&node))
+        return lod->getNumFileNames() > lod->getNumChildren();
+    const auto* proxy = dynamic_cast<const osg::ProxyNode*>(&node);
+    return proxy && proxy->getNumFileNames() > proxy->getNumChildren();
+}
+
 class GraphMeter {
 public:
+    explicit GraphMeter(const GraphSize::ByNode& measured) : _measured(measured) {}
+
     GraphSize measure(osg::Node& node, std::uint64_t depth) {
         if (depth > limits::kNodeNesting) refuse("levels of nested nodes", limits::kNodeNesting);
+        if (const auto before = _measured.find(&node); before != _measured.end()) return before->second;
         std::optional<GraphSize>& known = _sizes[&node];
         if (known) return *known;
 
-        GraphSize size{.triangles = node.asGeometry() ? mostTrianglesOf(*node.asGeometry()) : 0};
+        GraphSize size{.triangles = node.asGeometry() ? mostTrianglesOf(*node.asGeometry()) : 0,
+                       .hasUnloadedChildren = lacksChildren(node)};
         for (unsigned index = 0; node.asGroup() && index < node.asGroup()->getNumChildren(); ++index) {
             osg::Node& child = *node.asGroup()->getChild(index);
             if (const auto met = _sizes.find(&child); met != _sizes.end() && !met->second) {
@@ -41,7 +54,8 @@ public:
                 throw Error("it includes itself: a node is among its own descendants");
             }
             const GraphSize below = measure(child, depth + 1);
-            size = {size.nodes + below.nodes, size.triangles + below.triangles, std::max(size.depth, below.depth + 1)};
+            size = {size.nodes + below.nodes, size.triangles + below.triangles, std::max(size.depth, below.depth + 1),
+                    size.hasUnloadedChildren || below.hasUnloadedChildren};
             if (size.nodes > limits::kModelNodes) refuse("nodes, with each instance counted", limits::kModelNodes);
         }
         if (size.depth > limits::kNodeNesting) refuse("levels of nested nodes", limits::kNodeNesting);
@@ -55,13 +69,14 @@ private:
         throw Error("it is past the limit of " + std::to_string(limit) + ' ' + what);
     }
 
+    const GraphSize::ByNode& _measured;
     std::unordered_map<const osg::Node*, std::optional<GraphSize>> _sizes; ///< Empty while the node is being measured.
 };
 
 } // namespace
 
-GraphSize GraphSize::of(osg::Node& root) {
-    return GraphMeter().measure(root, 1);
+GraphSize GraphSize::of(osg::Node& root, const ByNode& measured) {
+    return GraphMeter(measured).measure(root, 1);
 }
 
 } // namespace osgcollide

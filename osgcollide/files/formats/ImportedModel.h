@@ -11,7 +11,7 @@ enum class UpAxis { X, Y, Z };
 /// What a format's reader gives back. A value is empty unless the file or its format states it.
 struct ImportedModel {
     osg::ref_ptr<osg::Node> node;
-    /// The up axis of the file's own coordinates. Some readers turn `node` away from those.
+    /// The up axis of the file's own coordinates. The readers of COLLADA and VRML turn `node` to z up.
     std::optional<UpAxis> up = {};
     /// The length in metres of one unit of `node`.
     std::optional<double> metresPerUnit = {};

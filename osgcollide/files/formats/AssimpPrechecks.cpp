@@ -1,8 +1,8 @@
-#include "osgcollide/files/assimp/Preview.h"
+#include "osgcollide/files/formats/Prechecks.h"
 
 #include "osgcollide/Error.h"
-#include "osgcollide/files/Hierarchy.h"
-#include "osgcollide/files/Limits.h"
+#include "osgcollide/files/formats/Hierarchy.h"
+#include "osgcollide/files/formats/Limits.h"
 
 #include <minizip/unzip.h>
 #include <nlohmann/json.hpp>
@@ -14,8 +14,20 @@
 
 namespace osgcollide {
 
-std::map<std::string, std::string> preview3mf(const std::string& file) {
-    std::map<std::string, std::string> names;
+namespace {
+
+/// 3MF states the millimetre for a model that names no unit.
+std::optional<double> metresPerUnitOf3mf(const pugi::xml_node& model) {
+    const std::map<std::string_view, double> units{{"micron", 1e-6}, {"millimeter", 1e-3}, {"centimeter", 1e-2},
+                                                   {"inch", 0.0254}, {"foot", 0.3048},     {"meter", 1}};
+    const auto found = units.find(model.attribute("unit").as_string("millimeter"));
+    return found == units.end() ? std::nullopt : std::optional(found->second);
+}
+
+} // namespace
+
+Preview precheck3mf(const std::string& file) {
+    Preview preview;
     Hierarchy hierarchy;
     const std::unique_ptr<void, int (*)(unzFile)> zip(unzOpen64(file.c_str()), unzClose);
     for (int found = unzGoToFirstFile(zip.get()); found == UNZ_OK; found = unzGoToNextFile(zip.get())) {
@@ -33,18 +45,20 @@ std::map<std::string, std::string> preview3mf(const std::string& file) {
         for (const pugi::xml_node object : model.child("model").child("resources").children("object")) {
             const std::string id = object.attribute("id").value();
             if (const std::string given = object.attribute("name").value(); !given.empty())
-                names["Object_" + id] = given;
+                preview.trueNames["Object_" + id] = given;
             for (const pugi::xml_node component : object.child("components").children("component"))
                 hierarchy.link(id, component.attribute("objectid").value());
         }
-        for (const pugi::xml_node item : model.child("model").child("build").children("item"))
-            hierarchy.link("", item.attribute("objectid").value());
+        // Only the package's root model has items to build.
+        const pugi::xml_node build = model.child("model").child("build");
+        if (build.child("item")) preview.metresPerUnit = metresPerUnitOf3mf(model.child("model"));
+        for (const pugi::xml_node item : build.children("item")) hierarchy.link("", item.attribute("objectid").value());
     }
     hierarchy.checkLimits();
-    return names;
+    return preview;
 }
 
-void previewGltf(const std::string& file) {
+Preview precheckGltf(const std::string& file) {
     constexpr std::streamoff kGlbHeader = 20;
     std::ifstream stream(file, std::ios::binary);
     if (stream.peek() == 'g') stream.seekg(kGlbHeader);
@@ -60,9 +74,10 @@ void previewGltf(const std::string& file) {
         for (std::size_t node = 0; node < json["nodes"].size(); ++node)
             linkAll(std::to_string(node), json["nodes"][node]["children"]);
     } catch (const nlohmann::json::exception&) {
-        return;
+        return {};
     }
     hierarchy.checkLimits();
+    return {};
 }
 
 } // namespace osgcollide
