@@ -1,5 +1,6 @@
 #include "nodevisitors/Surface.h"
 
+#include "core/queries/Dispatch.h"
 #include "nodevisitors/VertexArrays.h"
 
 #include <cstring>
@@ -62,8 +63,8 @@ bool Surface::hasFacesOf(const DrawableTriangles& triangles) const {
     if (triangles.faces.size() != _mesh->size() || triangles.vertices.offsets.size() != _mesh->vertices().size())
         return false;
     for (std::size_t index = 0; index < triangles.faces.size(); ++index) {
-        const std::uint32_t place = _mesh->placeOf(triangles.numbers[index]);
-        if (place == core::kNoIndex || _mesh->faces()[place] != triangles.faces[index]) return false;
+        const core::LeafOrderIndex stored = _mesh->indexOf(core::TriangleId{triangles.numbers[index]});
+        if (stored == core::kNoLeafOrderIndex || _mesh->faceAt(stored) != triangles.faces[index]) return false;
     }
     return true;
 }
@@ -74,7 +75,10 @@ bool Surface::reread(osg::Drawable& drawable) {
     _omitted = triangles.omitted;
     _facesDependOnPositions = triangles.facesDependOnPositions;
     if (hasFacesOf(triangles)) return setVertices(triangles.vertices);
-    *_mesh = core::TriangleMesh(std::move(triangles.vertices), triangles.faces, triangles.numbers, _layout);
+    std::vector<core::TriangleId> ids(triangles.numbers.size());
+    std::transform(triangles.numbers.begin(), triangles.numbers.end(), ids.begin(),
+                   [](std::uint32_t number) { return core::TriangleId{number}; });
+    *_mesh = core::makeMesh(std::move(triangles.vertices), triangles.faces, ids, _layout);
     return true;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/mesh/TriangleMesh.h"
+#include "core/reference/LayoutKind.h"
 #include "nodevisitors/DrawableTriangles.h"
 
 #include <osg/Array>

@@ -11,9 +11,7 @@ TriangleMesh merged(std::span<const Piece> pieces) {
     MeshMerger merger;
     for (const Piece& piece : pieces) {
         std::vector<Face> faces;
-        for (std::uint32_t place = 0; place < piece.mesh->faces().size(); ++place) {
-            if (piece.mesh->isOccupied(place)) faces.push_back(piece.mesh->faces()[place]);
-        }
+        piece.mesh->forEachTriangle([&](LeafOrderIndex index) { faces.push_back(piece.mesh->faceAt(index)); });
         merger.append(piece.mesh->vertices(), faces, piece.mesh->vertexPose(piece.local));
     }
     return {merger.vertices(), merger.faces()};

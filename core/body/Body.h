@@ -18,7 +18,7 @@ struct Piece {
 struct Feature {
     std::uint32_t part = kNoIndex;
     std::uint32_t piece = kNoIndex;
-    std::uint32_t number = kNoIndex;
+    TriangleId triangle = kNoTriangleId;
 
     auto operator<=>(const Feature&) const = default; // NOLINT(modernize-use-nullptr)
 };
@@ -34,8 +34,8 @@ struct FeaturePair {
 
     /// The fixed order in which equals are reported: by part, then by piece, then by triangle.
     bool operator<(const FeaturePair& other) const {
-        return std::tie(a.part, b.part, a.piece, b.piece, a.number, b.number) <
-               std::tie(other.a.part, other.b.part, other.a.piece, other.b.piece, other.a.number, other.b.number);
+        return std::tie(a.part, b.part, a.piece, b.piece, a.triangle, b.triangle) <
+               std::tie(other.a.part, other.b.part, other.a.piece, other.b.piece, other.a.triangle, other.b.triangle);
     }
 };
 
@@ -53,7 +53,7 @@ public:
     const BoxTree& tree() const { return _tree; }
     Box bounds() const { return _tree.bounds(); }
     const Box& boundsOf(std::uint32_t piece) const { return _boxes[piece]; }
-    Feature feature(std::uint32_t piece, std::uint32_t number) const { return {_pieces[piece].part, piece, number}; }
+    Feature feature(std::uint32_t piece, TriangleId id) const { return {_pieces[piece].part, piece, id}; }
 
     /// Takes effect with the next refit.
     void setLocal(std::uint32_t piece, const Affine& local) { _pieces[piece].local = local; }

@@ -30,11 +30,11 @@ public:
     bool isOfSinglePieces() const { return _a->pieces().size() == 1 && _b->pieces().size() == 1; }
 
     MeshPair meshes(const PiecePair& pieces) const;
-    FeaturePair features(const PiecePair& pieces, const NumberPair& numbers) const {
-        return {_a->feature(pieces.a, numbers.a), _b->feature(pieces.b, numbers.b)};
+    FeaturePair features(const PiecePair& pieces, const TriangleIdPair& ids) const {
+        return {_a->feature(pieces.a, ids.a), _b->feature(pieces.b, ids.b)};
     }
     Parts parts(const PiecePair& pieces) const { return features(pieces, {}).parts(); }
-    bool holds(const PiecePair& pieces) const {
+    bool isValid(const PiecePair& pieces) const {
         return pieces.a < _a->pieces().size() && pieces.b < _b->pieces().size();
     }
 

@@ -7,14 +7,13 @@ namespace {
 
 /// Orders the numbers along the axis on which the surface-area heuristic finds the best cut, and returns how many are
 /// before that. Either side gets at least an eighth, which bounds the depth.
-std::size_t split(std::span<const Box> boxes, std::span<std::uint32_t> numbers) {
-    const std::size_t count = numbers.size();
+std::size_t split(std::span<const Box> boxes, std::span<std::uint32_t> ids) {
+    const std::size_t count = ids.size();
     const auto sortAlong = [&](int axis) {
-        const auto keyOf = [&](std::uint32_t number) {
-            return std::pair(boxes[number].min()[axis] + boxes[number].max()[axis], number);
+        const auto keyOf = [&](std::uint32_t id) {
+            return std::pair(boxes[id].min()[axis] + boxes[id].max()[axis], id);
         };
-        std::sort(numbers.begin(), numbers.end(),
-                  [&](std::uint32_t a, std::uint32_t b) { return keyOf(a) < keyOf(b); });
+        std::sort(ids.begin(), ids.end(), [&](std::uint32_t a, std::uint32_t b) { return keyOf(a) < keyOf(b); });
     };
     const auto costOf = [](const Box& box, std::size_t held) {
         const Vec3 size = box.sizes();
@@ -28,8 +27,8 @@ std::size_t split(std::span<const Box> boxes, std::span<std::uint32_t> numbers) 
         Box left;
         Box right;
         for (std::size_t size = 1; size < count; ++size) {
-            costs[size] += costOf(left.extend(boxes[numbers[size - 1]]), size);
-            costs[count - size] += costOf(right.extend(boxes[numbers[count - size]]), size);
+            costs[size] += costOf(left.extend(boxes[ids[size - 1]]), size);
+            costs[count - size] += costOf(right.extend(boxes[ids[count - size]]), size);
         }
         for (std::size_t size = 1 + count / 8; size < count - count / 8; ++size)
             best = std::min(best, {costs[size], axis, size});
@@ -44,24 +43,24 @@ void BoxTree::build(std::span<const Box> boxes) {
     _nodes.clear();
     if (boxes.empty()) return;
     _nodes.reserve(2 * boxes.size() - 1);
-    std::vector<std::uint32_t> numbers(boxes.size());
-    std::iota(numbers.begin(), numbers.end(), 0U);
-    buildNode(boxes, numbers);
+    std::vector<std::uint32_t> ids(boxes.size());
+    std::iota(ids.begin(), ids.end(), 0U);
+    buildNode(boxes, ids);
     refit(boxes);
 }
 
-void BoxTree::buildNode(std::span<const Box> boxes, std::span<std::uint32_t> numbers) {
-    const std::size_t left = numbers.size() == 1 ? 0 : split(boxes, numbers);
-    _nodes.push_back({{}, Box(), static_cast<std::uint32_t>(2 * left), numbers[0]});
+void BoxTree::buildNode(std::span<const Box> boxes, std::span<std::uint32_t> ids) {
+    const std::size_t left = ids.size() == 1 ? 0 : split(boxes, ids);
+    _nodes.push_back({{}, Box(), static_cast<std::uint32_t>(2 * left), ids[0]});
     if (left == 0) return;
-    buildNode(boxes, numbers.first(left));
-    buildNode(boxes, numbers.subspan(left));
+    buildNode(boxes, ids.first(left));
+    buildNode(boxes, ids.subspan(left));
 }
 
 void BoxTree::refit(std::span<const Box> boxes) {
     for (std::size_t index = _nodes.size(); index-- > 0;) {
         Node& node = _nodes[index];
-        node.box = node.toSecondChild == 0 ? boxes[node.number]
+        node.box = node.toSecondChild == 0 ? boxes[node.id]
                                            : _nodes[index + 1].box.merged(_nodes[index + node.toSecondChild].box);
         node.centred = CentredBox::around(node.box);
     }

@@ -27,8 +27,7 @@ public:
         const Node anything{};
         return descend(
             _nodes.data(), &anything, [&](const Node& node, const Node& /*anything*/) { return bound(node.box); },
-            limit, [&](std::uint32_t number, std::uint32_t /*anything*/) { return visit(number); },
-            bound(_nodes[0].box));
+            limit, [&](std::uint32_t id, std::uint32_t /*anything*/) { return visit(id); }, bound(_nodes[0].box));
     }
 
     /// Its `bound` takes a CentredBox of each tree.
@@ -45,16 +44,16 @@ private:
         CentredBox centred;
         Box box;
         std::uint32_t toSecondChild = 0; ///< 0 for a leaf.
-        std::uint32_t number = 0;
+        std::uint32_t id = 0;
     };
 
-    void buildNode(std::span<const Box> boxes, std::span<std::uint32_t> numbers);
+    void buildNode(std::span<const Box> boxes, std::span<std::uint32_t> ids);
 
     template <class Bound, class Visit>
     static Walk descend(const Node* a, const Node* b, const Bound& bound, const double& limit, const Visit& visit,
                         double least) {
         if (least > limit || least == kInfinity) return Walk::Continue;
-        if (a->toSecondChild == 0 && b->toSecondChild == 0) return visit(a->number, b->number);
+        if (a->toSecondChild == 0 && b->toSecondChild == 0) return visit(a->id, b->id);
         const bool openA =
             b->toSecondChild == 0 || (a->toSecondChild != 0 && a->centred.half.sum() >= b->centred.half.sum());
         const std::array<const Node*, 2> nextA{openA ? a + 1 : a, openA ? a + a->toSecondChild : a};

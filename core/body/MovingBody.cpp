@@ -12,8 +12,8 @@ MovingBody::MovingBody(const Body& body, const Affine& from, const Affine& to, s
         const Affine change{startLocals[index].linear - piece.local.linear,
                             startLocals[index].translation - piece.local.translation};
         const double atStart = farthestCorner((from.withoutTranslation() * change)(bounds)).norm();
-        _stray =
-            std::max(_stray, atStart + motionOf(index).bendOf(bounds) + _motion.carrying(piece.local).bendOf(bounds));
+        _pieceDeviation = std::max(_pieceDeviation, atStart + motionOf(index).chordDeviationOf(bounds) +
+                                                        _motion.carrying(piece.local).chordDeviationOf(bounds));
     }
 }
 
@@ -28,7 +28,7 @@ Motion MovingBody::motionOf(std::uint32_t piece) const {
 }
 
 const Body& MovingBody::bodyAt(double time, Body& storage) const {
-    if (_stray == 0) return _body;
+    if (_pieceDeviation == 0) return _body;
     storage = _body;
     for (std::uint32_t piece = 0; piece < _startLocals.size(); ++piece) {
         if (movesWithin(piece)) storage.setLocal(piece, relativePose(motionOf(piece).at(time), _motion.at(time)));

@@ -20,8 +20,8 @@ public:
     Motion motionOf(std::uint32_t piece) const;
 
     /// How far any piece strays from where the body's own motion would carry it.
-    double stray() const { return _stray; }
-    Box sweptBounds() const { return grown(_motion.sweptBounds(_body.bounds()), _stray); }
+    double pieceDeviation() const { return _pieceDeviation; }
+    Box sweptBounds() const { return grown(_motion.sweptBounds(_body.bounds()), _pieceDeviation); }
 
     /// The body with its pieces as they are at `time`, which may be made in `storage`.
     const Body& bodyAt(double time, Body& storage) const;
@@ -34,7 +34,7 @@ private:
     Affine _to;
     Motion _motion;
     std::span<const Affine> _startLocals;
-    double _stray = 0;
+    double _pieceDeviation = 0;
 };
 
 } // namespace osgcollide::core

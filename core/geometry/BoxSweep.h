@@ -9,10 +9,10 @@ namespace osgcollide::core {
 class BoxSweep {
 public:
     BoxSweep(const RelativeMotion::Chord& chord, const Box& first, const Box& second)
-        : _secondToFirst{BoxMap(chord.secondToFirst[0], second, chord.bend[0]),
-                         BoxMap(chord.secondToFirst[1], second, chord.bend[0])},
-          _firstToSecond{BoxMap(chord.secondToFirst[0].inverse(), first, chord.bend[1]),
-                         BoxMap(chord.secondToFirst[1].inverse(), first, chord.bend[1])} {}
+        : _secondToFirst{BoxMap(chord.secondToFirst[0], second, chord.chordDeviation[0]),
+                         BoxMap(chord.secondToFirst[1], second, chord.chordDeviation[0])},
+          _firstToSecond{BoxMap(chord.secondToFirst[0].inverse(), first, chord.chordDeviation[1]),
+                         BoxMap(chord.secondToFirst[1].inverse(), first, chord.chordDeviation[1])} {}
 
     /// A time from 0 to 1 before which the boxes cannot meet; or infinity.
     double earliest(const CentredBox& first, const CentredBox& second) const {

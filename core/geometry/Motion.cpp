@@ -74,13 +74,13 @@ double Motion::stretchSpeedOf(const Box& box) const {
     return farthestImage(shapeRate, box);
 }
 
-double Motion::bendOf(const Box& box) const {
+double Motion::chordDeviationOf(const Box& box) const {
     const double angle = spin.norm();
     return angle == 0 ? 0 : angle * (angle * radiusOf(box) + 2 * stretchSpeedOf(box)) / 8;
 }
 
 Box Motion::sweptBounds(const Box& box) const {
-    return box.isEmpty() ? box : grown(at(0)(box).merged(at(1)(box)), bendOf(box));
+    return box.isEmpty() ? box : grown(at(0)(box).merged(at(1)(box)), chordDeviationOf(box));
 }
 
 } // namespace osgcollide::core

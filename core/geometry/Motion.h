@@ -34,8 +34,9 @@ struct Motion {
     /// Bounds on the points of `box`, for the whole motion.
     double radiusOf(const Box& box) const;
     double stretchSpeedOf(const Box& box) const;
-    /// How far they stray from the straight way between their start and their end.
-    double bendOf(const Box& box) const;
+    /// How far their paths deviate from the chord, which is the straight line from a point's start to its end.
+    double chordDeviationOf(const Box& box) const;
+    double bendOf(const Box& box) const { return chordDeviationOf(box); } // former name
     Box sweptBounds(const Box& box) const;
 };
 

@@ -13,7 +13,7 @@ namespace osgcollide::core {
 using Vec3 = Eigen::Vector3d;
 using Vec3f = Eigen::Vector3f;
 using Mat3 = Eigen::Matrix3d;
-using Box = Eigen::AlignedBox3d;
+using Box = Eigen::AlignedBox3d; ///< An axis-aligned bounding box (AABB).
 
 /// A closed set: with no area, it is the segment or point that it covers.
 using Triangle = std::array<Vec3, 3>;
@@ -71,9 +71,12 @@ inline bool overlap(const Box& a, const Box& b) {
     return (a.min() - b.max()).cwiseMax(b.min() - a.max()).maxCoeff() <= 0;
 }
 
-/// Box::contains, likewise.
-inline bool holds(const Box& outer, const Box& inner) {
+/// Box::contains without its branches, for boxes that are not empty.
+inline bool boxContains(const Box& outer, const Box& inner) {
     return (outer.min() - inner.min()).cwiseMax(inner.max() - outer.max()).maxCoeff() <= 0;
+}
+inline bool holds(const Box& outer, const Box& inner) { // former name
+    return boxContains(outer, inner);
 }
 
 inline double largestMagnitude(const Vec3& vector) {

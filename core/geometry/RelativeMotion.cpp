@@ -60,7 +60,7 @@ int RelativeMotion::spanCount() const {
     return 1 + static_cast<int>(spans);
 }
 
-double RelativeMotion::bendSeenFrom(const Mover& viewer, const Mover& other, double duration, double reach) const {
+double RelativeMotion::deviationSeenFrom(const Mover& viewer, const Mover& other, double duration, double reach) const {
     const double ownSpin = viewer.motion.spin.norm();
     const double otherSpin = other.motion.spin.norm();
     // Two bounds on the acceleration: one for all points of the other, in which a shared turn cancels, and one for
@@ -85,8 +85,9 @@ RelativeMotion::Chord RelativeMotion::chord(const Interval& span, double reach) 
     chord.secondToFirst = {unshape[0] * secondInFirstRigid(span.min) * secondShape,
                            unshape[0] * secondInFirstRigid(span.max) * secondShape};
     for (std::size_t viewer = 0; viewer < 2; ++viewer) {
-        chord.bend[viewer] = (reach + bendSeenFrom(_movers[viewer], _movers[1 - viewer], duration, reach)) *
-                             unshape[viewer].linear.rowwise().norm().maxCoeff();
+        chord.chordDeviation[viewer] =
+            (reach + deviationSeenFrom(_movers[viewer], _movers[1 - viewer], duration, reach)) *
+            unshape[viewer].linear.rowwise().norm().maxCoeff();
     }
     return chord;
 }
@@ -124,8 +125,9 @@ double RelativeMotion::accelerationAlong(const Vec3& axis, const Instant& now, d
            wobble * now.secondRadius + tilt * (spin * now.secondRadius + 2 * _movers[1].stretchSpeed);
 }
 
-std::optional<RelativeMotion::Touch> RelativeMotion::firstTouch(const Triangle& first, const Triangle& second,
-                                                                const Interval& span, double tolerance) const {
+std::optional<RelativeMotion::TriangleImpact> RelativeMotion::timeOfImpact(const Triangle& first,
+                                                                           const Triangle& second, const Interval& span,
+                                                                           double tolerance) const {
     const double horizon = 1.0 / spanCount();
     int stepsInTolerance = 0;
     Vec3 normal = Vec3::Zero();
@@ -167,8 +169,8 @@ std::optional<RelativeMotion::Touch> RelativeMotion::firstTouch(const Triangle& 
         if (time + step == time || (inTolerance && (step < kSettledStep || stepsInTolerance > kMostStepsInTolerance))) {
             const Affine rigid = _movers[0].motion.rigidAt(time);
             const bool crossing = step == 0 && trianglesMeet(now.first, now.second);
-            return Touch{time, rigid(crossing ? sharedPoint(now.first, now.second) : closest.onA) + _base,
-                         rigid.direction(normal)};
+            return TriangleImpact{time, rigid(crossing ? sharedPoint(now.first, now.second) : closest.onA) + _base,
+                                  rigid.direction(normal)};
         }
         time += step;
     }

@@ -16,22 +16,22 @@ public:
         std::array<Affine, 2> secondToFirst; ///< At the span's start and at its end.
         /// In the first's and in the second's own coordinates: how far a point of the other that comes within
         /// `reach` can be from the straight way between its start and its end.
-        std::array<double, 2> bend;
+        std::array<double, 2> chordDeviation;
     };
     Chord chord(const Interval& span, double reach) const;
 
     /// Into how many equal spans to cut the motion for their chords to be close to it.
     int spanCount() const;
 
-    struct Touch {
+    struct TriangleImpact {
         double time;
         Vec3 point;  ///< On the first triangle, in outer coordinates.
         Vec3 normal; ///< Toward the second, in outer coordinates; zero if they cross at the start.
     };
     /// The first time in `span` at which two triangles meet; never late. Triangles that stay more than `tolerance`
     /// apart do not.
-    std::optional<Touch> firstTouch(const Triangle& first, const Triangle& second, const Interval& span,
-                                    double tolerance) const;
+    std::optional<TriangleImpact> timeOfImpact(const Triangle& first, const Triangle& second, const Interval& span,
+                                               double tolerance) const;
 
 private:
     struct Mover {
@@ -42,7 +42,7 @@ private:
     struct Instant;
 
     Affine secondInFirstRigid(double time) const;
-    double bendSeenFrom(const Mover& viewer, const Mover& other, double duration, double reach) const;
+    double deviationSeenFrom(const Mover& viewer, const Mover& other, double duration, double reach) const;
     Instant instant(const Triangle& first, const Triangle& second, double time) const;
     double accelerationAlong(const Vec3& axis, const Instant& now, double horizon) const;
 

@@ -7,7 +7,7 @@
 namespace osgcollide::core {
 namespace {
 
-Interval shadowOf(const Box& box, const Vec3& axis) {
+Interval projectionOf(const Box& box, const Vec3& axis) {
     const Vec3 low = axis.cwiseProduct(box.min());
     const Vec3 high = axis.cwiseProduct(box.max());
     return {low.cwiseMin(high).sum(), low.cwiseMax(high).sum()};
@@ -15,7 +15,7 @@ Interval shadowOf(const Box& box, const Vec3& axis) {
 
 bool boxTouches(const Box& box, const Triangle& triangle) {
     const auto separates = [&](const Vec3& axis) {
-        const Interval ofBox = shadowOf(box, axis);
+        const Interval ofBox = projectionOf(box, axis);
         const Interval ofTriangle = project(triangle, axis);
         return ofBox.min > ofTriangle.max || ofTriangle.min > ofBox.max;
     };
@@ -39,8 +39,8 @@ Volume Volume::capsule(const Vec3& start, const Vec3& end, double radius) {
     const Vec3 across = along.unitOrthogonal();
     const double rounding = 0x1p-48 * (length.norm() + radius);
     for (const Vec3& axis : {along, across, along.cross(across)}) {
-        volume._hull.push_back({axis, std::max(axis.dot(length), 0.0) + radius + rounding});
-        volume._hull.push_back({-axis, radius + rounding});
+        volume._halfSpaces.push_back({axis, std::max(axis.dot(length), 0.0) + radius + rounding});
+        volume._halfSpaces.push_back({-axis, radius + rounding});
     }
     return volume;
 }
@@ -50,21 +50,21 @@ Volume Volume::box(const Affine& pose, const Box& box) {
     volume._frame = pose;
     volume._shape = box;
     for (int axis = 0; axis < 3; ++axis) {
-        volume._hull.push_back({Vec3::Unit(axis), box.max()[axis]});
-        volume._hull.push_back({-Vec3::Unit(axis), -box.min()[axis]});
+        volume._halfSpaces.push_back({Vec3::Unit(axis), box.max()[axis]});
+        volume._halfSpaces.push_back({-Vec3::Unit(axis), -box.min()[axis]});
     }
     return volume;
 }
 
 Volume Volume::intersection(std::vector<HalfSpace> halfSpaces) {
     Volume volume;
-    volume._hull = std::move(halfSpaces);
+    volume._halfSpaces = std::move(halfSpaces);
     return volume;
 }
 
 void Volume::enclose(const Affine& toFrame, std::vector<HalfSpace>& halfSpaces) const {
     halfSpaces.clear();
-    for (const auto& [normal, offset] : _hull) {
+    for (const auto& [normal, offset] : _halfSpaces) {
         const double rounding = 0x1p-48 * (std::abs(offset) + normal.cwiseAbs().dot(toFrame.translation.cwiseAbs()));
         halfSpaces.push_back(
             {toFrame.linear.transpose() * normal, offset - normal.dot(toFrame.translation) + rounding});
@@ -73,8 +73,8 @@ void Volume::enclose(const Affine& toFrame, std::vector<HalfSpace>& halfSpaces) 
 
 bool Volume::mayTouch(const Affine& toFrame, const Box& box) const {
     const Box inFrame = toFrame(box);
-    return std::none_of(_hull.begin(), _hull.end(),
-                        [&](const HalfSpace& half) { return shadowOf(inFrame, half.normal).min > half.offset; });
+    return std::none_of(_halfSpaces.begin(), _halfSpaces.end(),
+                        [&](const HalfSpace& half) { return projectionOf(inFrame, half.normal).min > half.offset; });
 }
 
 bool Volume::touches(const Triangle& triangle) const {
@@ -92,7 +92,7 @@ bool Volume::touches(const Triangle& triangle) const {
     thread_local std::vector<Vec3> inside;
     thread_local std::vector<Vec3> scratch;
     inside.assign(triangle.begin(), triangle.end());
-    for (const HalfSpace& half : _hull) clipPolygon(inside, half, scratch);
+    for (const HalfSpace& half : _halfSpaces) clipPolygon(inside, half, scratch);
     return !inside.empty();
 }
 

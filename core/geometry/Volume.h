@@ -33,7 +33,7 @@ private:
 
     Affine _frame;
     std::variant<Polytope, Capsule, Box> _shape;
-    std::vector<HalfSpace> _hull; ///< The shape itself, if that is a Polytope.
+    std::vector<HalfSpace> _halfSpaces; ///< The shape itself, if that is a Polytope.
 };
 
 } // namespace osgcollide::core

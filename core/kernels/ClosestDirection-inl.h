@@ -18,7 +18,7 @@ inline constexpr float kTinySquare = 1e-36F;
 /// The gap between the shapes along `axis`, as a length. Zero for a zero axis.
 template <class A, class B>
 HWY_INLINE Floats gapAlong(const Points& axis, const A& a, const B& b) {
-    return gapBetween(shadowOf(a, axis), shadowOf(b, axis)) / hn::Sqrt(dotAdd(axis, axis, all(kTinySquare)));
+    return gapBetween(projectionOf(a, axis), projectionOf(b, axis)) / hn::Sqrt(dotAdd(axis, axis, all(kTinySquare)));
 }
 
 HWY_INLINE Floats clampToEdge(Floats along) {

@@ -1,7 +1,5 @@
 #include "core/kernels/DistanceWalk.h"
 
-#include "core/generic/Walks.h"
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/kernels/DistanceWalk.cpp"
 #include <hwy/foreach_target.h>
@@ -16,11 +14,11 @@ namespace osgcollide::core::HWY_NAMESPACE {
 /// Keeps a Measure's float limit in step with the caller's: a bound b stands for the distance base + b * unit.
 class DistanceLimit {
 public:
-    DistanceLimit(const double& limit, FunctionRef<Walk(const PlacePair&)> visit) : _exact(limit), _visit(visit) {}
+    DistanceLimit(const double& limit, FunctionRef<Walk(const LeafOrderPair&)> visit) : _exact(limit), _visit(visit) {}
 
     float limit() const { return _limit; }
-    Walk visit(const PlacePair& places) {
-        const Walk next = _visit(places);
+    Walk visit(const LeafOrderPair& indices) {
+        const Walk next = _visit(indices);
         update();
         return next;
     }
@@ -36,7 +34,7 @@ private:
     void update() { _limit = static_cast<float>(std::min((_exact * (1 + 1e-14) - _base) / _unit, 1e30)); }
 
     const double& _exact;
-    FunctionRef<Walk(const PlacePair&)> _visit;
+    FunctionRef<Walk(const LeafOrderPair&)> _visit;
     double _base = 0;
     double _unit = 1;
     float _limit = 0;
@@ -61,9 +59,9 @@ public:
 
     HWY_INLINE float sizeOf(Role role) const { return _sizes[role]; }
 
-    HWY_INLINE void boxes(Role role, std::uint32_t node, Slot otherSlot, float* bounds) const {
+    HWY_INLINE void boxes(Role role, std::uint32_t node, ChildIndex otherChild, float* bounds) const {
         const Role there = otherRole(role);
-        const Slabs other = _details[there].slot(otherSlot, slotBox(_meshes[there].nodes, otherSlot));
+        const Slabs other = _details[there].child(otherChild, childBox(_meshes[there].nodes, otherChild));
         const Boxes otherHere = mapped(_into[role], other);
         const Boxes otherThere = weighted(there, other);
         for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
@@ -82,26 +80,26 @@ public:
         }
     }
 
-    HWY_INLINE void triangle(Role role, std::uint32_t node, std::uint32_t place, float* bounds) const {
-        const Triangles other = mapped(_into[role], _meshes[otherRole(role)].triangle(place));
+    HWY_INLINE void triangle(Role role, std::uint32_t node, std::uint32_t index, float* bounds) const {
+        const Triangles other = mapped(_into[role], _meshes[otherRole(role)].triangle(index));
         for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
             const Slabs children = childrenOf(role, node, lane);
             const Boxes boxes = weighted(role, children);
             const Points gaps = max(other.lowest() - boxes.centre, boxes.centre - other.highest()) - boxes.half;
             const Points toward = directionToEdges(other, boxes.centre);
-            const Floats alongLine =
-                shadowOf(other, toward).low - dot(boxes.centre, toward) - children.reach(toward * all(_weights[role]));
+            const Floats alongLine = projectionOf(other, toward).low - dot(boxes.centre, toward) -
+                                     children.reach(toward * all(_weights[role]));
             const Floats gap = max3(hn::Sqrt(squaredGap(gaps)), gapAlong(other.normal(), other, boxes),
                                     alongLine / hn::Sqrt(dotAdd(toward, toward, all(kTinySquare))));
             store(gap - all(2 * _into[role].slack), bounds + lane);
         }
     }
 
-    HWY_INLINE Floats pairs(const std::uint32_t* hostPlaces, const std::uint32_t* guestPlaces) const {
+    HWY_INLINE Floats pairs(const std::uint32_t* hostIndices, const std::uint32_t* guestIndices) const {
         const Points weights = all(_weights[Host]);
-        const Triangles unweighted = _meshes[Host].triangles(hostPlaces);
+        const Triangles unweighted = _meshes[Host].triangles(hostIndices);
         const Triangles p{unweighted.a * weights, unweighted.b * weights, unweighted.c * weights};
-        const Triangles q = mapped(_into[Host], _meshes[Guest].triangles(guestPlaces));
+        const Triangles q = mapped(_into[Host], _meshes[Guest].triangles(guestIndices));
         const Floats slack = all(2 * _into[Host].slack);
         const Floats rough = max3(gapAlong((q.a + q.b + q.c) - (p.a + p.b + p.c), p, q), gapAlong(p.normal(), p, q),
                                   gapAlong(q.normal(), p, q)) -
@@ -146,23 +144,23 @@ public:
 
     HWY_INLINE float sizeOf(Role role) const { return _away[role].norm(); }
 
-    HWY_INLINE void boxes(Role role, std::uint32_t node, Slot other, float* bounds) const {
+    HWY_INLINE void boxes(Role role, std::uint32_t node, ChildIndex other, float* bounds) const {
         const Role there = otherRole(role);
-        addChildren(role, node, shadowOf(slotBox(_meshes[there].nodes, other), all(_away[there])).low, bounds);
+        addChildren(role, node, projectionOf(childBox(_meshes[there].nodes, other), all(_away[there])).low, bounds);
     }
-    HWY_INLINE void triangle(Role role, std::uint32_t node, std::uint32_t place, float* bounds) const {
+    HWY_INLINE void triangle(Role role, std::uint32_t node, std::uint32_t index, float* bounds) const {
         const Role there = otherRole(role);
-        addChildren(role, node, shadowOf(_meshes[there].triangle(place), all(_away[there])).low, bounds);
+        addChildren(role, node, projectionOf(_meshes[there].triangle(index), all(_away[there])).low, bounds);
     }
-    HWY_INLINE Floats pairs(const std::uint32_t* hostPlaces, const std::uint32_t* guestPlaces) const {
-        return shadowOf(_meshes[Host].triangles(hostPlaces), all(_away[Host])).low +
-               shadowOf(_meshes[Guest].triangles(guestPlaces), all(_away[Guest])).low;
+    HWY_INLINE Floats pairs(const std::uint32_t* hostIndices, const std::uint32_t* guestIndices) const {
+        return projectionOf(_meshes[Host].triangles(hostIndices), all(_away[Host])).low +
+               projectionOf(_meshes[Guest].triangles(guestIndices), all(_away[Guest])).low;
     }
 
 private:
     HWY_INLINE void addChildren(Role role, std::uint32_t node, Floats other, float* bounds) const {
         for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
-            store(other + shadowOf(childBoxes(_meshes[role].nodes[node], lane, zero()), all(_away[role])).low,
+            store(other + projectionOf(childBoxes(_meshes[role].nodes[node], lane, zero()), all(_away[role])).low,
                   bounds + lane);
         }
     }
@@ -171,7 +169,7 @@ private:
     std::array<Vec3f, 2> _away;
 };
 
-Walk walkNearPairsKernel(const MeshPair& pair, const double& limit, FunctionRef<Walk(const PlacePair&)> visit) {
+Walk walkNearPairsKernel(const MeshPair& pair, const double& limit, FunctionRef<Walk(const LeafOrderPair&)> visit) {
     constexpr double kFarInUnits = 300; // where the two measures' errors are about equal
     const std::array<MeshView, 2> meshes{MeshView(pair.mesh(Host)), MeshView(pair.mesh(Guest))};
     const UnitPoses poses(pair);
@@ -196,8 +194,7 @@ namespace osgcollide::core {
 
 HWY_EXPORT(walkNearPairsKernel);
 
-Walk walkNearPairs(const MeshPair& pair, const double& limit, FunctionRef<Walk(const PlacePair&)> visit) {
-    if (!pair.isWide()) return generic::walkNearPairs(pair, limit, visit);
+Walk wide::walkNearPairs(const MeshPair& pair, const double& limit, FunctionRef<Walk(const LeafOrderPair&)> visit) {
     return HWY_DYNAMIC_DISPATCH(walkNearPairsKernel)(pair, limit, visit);
 }
 

@@ -140,28 +140,28 @@ struct Triangles {
 };
 
 /// Triangles as a corner and the two edges from it, which keep their precision however short they are.
-struct Wedges {
+struct VertexAndEdges {
     Points corner, first, second;
 };
 
 /// What a shape covers of an axis.
-struct Shadows {
+struct Projections {
     Floats low, high;
 };
 
-HWY_INLINE Shadows shadowOf(const Triangles& triangles, const Points& axis) {
+HWY_INLINE Projections projectionOf(const Triangles& triangles, const Points& axis) {
     const Floats a = dot(triangles.a, axis);
     const Floats b = dot(triangles.b, axis);
     const Floats c = dot(triangles.c, axis);
     return {min3(a, b, c), max3(a, b, c)};
 }
-HWY_INLINE Shadows shadowOf(const Boxes& boxes, const Points& axis) {
+HWY_INLINE Projections projectionOf(const Boxes& boxes, const Points& axis) {
     const Floats middle = dot(boxes.centre, axis);
     const Floats radius = dot(boxes.half, abs(axis));
     return {middle - radius, middle + radius};
 }
 /// Negative where the shadows overlap.
-HWY_INLINE Floats gapBetween(const Shadows& a, const Shadows& b) {
+HWY_INLINE Floats gapBetween(const Projections& a, const Projections& b) {
     return hn::Max(a.low - b.high, b.low - a.high);
 }
 
@@ -213,9 +213,9 @@ HWY_INLINE Boxes childBoxes(const WideNode& node, std::uint32_t lane, Floats mar
 }
 
 /// The box of one slot, in every lane.
-HWY_INLINE Boxes slotBox(const WideNode* nodes, Slot slot) {
-    const WideNode& node = nodes[slot / kTreeWidth];
-    const std::uint32_t child = slot % kTreeWidth;
+HWY_INLINE Boxes childBox(const WideNode* nodes, ChildIndex childIndex) {
+    const WideNode& node = nodes[childIndex / kTreeWidth];
+    const std::uint32_t child = childIndex % kTreeWidth;
     const Floats step = all(node.step);
     const Points centre{all(node.centre[0][child]), all(node.centre[1][child]), all(node.centre[2][child])};
     const Points half{all(node.half[0][child]), all(node.half[1][child]), all(node.half[2][child])};
@@ -224,7 +224,7 @@ HWY_INLINE Boxes slotBox(const WideNode* nodes, Slot slot) {
 
 struct ChildKinds {
     LaneMask nodes = 0;
-    LaneMask runs = 0;
+    LaneMask leaves = 0;
 };
 
 HWY_INLINE ChildKinds kindsOf(const WideNode& node) {
@@ -233,7 +233,7 @@ HWY_INLINE ChildKinds kindsOf(const WideNode& node) {
     for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
         const auto refs = hn::LoadU(tag, node.children.data() + lane);
         kinds.nodes |= bitsOf(tag, refs > hn::Zero(tag)) << lane;
-        kinds.runs |= bitsOf(tag, refs < hn::Zero(tag)) << lane;
+        kinds.leaves |= bitsOf(tag, refs < hn::Zero(tag)) << lane;
     }
     return kinds;
 }
@@ -249,46 +249,48 @@ struct MeshView {
         : nodes(mesh.tree().nodes.data()), faces(mesh.faces().data()), vertices(mesh.vertices().data()),
           frame(mesh.tree().frame) {}
 
-    HWY_INLINE ChildRef child(Slot slot) const { return nodes[slot / kTreeWidth].children[slot % kTreeWidth]; }
+    HWY_INLINE ChildRef child(ChildIndex childIndex) const {
+        return nodes[childIndex / kTreeWidth].children[childIndex % kTreeWidth];
+    }
     HWY_INLINE Points toUnit(const Points& points) const { return (points - all(frame.centre)) * all(frame.scale); }
 
     /// One triangle in every lane, in unit coordinates.
-    HWY_INLINE Triangles triangle(std::uint32_t place) const {
-        const Face& face = faces[place];
+    HWY_INLINE Triangles triangle(std::uint32_t index) const {
+        const Face& face = faces[index];
         return {toUnit(all(vertices[face[0]])), toUnit(all(vertices[face[1]])), toUnit(all(vertices[face[2]]))};
     }
 
     /// The triangles at kLanes places, in unit coordinates. Lanes from `Distinct` on are left undefined.
     template <std::uint32_t Distinct = kTreeWidth>
-    HWY_INLINE Triangles triangles(const std::uint32_t* places) const {
-        return {toUnit(corners<Distinct>(places, 0)), toUnit(corners<Distinct>(places, 1)),
-                toUnit(corners<Distinct>(places, 2))};
+    HWY_INLINE Triangles triangles(const std::uint32_t* indices) const {
+        return {toUnit(corners<Distinct>(indices, 0)), toUnit(corners<Distinct>(indices, 1)),
+                toUnit(corners<Distinct>(indices, 2))};
     }
 
     /// Likewise. The corners are halved first, so that their differences cannot overflow.
-    HWY_INLINE Wedges wedges(const std::uint32_t* places) const {
-        const Points corner = corners<kTreeWidth>(places, 0);
+    HWY_INLINE VertexAndEdges vertexAndEdges(const std::uint32_t* indices) const {
+        const Points corner = corners<kTreeWidth>(indices, 0);
         const Points back = corner * all(-0.5F);
         const Floats scale = all(2 * frame.scale);
-        return {toUnit(corner), mulAdd(corners<kTreeWidth>(places, 1), all(0.5F), back) * scale,
-                mulAdd(corners<kTreeWidth>(places, 2), all(0.5F), back) * scale};
+        return {toUnit(corner), mulAdd(corners<kTreeWidth>(indices, 1), all(0.5F), back) * scale,
+                mulAdd(corners<kTreeWidth>(indices, 2), all(0.5F), back) * scale};
     }
 
 private:
 #if HWY_TARGET == HWY_SCALAR
     template <std::uint32_t Distinct>
-    HWY_INLINE Points corners(const std::uint32_t* places, int corner) const {
-        return all(vertices[faces[*places][corner]]);
+    HWY_INLINE Points corners(const std::uint32_t* indices, int corner) const {
+        return all(vertices[faces[*indices][corner]]);
     }
 #else
     /// The vertex for one lane of each 4-lane block.
     template <std::uint32_t Distinct>
-    HWY_INLINE Floats row(const std::uint32_t* places, int corner) const {
+    HWY_INLINE Floats row(const std::uint32_t* indices, int corner) const {
         const hn::FixedTag<float, 4> block;
-        const auto lower = hn::LoadU(block, vertices[faces[places[0]][corner]].data());
+        const auto lower = hn::LoadU(block, vertices[faces[indices[0]][corner]].data());
 #if HWY_MAX_BYTES > 16
         if constexpr (Distinct <= 4) return hn::ZeroExtendVector(FloatTag(), lower);
-        return hn::Combine(FloatTag(), hn::LoadU(block, vertices[faces[places[4]][corner]].data()), lower);
+        return hn::Combine(FloatTag(), hn::LoadU(block, vertices[faces[indices[4]][corner]].data()), lower);
 #else
         return lower;
 #endif
@@ -296,12 +298,12 @@ private:
 
     /// Whole-vertex loads and a transposition, which beat gathers on every processor.
     template <std::uint32_t Distinct>
-    HWY_INLINE Points corners(const std::uint32_t* places, int corner) const {
+    HWY_INLINE Points corners(const std::uint32_t* indices, int corner) const {
         const FloatTag tag;
-        const Floats row0 = row<Distinct>(places, corner);
-        const Floats row1 = row<Distinct>(places + 1, corner);
-        const Floats row2 = row<Distinct>(places + 2, corner);
-        const Floats row3 = row<Distinct>(places + 3, corner);
+        const Floats row0 = row<Distinct>(indices, corner);
+        const Floats row1 = row<Distinct>(indices + 1, corner);
+        const Floats row2 = row<Distinct>(indices + 2, corner);
+        const Floats row3 = row<Distinct>(indices + 3, corner);
         const Floats xy02 = hn::InterleaveLower(tag, row0, row2);
         const Floats xy13 = hn::InterleaveLower(tag, row1, row3);
         const Floats z02 = hn::InterleaveUpper(tag, row0, row2);
@@ -352,6 +354,10 @@ struct WorkList {
     HWY_INLINE void append(std::uint32_t a, std::uint32_t b) {
         first[size] = a;
         second[size++] = b;
+    }
+    /// For a list of (host, guest) leaf-order indices.
+    HWY_INLINE LeafOrderPair trianglesAt(std::uint32_t entry) const {
+        return {LeafOrderIndex{first[entry]}, LeafOrderIndex{second[entry]}};
     }
     /// Fills the 8 entries after the end with zeros, so that a last, partial batch reads valid indices.
     HWY_INLINE void pad() {

@@ -2,9 +2,9 @@
 //
 //   void boxes(Role, std::uint32_t node, Slot other, float* bounds)            its children against the other's box
 //   void triangle(Role, std::uint32_t node, std::uint32_t place, float* bounds)  ... against the other's triangle
-//   Floats pairs(const std::uint32_t* hostPlaces, const std::uint32_t* guestPlaces)
+//   Floats pairs(const std::uint32_t* hostIndices, const std::uint32_t* guestIndices)
 //   float limit()                  bounds above this are of no interest; it may only fall
-//   Walk visit(const PlacePair&)   works a pair out exactly
+//   Walk visit(const LeafOrderPair&)   works a pair out exactly
 //   float sizeOf(Role)             the tree's unit, on a scale common to both
 
 #if defined(OSGCOLLIDE_NEAREST_WALK_INL) == defined(HWY_TARGET_TOGGLE)
@@ -26,7 +26,7 @@ public:
     NearestWalker(const std::array<MeshView, 2>& meshes, Measure& measure) : _meshes(meshes), _measure(measure) {}
 
     Walk run() {
-        openNode(Host, 0, {std::numeric_limits<float>::lowest(), {kRootSlot, kRootSlot}});
+        openNode(Host, 0, {std::numeric_limits<float>::lowest(), {kRootChild, kRootChild}});
         while (_size != 0) {
             const Item item = _stack[--_size];
             if (item.bound > _measure.limit()) continue;
@@ -49,9 +49,9 @@ private:
         std::array<std::uint32_t, 2> of; ///< By Role: a slot, or a triangle's place with kTriangleBit.
     };
 
-    HWY_INLINE float sizeOf(Role role, Slot slot) const {
-        const WideNode& node = _meshes[role].nodes[slot / kTreeWidth];
-        const std::uint32_t child = slot % kTreeWidth;
+    HWY_INLINE float sizeOf(Role role, ChildIndex childIndex) const {
+        const WideNode& node = _meshes[role].nodes[childIndex / kTreeWidth];
+        const std::uint32_t child = childIndex % kTreeWidth;
         return static_cast<float>(node.half[0][child] + node.half[1][child] + node.half[2][child]) * node.step *
                _measure.sizeOf(role);
     }
@@ -71,26 +71,26 @@ private:
             const Role role = (item.of[Host] & kTriangleBit) != 0 ? Guest : Host;
             const ChildRef child = _meshes[role].child(item.of[role]);
             if (child > 0) return openNode(role, static_cast<std::uint32_t>(child), item);
-            return queueRun(role, child, item.of[otherRole(role)] ^ kTriangleBit);
+            return queueLeaf(role, child, item.of[otherRole(role)] ^ kTriangleBit);
         }
         const std::array<ChildRef, 2> children{_meshes[Host].child(item.of[Host]),
                                                _meshes[Guest].child(item.of[Guest])};
         const Role role = sizeOf(Host, item.of[Host]) >= sizeOf(Guest, item.of[Guest]) ? Host : Guest;
         if (children[role] > 0) return openNode(role, static_cast<std::uint32_t>(children[role]), item);
-        for (std::uint32_t offset = 0; offset < runLength(children[role]); ++offset) {
-            const std::uint32_t place = runFirst(children[role]) + offset;
+        for (std::uint32_t offset = 0; offset < leafSize(children[role]); ++offset) {
+            const std::uint32_t index = leafFirst(children[role]) + offset;
             if (children[otherRole(role)] < 0) {
-                queueRun(otherRole(role), children[otherRole(role)], place);
+                queueLeaf(otherRole(role), children[otherRole(role)], index);
             } else {
                 _stack[_size] = item;
-                _stack[_size++].of[role] = place | kTriangleBit;
+                _stack[_size++].of[role] = index | kTriangleBit;
             }
         }
     }
 
-    HWY_INLINE void queueRun(Role role, ChildRef run, std::uint32_t otherPlace) {
-        if (role == Host) return _pairs.appendLanesWith(firstLanes(runLength(run)), runFirst(run), otherPlace);
-        _pairs.appendWithLanes(otherPlace, firstLanes(runLength(run)), runFirst(run));
+    HWY_INLINE void queueLeaf(Role role, ChildRef leaf, std::uint32_t otherIndex) {
+        if (role == Host) return _pairs.appendLanesWith(firstLanes(leafSize(leaf)), leafFirst(leaf), otherIndex);
+        _pairs.appendWithLanes(otherIndex, firstLanes(leafSize(leaf)), leafFirst(leaf));
     }
 
     /// Pushes the children that are within the limit, the nearest on top.
@@ -104,7 +104,7 @@ private:
             _measure.boxes(role, nodeIndex, other, bounds.data());
         }
         const ChildKinds kinds = kindsOf(node);
-        const LaneMask near = (kinds.nodes | kinds.runs) & ~exceeding(bounds, _measure.limit());
+        const LaneMask near = (kinds.nodes | kinds.leaves) & ~exceeding(bounds, _measure.limit());
         for (LaneMask left = near; left != 0; left &= left - 1) {
             const std::uint32_t lane = lowestLane(left);
             Item& pushed = _stack[_size + rankOf(bounds, lane, near)];
@@ -147,8 +147,7 @@ private:
                 }
                 left ^= 1U << nearest;
                 _visitedAny = true;
-                if (_measure.visit({_pairs.first[first + nearest], _pairs.second[first + nearest]}) == Walk::Stop)
-                    return Walk::Stop;
+                if (_measure.visit(_pairs.trianglesAt(first + nearest)) == Walk::Stop) return Walk::Stop;
             }
         }
         return Walk::Continue;
@@ -158,7 +157,7 @@ private:
     Measure& _measure;
     bool _visitedAny = false; ///< Until then the limit may be far too high, and pairs are not left waiting.
     std::uint32_t _size = 0;
-    WorkList<kPairBatch + kLongestRun * kLongestRun> _pairs;
+    WorkList<kPairBatch + kLargestLeaf * kLargestLeaf> _pairs;
     std::array<Item, kMostReordered + std::size_t{2} * kDeepestTree * kTreeWidth> _stack;
 };
 

@@ -5,8 +5,6 @@
 
 #include "core/kernels/OverlapWalk.h"
 
-#include "core/generic/Walks.h"
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/kernels/OverlapWalk.cpp"
 #include <hwy/foreach_target.h>
@@ -18,63 +16,63 @@
 HWY_BEFORE_NAMESPACE();
 namespace osgcollide::core::HWY_NAMESPACE {
 
-struct AllNumbers {
+struct AllIds {
     static constexpr std::uint32_t kProbeSteps = 16;
 
     HWY_INLINE static Floats rank(Role /*role*/, std::uint32_t /*node*/, std::uint32_t /*lane*/, Floats gap) {
         return gap;
     }
     HWY_INLINE static LaneMask unwanted(Role /*role*/, std::uint32_t /*node*/) { return 0; }
-    HWY_INLINE static LaneMask wanted(const std::uint32_t* /*hostPlaces*/, const std::uint32_t* /*guestPlaces*/,
+    HWY_INLINE static LaneMask wanted(const std::uint32_t* /*hostIndices*/, const std::uint32_t* /*guestIndices*/,
                                       LaneMask lanes) {
         return lanes;
     }
-    HWY_INLINE static bool wants(const PlacePair& /*places*/) { return true; }
+    HWY_INLINE static bool wants(const LeafOrderPair& /*indices*/) { return true; }
 };
 
 /// Leaves out the children of one tree whose numbers are all above a limit, and has the lowest searched first.
-struct LowNumbers {
+struct LowIds {
     static constexpr std::uint32_t kProbeSteps = 32;
 
     const MeshPair& pair;
     Role ofTree;
     DetailView detail;
     unsigned shift;
-    const NumberPair& limit;
+    const TriangleIdPair& limit;
 
-    HWY_INLINE bool wants(const PlacePair& places) const { return pair.numbers(places) < limit; }
+    HWY_INLINE bool wants(const LeafOrderPair& indices) const { return pair.ids(indices) < limit; }
 
-    HWY_INLINE LaneMask wanted(const std::uint32_t* hostPlaces, const std::uint32_t* guestPlaces,
+    HWY_INLINE LaneMask wanted(const std::uint32_t* hostIndices, const std::uint32_t* guestIndices,
                                LaneMask lanes) const {
         LaneMask low = 0;
-        const std::uint32_t* places = ofTree == Host ? hostPlaces : guestPlaces;
+        const std::uint32_t* indices = ofTree == Host ? hostIndices : guestIndices;
         for (std::uint32_t lane = 0; lane < kLanes; ++lane)
-            low |= (pair.mesh(ofTree).numberAt(places[lane]) <= limit.a ? 1U : 0U) << lane;
+            low |= (pair.mesh(ofTree).idAt(LeafOrderIndex{indices[lane]}) <= limit.a ? 1U : 0U) << lane;
         return lanes & low;
     }
 
     HWY_INLINE Floats rank(Role role, std::uint32_t node, std::uint32_t lane, Floats gap) const {
-        return role == ofTree ? loadSteps(detail[node].lowestNumber, lane) - all(256) : gap;
+        return role == ofTree ? loadSteps(detail[node].lowestId, lane) - all(256) : gap;
     }
 
     HWY_INLINE LaneMask unwanted(Role role, std::uint32_t node) const {
         if (role != ofTree) return 0;
         LaneMask above = 0;
         for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
-            above |= bitsOf(loadSteps(detail[node].lowestNumber, lane) > all(static_cast<float>(limit.a >> shift)))
+            above |= bitsOf(loadSteps(detail[node].lowestId, lane) > all(static_cast<float>(raw(limit.a) >> shift)))
                      << lane;
         }
         return above;
     }
 };
 
-template <class Numbers>
+template <class IdFilter, bool Counting = false>
 class OverlapWalker {
 public:
-    OverlapWalker(const MeshPair& pair, const UnitPoses& poses, const Numbers& numbers,
-                  FunctionRef<Walk(const PlacePair&)> visit)
-        : _pair(pair), _numbers(numbers), _visit(visit), _sides{{{MeshView(pair.mesh(Host)), poses.mapInto(Host)},
-                                                                 {MeshView(pair.mesh(Guest)), poses.mapInto(Guest)}}} {
+    OverlapWalker(const MeshPair& pair, const UnitPoses& poses, const IdFilter& ids,
+                  FunctionRef<Walk(const LeafOrderPair&)> visit)
+        : _pair(pair), _ids(ids), _visit(visit), _sides{{{MeshView(pair.mesh(Host)), poses.mapInto(Host)},
+                                                         {MeshView(pair.mesh(Guest)), poses.mapInto(Guest)}}} {
         if (const TreeDetail* host = pair.mesh(Host).detailIfCurved()) {
             const TreeDetail* guest = pair.mesh(Guest).detailIfCurved();
             _bothCurved = guest != nullptr;
@@ -94,28 +92,29 @@ public:
         }
         const bool hurried = expect == Expect::FirstPair;
         for (std::uint32_t step = 0; _boxPairs.size != 0 && (step < portion.mostSteps || !portion.rest); ++step) {
-            const bool probing = hurried && step < (_bothCurved ? kProbeStepsIfCurved : Numbers::kProbeSteps);
+            const bool probing = hurried && step < (_bothCurved ? kProbeStepsIfCurved : IdFilter::kProbeSteps);
             if (probing) {
                 _bothCurved ? openDeepestFirst<true>() : openDeepestFirst<false>();
             } else {
                 _bothCurved ? openBatch<true>() : openBatch<false>();
             }
-            const std::uint32_t waiting = _runs[Host].size + _runs[Guest].size;
-            if (waiting >= (probing ? 1 : (hurried ? 8 : kMostWaitingRuns)) && drainRuns(hurried) == Walk::Stop)
+            const std::uint32_t waiting = _leaves[Host].size + _leaves[Guest].size;
+            if (waiting >= (probing ? 1 : (hurried ? 8 : kMostWaitingLeaves)) && drainLeaves(hurried) == Walk::Stop)
                 return Walk::Stop;
         }
         for (std::uint32_t index = 0; index < _boxPairs.size; ++index)
             portion.rest->push_back({_boxPairs.first[index], _boxPairs.second[index]});
-        return drainRuns(true);
+        return drainLeaves(true);
     }
 
-    TestCounts counts; ///< A node counts as eight boxes.
+    /// Zero unless `Counting`. A node counts as eight boxes.
+    const TestCounts& counts() const { return _counts; }
 
 private:
     static constexpr std::uint32_t kProbeStepsIfCurved = 32;
     static constexpr std::uint32_t kBatch = 8;
     static constexpr std::uint32_t kFanOut = kBatch * kTreeWidth;
-    static constexpr std::uint32_t kMostWaitingRuns = 32;
+    static constexpr std::uint32_t kMostWaitingLeaves = 32;
     static constexpr std::uint32_t kTriangleBatch = 64;
     static constexpr std::uint32_t kPairBatch = 64;
     static constexpr std::uint32_t kGuestBit = 1U << 31U; ///< Marks a box pair whose first slot is the guest's.
@@ -137,23 +136,23 @@ private:
     };
 
     bool start() {
-        ++counts.boxes;
-        const Boxes host = slotBox(_sides[Host].mesh.nodes, kRootSlot);
-        const Boxes guest = slotBox(_sides[Guest].mesh.nodes, kRootSlot);
+        if constexpr (Counting) _counts.boxes += 1;
+        const Boxes host = childBox(_sides[Host].mesh.nodes, kRootChild);
+        const Boxes guest = childBox(_sides[Guest].mesh.nodes, kRootChild);
         if (bitsOf(separation(Host, host, guest, mapped(_sides[Host].fromOther, guest)) > zero()) != 0) return false;
-        const ChildRef hostRoot = _sides[Host].mesh.child(kRootSlot);
-        const ChildRef guestRoot = _sides[Guest].mesh.child(kRootSlot);
+        const ChildRef hostRoot = _sides[Host].mesh.child(kRootChild);
+        const ChildRef guestRoot = _sides[Guest].mesh.child(kRootChild);
         if (hostRoot < 0 && guestRoot < 0) {
-            for (std::uint32_t offset = 0; offset < runLength(hostRoot); ++offset) {
-                _pairs.appendWithLanes(runFirst(hostRoot) + offset, firstLanes(runLength(guestRoot)),
-                                       runFirst(guestRoot));
+            for (std::uint32_t offset = 0; offset < leafSize(hostRoot); ++offset) {
+                _pairs.appendWithLanes(leafFirst(hostRoot) + offset, firstLanes(leafSize(guestRoot)),
+                                       leafFirst(guestRoot));
             }
         } else if (hostRoot < 0 || guestRoot < 0) {
-            _runs[hostRoot < 0 ? Host : Guest].append(kRootSlot, kRootSlot);
+            _leaves[hostRoot < 0 ? Host : Guest].append(kRootChild, kRootChild);
         } else {
             const bool hostLarger =
                 hn::GetLane(sum(host.half)) >= hn::GetLane(sum(guest.half)) * _sides[Host].sizeOfOther;
-            _boxPairs.append(hostLarger ? kRootSlot : kRootSlot | kGuestBit, kRootSlot);
+            _boxPairs.append(hostLarger ? kRootChild : kRootChild | kGuestBit, kRootChild);
         }
         return true;
     }
@@ -167,17 +166,17 @@ private:
     /// Tests the children of the first slot against the box of the second, and files the survivors so that the
     /// larger box of each new pair is opened next. If `Ranked`, the deepest overlap ends up on top.
     template <bool Ranked, bool WithSlabs>
-    HWY_INLINE void open(std::uint32_t markedSlot, Slot otherSlot) {
-        const std::uint32_t mark = markedSlot & kGuestBit;
-        const auto role = static_cast<Role>(markedSlot >> 31U);
+    HWY_INLINE void open(std::uint32_t markedChild, ChildIndex otherChild) {
+        const std::uint32_t mark = markedChild & kGuestBit;
+        const auto role = static_cast<Role>(markedChild >> 31U);
         const Side& side = _sides[role];
-        const auto nodeIndex = static_cast<std::uint32_t>(side.mesh.child(markedSlot ^ mark));
+        const auto nodeIndex = static_cast<std::uint32_t>(side.mesh.child(markedChild ^ mark));
         const WideNode& node = side.mesh.nodes[nodeIndex];
-        const Boxes other = slotBox(_sides[otherRole(role)].mesh.nodes, otherSlot);
+        const Boxes other = childBox(_sides[otherRole(role)].mesh.nodes, otherChild);
         const Boxes otherHere = mapped(side.fromOther, other);
         const Floats otherSize = sum(other.half) * all(side.sizeOfOther);
 
-        LaneMask apart = _numbers.unwanted(role, nodeIndex);
+        LaneMask apart = _ids.unwanted(role, nodeIndex);
         LaneMask larger = 0;
         [[maybe_unused]] std::array<float, kTreeWidth> gaps;
         for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
@@ -187,20 +186,20 @@ private:
                 const Side& there = _sides[otherRole(role)];
                 // Not const, or g++ keeps them in memory.
                 Slabs own = side.detail.children(nodeIndex, lane, children);
-                Slabs far = there.detail.slot(otherSlot, other);
+                Slabs far = there.detail.child(otherChild, other);
                 gap = max3(gap, own.gapTo(far, side.fromOther), far.gapTo(own, there.fromOther));
             }
             apart |= bitsOf(gap > zero()) << lane;
             larger |= bitsOf(sum(children.half) >= otherSize) << lane;
-            if constexpr (Ranked) store(_numbers.rank(role, nodeIndex, lane, gap), &gaps[lane]);
+            if constexpr (Ranked) store(_ids.rank(role, nodeIndex, lane, gap), &gaps[lane]);
         }
         const ChildKinds kinds = kindsOf(node);
-        const Slot firstSlot = nodeIndex * kTreeWidth;
+        const ChildIndex firstChild = nodeIndex * kTreeWidth;
         const auto file = [&](LaneMask nodes) HWY_ATTR {
-            _boxPairs.appendLanesWith(nodes & larger, firstSlot | mark, otherSlot);
-            _boxPairs.appendWithLanes(otherSlot | (mark ^ kGuestBit), nodes & ~larger, firstSlot);
+            _boxPairs.appendLanesWith(nodes & larger, firstChild | mark, otherChild);
+            _boxPairs.appendWithLanes(otherChild | (mark ^ kGuestBit), nodes & ~larger, firstChild);
         };
-        _runs[role].appendLanesWith(kinds.runs & ~apart, firstSlot, otherSlot);
+        _leaves[role].appendLanesWith(kinds.leaves & ~apart, firstChild, otherChild);
         const LaneMask nodes = kinds.nodes & ~apart;
         if constexpr (Ranked) {
             const LaneMask deepest = leastAmong(gaps, nodes);
@@ -225,7 +224,7 @@ private:
     template <bool WithSlabs>
     HWY_NOINLINE void openDeepestFirst() {
         const std::uint32_t top = --_boxPairs.size;
-        counts.boxes += kTreeWidth;
+        if constexpr (Counting) _counts.boxes += kTreeWidth;
         open<true, WithSlabs>(_boxPairs.first[top], _boxPairs.second[top]);
     }
 
@@ -233,15 +232,15 @@ private:
     HWY_NOINLINE void openBatch() {
         WorkList<kBatch> batch;
         _boxPairs.popInto(batch, kBatch);
-        counts.boxes += batch.size * kTreeWidth;
+        if constexpr (Counting) _counts.boxes += batch.size * kTreeWidth;
         for (std::uint32_t index = 0; index < batch.size; ++index)
             open<false, WithSlabs>(batch.first[index], batch.second[index]);
     }
 
-    Walk drainRuns(bool testAllPairs) {
+    Walk drainLeaves(bool testAllPairs) {
         for (const Role role : {Host, Guest}) {
-            while (_runs[role].size != 0) {
-                takeRuns(role);
+            while (_leaves[role].size != 0) {
+                takeLeaves(role);
                 cullCandidates(role);
                 if (descend(role) == Walk::Stop) return Walk::Stop;
             }
@@ -250,28 +249,28 @@ private:
     }
 
     /// Turns as many waiting runs as there is room for into candidate triangles.
-    HWY_INLINE void takeRuns(Role role) {
+    HWY_INLINE void takeLeaves(Role role) {
         const MeshView& own = _sides[role].mesh;
         const WideNode* otherNodes = _sides[otherRole(role)].mesh.nodes;
-        auto& runs = _runs[role];
+        auto& leaves = _leaves[role];
         std::uint32_t count = 0;
-        while (runs.size != 0 && count + kLongestRun <= kTriangleBatch) {
-            const ChildRef run = own.child(runs.first[--runs.size]);
-            const Slot otherSlot = runs.second[runs.size];
-            const Boxes box = slotBox(otherNodes, otherSlot);
-            for (std::uint32_t lane = 0; lane < kLongestRun; lane += kLanes) {
+        while (leaves.size != 0 && count + kLargestLeaf <= kTriangleBatch) {
+            const ChildRef leaf = own.child(leaves.first[--leaves.size]);
+            const ChildIndex otherChild = leaves.second[leaves.size];
+            const Boxes box = childBox(otherNodes, otherChild);
+            for (std::uint32_t lane = 0; lane < kLargestLeaf; lane += kLanes) {
 #pragma GCC unroll 3
                 for (int axis = 0; axis < 3; ++axis) {
                     store(box.centre[axis], &_candidates.centre[axis][count + lane]);
                     store(box.half[axis], &_candidates.half[axis][count + lane]);
                 }
             }
-            storeLanes(firstLanes(kLongestRun), runFirst(run), &_candidates.list.first[count]);
-            storeCopies(otherSlot, &_candidates.list.second[count]);
-            count += runLength(run);
+            storeLanes(firstLanes(kLargestLeaf), leafFirst(leaf), &_candidates.list.first[count]);
+            storeCopies(otherChild, &_candidates.list.second[count]);
+            count += leafSize(leaf);
         }
         _candidates.list.size = count;
-        counts.boxes += count;
+        if constexpr (Counting) _counts.boxes += count;
         _candidates.list.pad();
         for (int axis = 0; axis < 3; ++axis) {
             std::fill_n(&_candidates.centre[axis][count], kTreeWidth, 0.0F);
@@ -288,10 +287,10 @@ private:
             LaneMask apart = 0;
             for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
                 const std::uint32_t at = first + lane;
-                _shadows.set(at, mapped(map, _sides[role].mesh.triangles(&list.first[at])));
+                _projections.set(at, mapped(map, _sides[role].mesh.triangles(&list.first[at])));
                 const Boxes boxes{{load(&centre[0][at]), load(&centre[1][at]), load(&centre[2][at])},
                                   {load(&half[0][at]) + slack, load(&half[1][at]) + slack, load(&half[2][at]) + slack}};
-                apart |= bitsOf(_shadows.apart<false>(at, boxes)) << lane;
+                apart |= bitsOf(_projections.apart<false>(at, boxes)) << lane;
             }
             _descents.appendLanesWith(firstLanes(list.size - first) & ~apart, first, 0);
         }
@@ -306,19 +305,19 @@ private:
         while (_descents.size != 0) {
             WorkList<kBatch> batch;
             _descents.popInto(batch, kBatch);
-            counts.boxes += batch.size * kTreeWidth;
+            if constexpr (Counting) _counts.boxes += batch.size * kTreeWidth;
             WorkList<kFanOut> reached;
             for (std::uint32_t index = 0; index < batch.size; ++index) {
                 const std::uint32_t candidate = batch.first[index];
                 const auto nodeIndex = static_cast<std::uint32_t>(other.mesh.child(batch.second[index]));
                 const WideNode& node = other.mesh.nodes[nodeIndex];
-                LaneMask apart = _numbers.unwanted(otherRole(role), nodeIndex);
+                LaneMask apart = _ids.unwanted(otherRole(role), nodeIndex);
                 for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
-                    apart |= bitsOf(_shadows.apart<true>(candidate, childBoxes(node, lane, slack))) << lane;
+                    apart |= bitsOf(_projections.apart<true>(candidate, childBoxes(node, lane, slack))) << lane;
                 }
                 const ChildKinds kinds = kindsOf(node);
                 _descents.appendWithLanes(candidate, kinds.nodes & ~apart, nodeIndex * kTreeWidth);
-                reached.appendWithLanes(candidate, kinds.runs & ~apart, nodeIndex * kTreeWidth);
+                reached.appendWithLanes(candidate, kinds.leaves & ~apart, nodeIndex * kTreeWidth);
             }
             queuePairs(role, reached);
             if (_pairs.size >= kPairBatch && testPairs() == Walk::Stop) return Walk::Stop;
@@ -331,10 +330,10 @@ private:
         std::uint32_t* const other = role == Host ? _pairs.second.data() : _pairs.first.data();
         std::uint32_t count = _pairs.size;
         for (std::uint32_t index = 0; index < reached.size; ++index) {
-            const ChildRef run = _sides[otherRole(role)].mesh.child(reached.second[index]);
+            const ChildRef leaf = _sides[otherRole(role)].mesh.child(reached.second[index]);
             storeCopies(_candidates.list.first[reached.first[index]], own + count);
-            storeLanes(firstLanes(kLongestRun), runFirst(run), other + count);
-            count += runLength(run);
+            storeLanes(firstLanes(kLargestLeaf), leafFirst(leaf), other + count);
+            count += leafSize(leaf);
         }
         _pairs.size = count;
     }
@@ -342,19 +341,19 @@ private:
     HWY_NOINLINE Walk testPairs() {
         _pairs.pad();
         const std::uint32_t count = std::exchange(_pairs.size, 0);
-        counts.triangles += count;
+        if constexpr (Counting) _counts.triangles += count;
         const UnitMap& map = _sides[Host].fromOther;
         for (std::uint32_t first = 0; first < count; first += kLanes) {
-            const LaneMask wanted = _numbers.wanted(&_pairs.first[first], &_pairs.second[first],
-                                                    firstLanes(std::min(count - first, kLanes)));
+            const LaneMask wanted =
+                _ids.wanted(&_pairs.first[first], &_pairs.second[first], firstLanes(std::min(count - first, kLanes)));
             if (wanted == 0) continue;
-            const Verdicts verdicts = judge(_sides[Host].mesh.wedges(&_pairs.first[first]),
-                                            _sides[Guest].mesh.wedges(&_pairs.second[first]), map, wanted);
+            const Verdicts verdicts = judge(_sides[Host].mesh.vertexAndEdges(&_pairs.first[first]),
+                                            _sides[Guest].mesh.vertexAndEdges(&_pairs.second[first]), map, wanted);
             for (LaneMask left = verdicts.meet | verdicts.unsure; left != 0; left &= left - 1) {
                 const std::uint32_t lane = lowestLane(left);
-                const PlacePair places{_pairs.first[first + lane], _pairs.second[first + lane]};
-                if (_numbers.wants(places) && ((verdicts.meet >> lane & 1U) != 0 || _pair.meet(places)) &&
-                    _visit(places) == Walk::Stop)
+                const LeafOrderPair indices = _pairs.trianglesAt(first + lane);
+                if (_ids.wants(indices) && ((verdicts.meet >> lane & 1U) != 0 || _pair.meet(indices)) &&
+                    _visit(indices) == Walk::Stop)
                     return Walk::Stop;
             }
         }
@@ -362,33 +361,40 @@ private:
     }
 
     const MeshPair& _pair;
-    const Numbers& _numbers;
-    FunctionRef<Walk(const PlacePair&)> _visit;
+    const IdFilter& _ids;
+    FunctionRef<Walk(const LeafOrderPair&)> _visit;
     std::array<Side, 2> _sides;
+    TestCounts _counts;
     bool _bothCurved = false; ///< Only then do the slabs save more than they cost.
 
     // A list that is popped from its end stays ordered by depth, and holds at most kFanOut items of each depth.
-    std::array<WorkList<kMostWaitingRuns + kFanOut>, 2> _runs; ///< By Role: (its run's slot, the other's slot)
+    std::array<WorkList<kMostWaitingLeaves + kFanOut>, 2> _leaves; ///< By Role: (its run's slot, the other's slot)
     Candidates _candidates;
-    TriangleShadows<kTriangleBatch> _shadows;
-    WorkList<kPairBatch + kFanOut * kLongestRun> _pairs;         ///< (host place, guest place)
+    TriangleProjections<kTriangleBatch> _projections;
+    WorkList<kPairBatch + kFanOut * kLargestLeaf> _pairs;        ///< (host place, guest place)
     WorkList<kTriangleBatch + kFanOut * kDeepestTree> _descents; ///< (candidate, the other's slot)
     WorkList<kFanOut * 2 * kDeepestTree> _boxPairs;              ///< (marked slot to open, the other's slot)
 };
 
-Walk walkOverlapsKernel(const MeshPair& pair, Expect expect, FunctionRef<Walk(const PlacePair&)> visit,
+Walk walkOverlapsKernel(const MeshPair& pair, Expect expect, FunctionRef<Walk(const LeafOrderPair&)> visit,
                         const Portion& portion) {
-    const AllNumbers numbers;
-    OverlapWalker walker(pair, UnitPoses(pair), numbers, visit);
-    const Walk end = walker.run(expect, portion);
-    if (portion.counts) *portion.counts = walker.counts;
-    return end;
+    const AllIds ids;
+    return OverlapWalker(pair, UnitPoses(pair), ids, visit).run(expect, portion);
 }
 
-void walkLowOverlapsKernel(const MeshPair& pair, const NumberPair& limit, FunctionRef<Walk(const PlacePair&)> visit) {
+TestCounts countOverlapTestsKernel(const MeshPair& pair) {
+    const AllIds ids;
+    const auto ignore = [](const LeafOrderPair& /*indices*/) { return Walk::Continue; };
+    OverlapWalker<AllIds, true> walker(pair, UnitPoses(pair), ids, ignore);
+    walker.run(Expect::AllPairs);
+    return walker.counts();
+}
+
+void walkLowOverlapsKernel(const MeshPair& pair, const TriangleIdPair& limit,
+                           FunctionRef<Walk(const LeafOrderPair&)> visit) {
     const TreeDetail* detail = pair.mesh(pair.roleOfA()).detail();
     OverlapWalker(pair, UnitPoses(pair),
-                  LowNumbers{pair, pair.roleOfA(), DetailView(detail), detail ? detail->numberShift : 0, limit}, visit)
+                  LowIds{pair, pair.roleOfA(), DetailView(detail), detail ? detail->idShift : 0, limit}, visit)
         .run(Expect::FirstPair);
 }
 
@@ -400,15 +406,19 @@ namespace osgcollide::core {
 
 HWY_EXPORT(walkOverlapsKernel);
 HWY_EXPORT(walkLowOverlapsKernel);
+HWY_EXPORT(countOverlapTestsKernel);
 
-void walkLowOverlaps(const MeshPair& pair, const NumberPair& limit, FunctionRef<Walk(const PlacePair&)> visit) {
-    if (pair.isWide()) return HWY_DYNAMIC_DISPATCH(walkLowOverlapsKernel)(pair, limit, visit);
-    generic::walkOverlaps(pair, limit, visit, nullptr);
+void wide::walkLowOverlaps(const MeshPair& pair, const TriangleIdPair& limit,
+                           FunctionRef<Walk(const LeafOrderPair&)> visit) {
+    HWY_DYNAMIC_DISPATCH(walkLowOverlapsKernel)(pair, limit, visit);
 }
 
-Walk walkOverlaps(const MeshPair& pair, Expect expect, FunctionRef<Walk(const PlacePair&)> visit,
-                  const Portion& portion) {
-    if (!pair.isWide()) return generic::walkOverlaps(pair, {}, visit, portion.counts);
+TestCounts wide::countOverlapTests(const MeshPair& pair) {
+    return HWY_DYNAMIC_DISPATCH(countOverlapTestsKernel)(pair);
+}
+
+Walk wide::walkOverlaps(const MeshPair& pair, Expect expect, FunctionRef<Walk(const LeafOrderPair&)> visit,
+                        const Portion& portion) {
     return HWY_DYNAMIC_DISPATCH(walkOverlapsKernel)(pair, expect, visit, portion);
 }
 

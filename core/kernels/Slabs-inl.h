@@ -51,9 +51,9 @@ public:
                 loadSteps(detail.half, lane) * size};
     }
 
-    HWY_INLINE Slabs slot(Slot slot, const Boxes& box) const {
-        const NodeDetail& detail = (*this)[slot / kTreeWidth];
-        const std::uint32_t child = slot % kTreeWidth;
+    HWY_INLINE Slabs child(ChildIndex childIndex, const Boxes& box) const {
+        const NodeDetail& detail = (*this)[childIndex / kTreeWidth];
+        const std::uint32_t child = childIndex % kTreeWidth;
         const Floats size = sum(box.half);
         return {box,
                 {all(detail.normal[0][child]), all(detail.normal[1][child]), all(detail.normal[2][child])},

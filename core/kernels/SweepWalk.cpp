@@ -1,7 +1,5 @@
 #include "core/kernels/SweepWalk.h"
 
-#include "core/generic/Walks.h"
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/kernels/SweepWalk.cpp"
 #include <hwy/foreach_target.h>
@@ -27,7 +25,7 @@ struct Window {
         closes = hn::Min(closes, hn::IfThenElse(hn::AndNot(startsApart, endsApart), crossing, all(1)));
     }
 
-    HWY_INLINE void narrow(const Shadows& fixed, const Shadows& start, const Shadows& end, Floats slack) {
+    HWY_INLINE void narrow(const Projections& fixed, const Projections& start, const Projections& end, Floats slack) {
         const Floats high = fixed.high + slack;
         const Floats low = fixed.low - slack;
         narrow(start.low - high, end.low - high);
@@ -59,15 +57,15 @@ struct Window {
 class SweepMeasure {
 public:
     SweepMeasure(const StraightSweep& sweep, const std::array<MeshView, 2>& meshes, const double& limit,
-                 FunctionRef<Walk(const PlacePair&)> visit)
+                 FunctionRef<Walk(const LeafOrderPair&)> visit)
         : _meshes(meshes), _limit(limit), _visit(visit) {
         const UnitPoses start(*sweep.meshes[Host], *sweep.meshes[Guest], sweep.guestToHost[0]);
         const UnitPoses end(*sweep.meshes[Host], *sweep.meshes[Guest], sweep.guestToHost[1]);
         for (const Role role : {Host, Guest}) {
-            const double bend = sweep.bend[role] * static_cast<double>(meshes[role].frame.scale);
+            const double chordDeviation = sweep.chordDeviation[role] * static_cast<double>(meshes[role].frame.scale);
             Ends& ends = _into[role];
-            ends = {UnitMap::from(start.into[role], start.error[role] + bend),
-                    UnitMap::from(end.into[role], end.error[role] + bend)};
+            ends = {UnitMap::from(start.into[role], start.error[role] + chordDeviation),
+                    UnitMap::from(end.into[role], end.error[role] + chordDeviation)};
             if (ends.start.isBlind() || ends.end.isBlind()) ends.start = ends.end = UnitMap::blind();
             ends.start.slack = ends.end.slack = std::max(ends.start.slack, ends.end.slack);
         }
@@ -76,10 +74,10 @@ public:
 
     HWY_INLINE float sizeOf(Role role) const { return role == Host ? 1 : _guestSize; }
     HWY_INLINE float limit() const { return static_cast<float>(std::min(_limit, 1.0)) + Window::kTimeRounding; }
-    HWY_INLINE Walk visit(const PlacePair& places) const { return _visit(places); }
+    HWY_INLINE Walk visit(const LeafOrderPair& indices) const { return _visit(indices); }
 
-    HWY_INLINE void boxes(Role role, std::uint32_t node, Slot otherSlot, float* bounds) const {
-        const Boxes other = slotBox(_meshes[otherRole(role)].nodes, otherSlot);
+    HWY_INLINE void boxes(Role role, std::uint32_t node, ChildIndex otherChild, float* bounds) const {
+        const Boxes other = childBox(_meshes[otherRole(role)].nodes, otherChild);
         const Ends& here = _into[role];
         const Ends& there = _into[otherRole(role)];
         for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
@@ -91,8 +89,8 @@ public:
         }
     }
 
-    HWY_INLINE void triangle(Role role, std::uint32_t node, std::uint32_t place, float* bounds) const {
-        const Moving other = moving(role, _meshes[otherRole(role)].triangle(place));
+    HWY_INLINE void triangle(Role role, std::uint32_t node, std::uint32_t index, float* bounds) const {
+        const Moving other = moving(role, _meshes[otherRole(role)].triangle(index));
         for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
             const Boxes children = childBoxes(_meshes[role].nodes[node], lane, zero());
             Window window;
@@ -102,9 +100,9 @@ public:
         }
     }
 
-    HWY_INLINE Floats pairs(const std::uint32_t* hostPlaces, const std::uint32_t* guestPlaces) const {
-        const Triangles fixed = _meshes[Host].triangles(hostPlaces);
-        const Moving other = moving(Host, _meshes[Guest].triangles(guestPlaces));
+    HWY_INLINE Floats pairs(const std::uint32_t* hostIndices, const std::uint32_t* guestIndices) const {
+        const Triangles fixed = _meshes[Host].triangles(hostIndices);
+        const Moving other = moving(Host, _meshes[Guest].triangles(guestIndices));
         Window window;
         other.narrowOn(fixed.normal(), window, fixed);
         other.narrowOn(other.start.normal(), window, fixed);
@@ -132,7 +130,8 @@ private:
 
         template <class Shape>
         HWY_INLINE void narrowOn(const Points& axis, Window& window, const Shape& fixed) const {
-            window.narrow(shadowOf(fixed, axis), shadowOf(start, axis), shadowOf(end, axis), slack * sum(abs(axis)));
+            window.narrow(projectionOf(fixed, axis), projectionOf(start, axis), projectionOf(end, axis),
+                          slack * sum(abs(axis)));
         }
 
         /// On the normal, and on the sides of the prism that the triangle sweeps.
@@ -149,12 +148,13 @@ private:
 
     const std::array<MeshView, 2>& _meshes;
     const double& _limit;
-    FunctionRef<Walk(const PlacePair&)> _visit;
+    FunctionRef<Walk(const LeafOrderPair&)> _visit;
     std::array<Ends, 2> _into;
     float _guestSize = 1;
 };
 
-Walk walkSweptPairsKernel(const StraightSweep& sweep, const double& limit, FunctionRef<Walk(const PlacePair&)> visit) {
+Walk walkSweptPairsKernel(const StraightSweep& sweep, const double& limit,
+                          FunctionRef<Walk(const LeafOrderPair&)> visit) {
     const std::array<MeshView, 2> meshes{MeshView(*sweep.meshes[Host]), MeshView(*sweep.meshes[Guest])};
     SweepMeasure measure(sweep, meshes, limit, visit);
     return NearestWalker(meshes, measure).run();
@@ -168,9 +168,8 @@ namespace osgcollide::core {
 
 HWY_EXPORT(walkSweptPairsKernel);
 
-Walk walkSweptPairs(const StraightSweep& sweep, const double& limit, FunctionRef<Walk(const PlacePair&)> visit) {
-    if (sweep.meshes[Host]->publishedLayout() || sweep.meshes[Guest]->publishedLayout())
-        return generic::walkSweptPairs(sweep, limit, visit);
+Walk wide::walkSweptPairs(const StraightSweep& sweep, const double& limit,
+                          FunctionRef<Walk(const LeafOrderPair&)> visit) {
     return HWY_DYNAMIC_DISPATCH(walkSweptPairsKernel)(sweep, limit, visit);
 }
 

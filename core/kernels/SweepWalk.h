@@ -10,11 +10,14 @@ namespace osgcollide::core {
 struct StraightSweep {
     std::array<const TriangleMesh*, 2> meshes; ///< By Role.
     std::array<Affine, 2> guestToHost;         ///< At the start and at the end.
-    std::array<double, 2> bend;                ///< By Role.
+    std::array<double, 2> chordDeviation;      ///< By Role.
 };
+
+namespace wide {
 
 /// Visits every pair of triangles that may meet by the time `limit`, roughly earliest first. The visitor may lower
 /// `limit` as it goes.
-Walk walkSweptPairs(const StraightSweep& sweep, const double& limit, FunctionRef<Walk(const PlacePair&)> visit);
+Walk walkSweptPairs(const StraightSweep& sweep, const double& limit, FunctionRef<Walk(const LeafOrderPair&)> visit);
 
+} // namespace wide
 } // namespace osgcollide::core

@@ -1,7 +1,5 @@
 #include "core/kernels/TreeWalk.h"
 
-#include "core/generic/Walks.h"
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/kernels/TreeWalk.cpp"
 #include <hwy/foreach_target.h>
@@ -15,7 +13,7 @@ namespace osgcollide::core::HWY_NAMESPACE {
 ///   LaneMask missed(const WideNode&, float* keys)   the children to skip, and a key for each of the others
 ///   float limit()                                   keys above this are of no interest
 ///   LaneMask missed(ChildRef run)                   the triangles to skip
-///   Walk visit(std::uint32_t place)
+///   Walk visit(LeafOrderIndex index)
 template <class Query>
 HWY_INLINE Walk walkTree(const TriangleMesh& mesh, Query& query) {
     // An entry is a key above a ChildRef. A key is not negative, so entries sort as integers, without branches.
@@ -28,7 +26,7 @@ HWY_INLINE Walk walkTree(const TriangleMesh& mesh, Query& query) {
             const WideNode& node = nodes[current];
             std::array<float, kTreeWidth> keys;
             const ChildKinds kinds = kindsOf(node);
-            LaneMask hits = (kinds.nodes | kinds.runs) & ~query.missed(node, keys.data());
+            LaneMask hits = (kinds.nodes | kinds.leaves) & ~query.missed(node, keys.data());
             if (hits != 0) {
                 const auto next = [&] {
                     const std::uint32_t lane = lowestLane(hits);
@@ -52,8 +50,8 @@ HWY_INLINE Walk walkTree(const TriangleMesh& mesh, Query& query) {
                 continue;
             }
         } else {
-            for (LaneMask left = firstLanes(runLength(current)) & ~query.missed(current); left != 0; left &= left - 1) {
-                if (query.visit(runFirst(current) + lowestLane(left)) == Walk::Stop) return Walk::Stop;
+            for (LaneMask left = firstLanes(leafSize(current)) & ~query.missed(current); left != 0; left &= left - 1) {
+                if (query.visit(leafTriangle(current, lowestLane(left))) == Walk::Stop) return Walk::Stop;
             }
         }
         do {
@@ -64,18 +62,18 @@ HWY_INLINE Walk walkTree(const TriangleMesh& mesh, Query& query) {
 }
 
 /// With the last repeated, if the run is short.
-HWY_INLINE std::array<std::uint32_t, kLongestRun> placesOf(ChildRef run) {
-    std::array<std::uint32_t, kLongestRun> places{};
-    for (std::uint32_t offset = 0; offset < kLongestRun; ++offset)
-        places[offset] = runFirst(run) + std::min(offset, runLength(run) - 1);
-    return places;
+HWY_INLINE std::array<std::uint32_t, kLargestLeaf> indicesOf(ChildRef leaf) {
+    std::array<std::uint32_t, kLargestLeaf> indices{};
+    for (std::uint32_t offset = 0; offset < kLargestLeaf; ++offset)
+        indices[offset] = leafFirst(leaf) + std::min(offset, leafSize(leaf) - 1);
+    return indices;
 }
 
 /// A distant ray is started where it comes level with the mesh, so that its origin costs the floats no precision.
 class RayQuery {
 public:
     HWY_INLINE RayQuery(const TriangleMesh& mesh, const LocalRay& ray, const double& limit,
-                        FunctionRef<Walk(std::uint32_t, const RayCrossing&)> visit)
+                        FunctionRef<Walk(LeafOrderIndex, const RayCrossing&)> visit)
         : _mesh(mesh), _view(mesh), _ray(ray), _exactLimit(limit), _visit(visit) {
         const double scale = _view.frame.scale;
         const auto [x, y, z] = ray.axes();
@@ -103,11 +101,11 @@ public:
     }
 
     /// The sides of the edges on which the ray passes, as in LocalRay, with a margin.
-    HWY_INLINE LaneMask missed(ChildRef run) const {
-        const std::array<std::uint32_t, kLongestRun> places = placesOf(run);
+    HWY_INLINE LaneMask missed(ChildRef leaf) const {
+        const std::array<std::uint32_t, kLargestLeaf> indices = indicesOf(leaf);
         LaneMask missed = 0;
-        for (std::uint32_t lane = 0; lane < kLongestRun; lane += kLanes) {
-            const Triangles t = _view.triangles<kLongestRun>(&places[lane]);
+        for (std::uint32_t lane = 0; lane < kLargestLeaf; lane += kLanes) {
+            const Triangles t = _view.triangles<kLargestLeaf>(&indices[lane]);
             const Triangles from{t.a - all(_origin), t.b - all(_origin), t.c - all(_origin)};
             const Points x{dot(from.a, all(_across[0])), dot(from.b, all(_across[0])), dot(from.c, all(_across[0]))};
             const Points y{dot(from.a, all(_across[1])), dot(from.b, all(_across[1])), dot(from.c, all(_across[1]))};
@@ -133,18 +131,18 @@ public:
             const Points centre = loadSteps(node.centre, lane);
             const Points half = loadSteps(node.half, lane);
             const Points near = negMulAdd(half, spread, mulAdd(centre, perStep, early));
-            const Points leaves = mulAdd(half, spread, mulAdd(centre, perStep, late));
+            const Points exits = mulAdd(half, spread, mulAdd(centre, perStep, late));
             const Floats enters = hn::Max(hn::Max(near.x, near.y), hn::Max(near.z, zero()));
             store(enters, keys + lane);
-            missed |= bitsOf(enters > hn::Min(hn::Min(leaves.x, leaves.y), hn::Min(leaves.z, all(_limit)))) << lane;
+            missed |= bitsOf(enters > hn::Min(hn::Min(exits.x, exits.y), hn::Min(exits.z, all(_limit)))) << lane;
         }
         return missed;
     }
 
-    HWY_INLINE Walk visit(std::uint32_t place) {
-        const std::optional<RayCrossing> crossing = _ray.cross(_mesh.triangleAt(place));
+    HWY_INLINE Walk visit(LeafOrderIndex index) {
+        const std::optional<RayCrossing> crossing = _ray.cross(_mesh.triangleAt(index));
         if (!crossing || crossing->enters > _exactLimit) return Walk::Continue;
-        const Walk next = _visit(place, *crossing);
+        const Walk next = _visit(index, *crossing);
         updateLimit();
         return next;
     }
@@ -160,7 +158,7 @@ private:
     MeshView _view;
     const LocalRay& _ray;
     const double& _exactLimit;
-    FunctionRef<Walk(std::uint32_t, const RayCrossing&)> _visit;
+    FunctionRef<Walk(LeafOrderIndex, const RayCrossing&)> _visit;
     double _skipped = 0; ///< Keys count from this far along the ray.
     double _keysPerParameter = 1;
     std::array<float, 3> _origin{};
@@ -175,7 +173,7 @@ private:
 class PointQuery {
 public:
     PointQuery(const TriangleMesh& mesh, const Vec3& point, const Vec3& weights, const double& limit,
-               FunctionRef<Walk(std::uint32_t)> visit)
+               FunctionRef<Walk(LeafOrderIndex)> visit)
         : _view(mesh), _exactLimit(limit), _visit(visit) {
         const Vec3 unit = (point - _view.frame.centre.cast<double>()) * _view.frame.scale;
         const double farthest = 1 + largestMagnitude(unit);
@@ -190,7 +188,7 @@ public:
         return static_cast<float>(length * length);
     }
 
-    HWY_INLINE Walk visit(std::uint32_t place) const { return _visit(place); }
+    HWY_INLINE Walk visit(LeafOrderIndex index) const { return _visit(index); }
 
     HWY_INLINE LaneMask missed(const WideNode& node, float* keys) const {
         LaneMask missed = 0;
@@ -203,10 +201,10 @@ public:
         return missed;
     }
 
-    HWY_INLINE LaneMask missed(ChildRef run) const {
+    HWY_INLINE LaneMask missed(ChildRef leaf) const {
         LaneMask missed = 0;
-        for (std::uint32_t lane = 0; lane < kLongestRun; lane += kLanes) {
-            const Triangles t = _view.triangles<kLongestRun>(&placesOf(run)[lane]);
+        for (std::uint32_t lane = 0; lane < kLargestLeaf; lane += kLanes) {
+            const Triangles t = _view.triangles<kLargestLeaf>(&indicesOf(leaf)[lane]);
             const Points slack = all(Vec3f::Constant(_slack).eval());
             missed |=
                 bitsOf(squaredLength(max(t.lowest() - all(_point), all(_point) - t.highest()) - slack) > all(limit()))
@@ -223,7 +221,7 @@ private:
 
     MeshView _view;
     const double& _exactLimit;
-    FunctionRef<Walk(std::uint32_t)> _visit;
+    FunctionRef<Walk(LeafOrderIndex)> _visit;
     Vec3f _point;
     Vec3f _weights;
     float _slack = 0;
@@ -232,7 +230,7 @@ private:
 
 class RegionQuery {
 public:
-    RegionQuery(const TriangleMesh& mesh, std::span<const HalfSpace> region, FunctionRef<Walk(std::uint32_t)> visit)
+    RegionQuery(const TriangleMesh& mesh, std::span<const HalfSpace> region, FunctionRef<Walk(LeafOrderIndex)> visit)
         : _visit(visit) {
         const Vec3 centre = mesh.tree().frame.centre.cast<double>();
         const double scale = mesh.tree().frame.scale;
@@ -246,8 +244,8 @@ public:
     }
 
     HWY_INLINE static float limit() { return 0; }
-    HWY_INLINE static LaneMask missed(ChildRef /*run*/) { return 0; }
-    HWY_INLINE Walk visit(std::uint32_t place) const { return _visit(place); }
+    HWY_INLINE static LaneMask missed(ChildRef /*leaf*/) { return 0; }
+    HWY_INLINE Walk visit(LeafOrderIndex index) const { return _visit(index); }
 
     HWY_INLINE LaneMask missed(const WideNode& node, float* keys) const {
         LaneMask missed = 0;
@@ -255,7 +253,7 @@ public:
             const Boxes boxes = childBoxes(node, lane, zero());
             Floats gap = zero();
             for (std::size_t index = 0; index < _count; ++index) {
-                gap = hn::Max(gap, shadowOf(boxes, all(_planes[index].normal)).low - all(_planes[index].offset));
+                gap = hn::Max(gap, projectionOf(boxes, all(_planes[index].normal)).low - all(_planes[index].offset));
             }
             store(zero(), keys + lane);
             missed |= bitsOf(gap > zero()) << lane;
@@ -269,25 +267,25 @@ private:
         float offset;
     };
 
-    FunctionRef<Walk(std::uint32_t)> _visit;
+    FunctionRef<Walk(LeafOrderIndex)> _visit;
     std::array<Plane, 32> _planes; ///< Any further half-spaces are left to the visitor.
     std::size_t _count = 0;
 };
 
 Walk walkRayKernel(const TriangleMesh& mesh, const LocalRay& ray, const double& limit,
-                   FunctionRef<Walk(std::uint32_t, const RayCrossing&)> visit) {
+                   FunctionRef<Walk(LeafOrderIndex, const RayCrossing&)> visit) {
     RayQuery query(mesh, ray, limit, visit);
     return walkTree(mesh, query);
 }
 
 Walk walkNearPointKernel(const TriangleMesh& mesh, const Vec3& point, const Vec3& weights, const double& limit,
-                         FunctionRef<Walk(std::uint32_t)> visit) {
+                         FunctionRef<Walk(LeafOrderIndex)> visit) {
     PointQuery query(mesh, point, weights, limit, visit);
     return walkTree(mesh, query);
 }
 
 Walk walkRegionKernel(const TriangleMesh& mesh, std::span<const HalfSpace> region,
-                      FunctionRef<Walk(std::uint32_t)> visit) {
+                      FunctionRef<Walk(LeafOrderIndex)> visit) {
     RegionQuery query(mesh, region, visit);
     return walkTree(mesh, query);
 }
@@ -302,21 +300,19 @@ HWY_EXPORT(walkRayKernel);
 HWY_EXPORT(walkNearPointKernel);
 HWY_EXPORT(walkRegionKernel);
 
-Walk walkNearPoint(const TriangleMesh& mesh, const Vec3& point, const Vec3& weights, const double& limit,
-                   FunctionRef<Walk(std::uint32_t)> visit) {
-    if (mesh.publishedLayout()) return generic::walkNearPoint(mesh, point, weights, limit, visit);
+Walk wide::walkNearPoint(const TriangleMesh& mesh, const Vec3& point, const Vec3& weights, const double& limit,
+                         FunctionRef<Walk(LeafOrderIndex)> visit) {
     return mesh.empty() ? Walk::Continue
                         : HWY_DYNAMIC_DISPATCH(walkNearPointKernel)(mesh, point, weights, limit, visit);
 }
 
-Walk walkRay(const TriangleMesh& mesh, const LocalRay& ray, const double& limit,
-             FunctionRef<Walk(std::uint32_t, const RayCrossing&)> visit) {
-    if (mesh.publishedLayout()) return generic::walkRay(mesh, ray, limit, visit);
+Walk wide::walkRay(const TriangleMesh& mesh, const LocalRay& ray, const double& limit,
+                   FunctionRef<Walk(LeafOrderIndex, const RayCrossing&)> visit) {
     return mesh.empty() ? Walk::Continue : HWY_DYNAMIC_DISPATCH(walkRayKernel)(mesh, ray, limit, visit);
 }
 
-Walk walkRegion(const TriangleMesh& mesh, std::span<const HalfSpace> region, FunctionRef<Walk(std::uint32_t)> visit) {
-    if (mesh.publishedLayout()) return generic::walkRegion(mesh, region, visit);
+Walk wide::walkRegion(const TriangleMesh& mesh, std::span<const HalfSpace> region,
+                      FunctionRef<Walk(LeafOrderIndex)> visit) {
     return mesh.empty() ? Walk::Continue : HWY_DYNAMIC_DISPATCH(walkRegionKernel)(mesh, region, visit);
 }
 

@@ -6,20 +6,20 @@
 #include "core/mesh/TriangleMesh.h"
 #include "core/support/FunctionRef.h"
 
-namespace osgcollide::core {
+namespace osgcollide::core::wide {
 
 /// Visits every triangle that the ray meets up to the parameter `limit`, roughly nearest first. The visitor may
 /// lower `limit` as it goes.
 Walk walkRay(const TriangleMesh& mesh, const LocalRay& ray, const double& limit,
-             FunctionRef<Walk(std::uint32_t place, const RayCrossing&)> visit);
+             FunctionRef<Walk(LeafOrderIndex index, const RayCrossing&)> visit);
 
 /// Visits every triangle within `limit` of the point, and some others, roughly nearest first. Lengths are weighted
 /// along each axis. The visitor may lower `limit` as it goes.
 Walk walkNearPoint(const TriangleMesh& mesh, const Vec3& point, const Vec3& weights, const double& limit,
-                   FunctionRef<Walk(std::uint32_t place)> visit);
+                   FunctionRef<Walk(LeafOrderIndex index)> visit);
 
 /// Visits every triangle that reaches into all the half-spaces, and some others, in no fixed order.
 Walk walkRegion(const TriangleMesh& mesh, std::span<const HalfSpace> region,
-                FunctionRef<Walk(std::uint32_t place)> visit);
+                FunctionRef<Walk(LeafOrderIndex index)> visit);
 
-} // namespace osgcollide::core
+} // namespace osgcollide::core::wide

@@ -14,17 +14,17 @@ namespace osgcollide::core::HWY_NAMESPACE {
 
 /// Triangles' shadows on their 13 axes, worked out once for all the boxes that each will meet.
 template <std::uint32_t Capacity>
-class TriangleShadows {
+class TriangleProjections {
 public:
     /// Sets kLanes entries from `index` on.
     HWY_INLINE void set(std::uint32_t index, const Triangles& triangles) {
         const Points low = triangles.lowest();
         const Points high = triangles.highest();
         const Points normal = triangles.normal();
-        put(_normalShadow, index, shadowOf(triangles, normal));
+        put(_onNormal, index, projectionOf(triangles, normal));
 #pragma GCC unroll 3
         for (int i = 0; i < 3; ++i) {
-            put(_boundsShadow[i], index, {low[i], high[i]});
+            put(_onBoxAxes[i], index, {low[i], high[i]});
             store(normal[i], &_normal[i][index]);
             const Points edge = triangles.edge(i);
             const Points& onEdge = triangles[i];
@@ -34,7 +34,7 @@ public:
                 // The edge's other end casts the same shadow as its first, to within the test's slack.
                 const Floats near = across(edge, u, onEdge);
                 const Floats far = across(edge, u, opposite);
-                put(_edgeShadow[i][u], index, {hn::Min(near, far), hn::Max(near, far)});
+                put(_onEdgeAxes[i][u], index, {hn::Min(near, far), hn::Max(near, far)});
                 store(edge[u], &_edge[i][u][index]);
             }
         }
@@ -44,22 +44,24 @@ public:
     template <bool Same>
     HWY_INLINE Mask apart(std::uint32_t index, const Boxes& boxes) const {
         const Points normal = get<Same>(_normal, index);
-        const Floats normalRadius = dotAdd(abs(normal), boxes.half, get<Same>(_normalShadow.radius, index));
-        Floats gap = hn::Abs(dot(normal, boxes.centre) - get<Same>(_normalShadow.middle, index)) - normalRadius;
+        const Floats normalRadius = dotAdd(abs(normal), boxes.half, get<Same>(_onNormal.radius, index));
+        Floats gap = hn::Abs(dot(normal, boxes.centre) - get<Same>(_onNormal.middle, index)) - normalRadius;
 #pragma GCC unroll 3
         for (int i = 0; i < 3; ++i) {
-            const Floats offset = boxes.centre[i] - get<Same>(_boundsShadow[i].middle, index);
-            Floats edgeGap = hn::Abs(offset) - (boxes.half[i] + get<Same>(_boundsShadow[i].radius, index));
+            const Floats offset = boxes.centre[i] - get<Same>(_onBoxAxes[i].middle, index);
+            Floats edgeGap = hn::Abs(offset) - (boxes.half[i] + get<Same>(_onBoxAxes[i].radius, index));
             const Points edge = get<Same>(_edge[i], index);
             const Points length = abs(edge);
 #pragma GCC unroll 3
             for (int u = 0; u < 3; ++u) {
                 const int v = nextOfThree(u);
-                const Shadow& shadow = _edgeShadow[i][u];
-                const Floats middle = hn::NegMulAdd(
-                    edge[u], boxes.centre[v], hn::MulAdd(edge[v], boxes.centre[u], get<Same>(shadow.middle, index)));
-                const Floats radius = hn::MulAdd(length[u], boxes.half[v],
-                                                 hn::MulAdd(length[v], boxes.half[u], get<Same>(shadow.radius, index)));
+                const ProjectionColumns& projection = _onEdgeAxes[i][u];
+                const Floats middle =
+                    hn::NegMulAdd(edge[u], boxes.centre[v],
+                                  hn::MulAdd(edge[v], boxes.centre[u], get<Same>(projection.middle, index)));
+                const Floats radius =
+                    hn::MulAdd(length[u], boxes.half[v],
+                               hn::MulAdd(length[v], boxes.half[u], get<Same>(projection.radius, index)));
                 edgeGap = hn::Max(edgeGap, hn::Abs(middle) - radius);
             }
             gap = hn::Max(gap, edgeGap);
@@ -71,7 +73,7 @@ private:
     static constexpr float kUnderflow = 1e-30F;
 
     using Column = std::array<float, Capacity>;
-    struct Shadow {
+    struct ProjectionColumns {
         Column middle, radius;
     };
 
@@ -79,9 +81,9 @@ private:
         const int v = nextOfThree(u);
         return hn::NegMulAdd(edge[v], point[u], edge[u] * point[v]);
     }
-    HWY_INLINE static void put(Shadow& to, std::uint32_t index, const Shadows& shadow) {
-        store((shadow.low + shadow.high) * all(0.5F), &to.middle[index]);
-        store((shadow.high - shadow.low) * all(0.5F), &to.radius[index]);
+    HWY_INLINE static void put(ProjectionColumns& to, std::uint32_t index, const Projections& projection) {
+        store((projection.low + projection.high) * all(0.5F), &to.middle[index]);
+        store((projection.high - projection.low) * all(0.5F), &to.radius[index]);
     }
     template <bool Same>
     HWY_INLINE static Floats get(const Column& column, std::uint32_t index) {
@@ -92,11 +94,11 @@ private:
         return {get<Same>(columns[0], index), get<Same>(columns[1], index), get<Same>(columns[2], index)};
     }
 
-    alignas(32) std::array<Shadow, 3> _boundsShadow;
+    alignas(32) std::array<ProjectionColumns, 3> _onBoxAxes;
     std::array<Column, 3> _normal;
-    Shadow _normalShadow;
+    ProjectionColumns _onNormal;
     std::array<std::array<Column, 3>, 3> _edge;
-    std::array<std::array<Shadow, 3>, 3> _edgeShadow;
+    std::array<std::array<ProjectionColumns, 3>, 3> _onEdgeAxes;
 };
 
 } // namespace osgcollide::core::HWY_NAMESPACE

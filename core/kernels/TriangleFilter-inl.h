@@ -62,8 +62,8 @@ HWY_INLINE Mask beyondAnEdge(const Triangles& face, const Triangles& other, Floa
 #pragma GCC unroll 3
     for (int i = 0; i < 3; ++i) {
         const Points axis = cross(face.edge(i), normal);
-        gap =
-            hn::Max(gap, hn::NegMulAdd(sum(abs(axis)), slack, gapBetween(shadowOf(face, axis), shadowOf(other, axis))));
+        gap = hn::Max(
+            gap, hn::NegMulAdd(sum(abs(axis)), slack, gapBetween(projectionOf(face, axis), projectionOf(other, axis))));
     }
     return gap > all(1e-30F);
 }
@@ -72,7 +72,8 @@ HWY_INLINE Mask beyondAnEdge(const Triangles& face, const Triangles& other, Floa
 ///
 /// Work is done from the host's first corner. The one large error is then a `shift` of all of q, which moves a height
 /// only in proportion to its normal, so slivers and small triangles are judged as surely as large ones.
-HWY_INLINE Verdicts judge(const Wedges& host, const Wedges& guest, const UnitMap& map, LaneMask wanted) {
+HWY_INLINE Verdicts judge(const VertexAndEdges& host, const VertexAndEdges& guest, const UnitMap& map,
+                          LaneMask wanted) {
     const Points offset = mapped(map, guest.corner) - host.corner;
     Triangles p{{zero(), zero(), zero()}, host.first, host.second};
     Triangles q{offset, offset + turned(map, guest.first), offset + turned(map, guest.second)};

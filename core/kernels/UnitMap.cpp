@@ -3,8 +3,7 @@
 namespace osgcollide::core {
 namespace {
 
-constexpr double kDoubleRounding = 0x1p-50; ///< Of a few operations together.
-constexpr double kLargestReach = 0x1p28;    ///< Fourth powers of coordinates up to this fit a float.
+constexpr double kLargestReach = 0x1p28; ///< Fourth powers of coordinates up to this fit a float.
 
 double rowSumNorm(const Mat3& matrix) {
     return matrix.cwiseAbs().rowwise().sum().maxCoeff();
@@ -37,7 +36,7 @@ UnitPoses::UnitPoses(const TriangleMesh& host, const TriangleMesh& guest, const 
     const double guestSize = 1 / static_cast<double>(guest.tree().frame.scale);
 
     into[Host] = {guestToHost.linear * (hostScale * guestSize), (guestToHost(guestCentre) - hostCentre) * hostScale};
-    error[Host] = kDoubleRounding * hostScale *
+    error[Host] = kShortChainRounding * hostScale *
                   (rowSumNorm(guestToHost.linear) * (largestMagnitude(guestCentre) + guestSize) +
                    largestMagnitude(guestToHost.translation) + largestMagnitude(hostCentre));
 
@@ -45,7 +44,7 @@ UnitPoses::UnitPoses(const TriangleMesh& host, const TriangleMesh& guest, const 
     into[Guest] = into[Host].inverse();
     const double hostReach = rowSumNorm(into[Host].linear) + largestMagnitude(into[Host].translation);
     error[Guest] = rowSumNorm(into[Guest].linear * into[Host].linear - Mat3::Identity()) +
-                   rowSumNorm(into[Guest].linear) * (error[Host] + kDoubleRounding * hostReach);
+                   rowSumNorm(into[Guest].linear) * (error[Host] + kShortChainRounding * hostReach);
 }
 
 } // namespace osgcollide::core

@@ -11,11 +11,10 @@
 //   - evaluating a separating-axis test costs at most 8 more.
 // No test sums to more than 25. The axes themselves need no bound, since any direction may separate.
 
+#include "core/geometry/Rounding.h"
 #include "core/mesh/MeshPair.h"
 
 namespace osgcollide::core {
-
-inline constexpr double kFloatRounding = 0x1p-24;
 
 /// An affine map into a tree's unit coordinates, in float.
 struct UnitMap {

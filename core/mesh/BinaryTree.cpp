@@ -167,7 +167,7 @@ private:
 
 void measureFaces(std::span<const Vec3f> vertices, std::span<const Face> faces, std::span<FaceBox> boxes) {
     std::vector<PackedBox> ofTasks(1 + faces.size() / kFacesInTask);
-    Workers::current().forStretches(faces.size(), kFacesInTask, [&](std::size_t begin, std::size_t end) {
+    Workers::current().forRanges(faces.size(), kFacesInTask, [&](std::size_t begin, std::size_t end) {
         PackedBox all;
         for (std::size_t face = begin; face < end; ++face) {
             FaceBox& box = *new (&boxes[face]) FaceBox;
@@ -182,7 +182,7 @@ void measureFaces(std::span<const Vec3f> vertices, std::span<const Face> faces, 
     for (const PackedBox& box : ofTasks) all.extend(box);
     const UnitFrame frame = UnitFrame::around({all.min.head<3>().matrix(), all.max.head<3>().matrix()});
     const Eigen::Array4f centre(frame.centre.x(), frame.centre.y(), frame.centre.z(), 0);
-    Workers::current().forStretches(faces.size(), kFacesInTask, [&](std::size_t begin, std::size_t end) {
+    Workers::current().forRanges(faces.size(), kFacesInTask, [&](std::size_t begin, std::size_t end) {
         for (std::size_t face = begin; face < end; ++face) {
             FaceBox& box = boxes[face];
             box.min = (box.min - centre) * frame.scale;
@@ -212,7 +212,7 @@ BinaryTree BinaryTree::of(std::span<const Vec3f> vertices, std::span<const Face>
     const std::span<FaceBox> boxes(memory.get(), count);
     measureFaces(vertices, faces, boxes);
 
-    BinaryTree tree{std::make_unique_for_overwrite<Nodes>(2 * count - 1), std::vector<std::uint32_t>(count), {}};
+    BinaryTree tree{std::make_unique_for_overwrite<Nodes>(2 * count - 1), std::vector<TriangleId>(count), {}};
     std::vector<Branch> branches{{0, 0, count, 0}};
     for (std::size_t level = 0; level < branches.size();) {
         Workers::current().forEach(branches.size() - level, 1, [&](std::size_t index) {
@@ -223,8 +223,8 @@ BinaryTree BinaryTree::of(std::span<const Vec3f> vertices, std::span<const Face>
                 return;
             }
             branch.bounds = builder.build(branch.node, branch.first, branch.count, branch.depth);
-            for (std::uint32_t place = branch.first; place < branch.first + branch.count; ++place)
-                tree.order[place] = boxes[place].face();
+            for (std::uint32_t leaf = branch.first; leaf < branch.first + branch.count; ++leaf)
+                tree.order[leaf] = TriangleId{boxes[leaf].face()};
         });
 
         for (const std::size_t end = branches.size(); level < end; ++level) {

@@ -17,7 +17,7 @@ struct BinaryTree {
     using Nodes = BinaryNode[]; // NOLINT(modernize-avoid-c-arrays): a vector would be filled on one thread
 
     std::unique_ptr<Nodes> nodes;
-    std::vector<std::uint32_t> order; ///< The faces, as the leaves have them.
+    std::vector<TriangleId> order;    ///< The faces in leaf order, by their ids 0, 1, 2...
     std::vector<std::uint32_t> tasks; ///< In rising order, subtrees that share no node and hold all the leaves.
 
     /// For at least one face.

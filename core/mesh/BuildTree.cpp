@@ -28,7 +28,7 @@ public:
         _wide.reserve(_tree.order.size() / 12 + 8);
         _wide.emplace_back();
         std::uint32_t filled = 0;
-        place(0, 0, 1, 0, filled);
+        assign(0, 0, 1, 0, filled);
         _wide.shrink_to_fit();
         return std::move(_wide);
     }
@@ -39,13 +39,13 @@ private:
 
     struct Plan {
         /// [n - 1] is how many of n slots go to the left child; 0 if the subtree does better with fewer.
-        std::array<std::uint8_t, kTreeWidth> leftSlots;
-        std::uint8_t leftSlotsAsNode; ///< 0 if, in one slot, the subtree is a run.
+        std::array<std::uint8_t, kTreeWidth> leftWidth;
+        std::uint8_t leftWidthAsNode; ///< 0 if, in one slot, the subtree is a run.
     };
 
     using Plans = Plan[]; // NOLINT(modernize-avoid-c-arrays): a vector would be filled on one thread
 
-    float costAsRun(std::uint32_t node) const {
+    float costAsLeaf(std::uint32_t node) const {
         return _binary[node].area * (0.5F + 0.15F * static_cast<float>(_binary[node].count));
     }
 
@@ -59,60 +59,60 @@ private:
         if (_binary[node].count > 1) return join(node, plan(node + 1), plan(_tree.rightChild(node)));
         _plans[node] = {};
         Costs costs;
-        costs.fill(costAsRun(node));
+        costs.fill(costAsLeaf(node));
         return costs;
     }
 
     Costs join(std::uint32_t node, const Costs& left, const Costs& right) {
         const auto [area, count] = _binary[node];
-        const float runCost = costAsRun(node);
+        const float leafCost = costAsLeaf(node);
         Costs costs;
         Plan& chosen = _plans[node] = {};
-        const std::uint32_t usefulSlots = std::min(count, kTreeWidth);
-        for (std::uint32_t slots = 2; slots <= usefulSlots; ++slots) {
+        const std::uint32_t usefulWidth = std::min(count, kTreeWidth);
+        for (std::uint32_t width = 2; width <= usefulWidth; ++width) {
             float least = std::numeric_limits<float>::max();
             std::uint32_t leastAt = 1;
-            for (std::uint32_t toLeft = 1; toLeft < slots; ++toLeft) {
-                const float cost = left[toLeft - 1] + right[slots - toLeft - 1];
+            for (std::uint32_t toLeft = 1; toLeft < width; ++toLeft) {
+                const float cost = left[toLeft - 1] + right[width - toLeft - 1];
                 leastAt = cost < least ? toLeft : leastAt;
                 least = std::min(least, cost);
             }
-            costs[slots - 1] = least;
-            chosen.leftSlots[slots - 1] = static_cast<std::uint8_t>(leastAt);
+            costs[width - 1] = least;
+            chosen.leftWidth[width - 1] = static_cast<std::uint8_t>(leastAt);
         }
-        const float nodeCost = area + _nodePrice + costs[usefulSlots - 1];
-        const bool asRun = count <= kLongestRun && runCost <= nodeCost;
-        chosen.leftSlotsAsNode = asRun ? 0 : chosen.leftSlots[usefulSlots - 1];
-        costs[0] = asRun ? runCost : nodeCost;
+        const float nodeCost = area + _nodePrice + costs[usefulWidth - 1];
+        const bool asLeaf = count <= kLargestLeaf && leafCost <= nodeCost;
+        chosen.leftWidthAsNode = asLeaf ? 0 : chosen.leftWidth[usefulWidth - 1];
+        costs[0] = asLeaf ? leafCost : nodeCost;
         for (std::uint32_t index = 1; index < kTreeWidth; ++index) {
-            if (index < usefulSlots && costs[index] < costs[index - 1]) continue;
+            if (index < usefulWidth && costs[index] < costs[index - 1]) continue;
             costs[index] = costs[index - 1];
-            chosen.leftSlots[index] = 0;
+            chosen.leftWidth[index] = 0;
         }
         return costs;
     }
 
     /// Puts the subtree of `node`, whose faces start at `first`, into at most `slots` children of `parent`.
-    void place(std::uint32_t node, std::uint32_t first, std::uint32_t slots, std::size_t parent,
-               std::uint32_t& filled) {
+    void assign(std::uint32_t node, std::uint32_t first, std::uint32_t width, std::size_t parent,
+                std::uint32_t& filled) {
         const Plan& chosen = _plans[node];
-        while (slots > 1 && chosen.leftSlots[slots - 1] == 0) --slots;
-        std::uint32_t leftSlots = chosen.leftSlots[slots - 1];
+        while (width > 1 && chosen.leftWidth[width - 1] == 0) --width;
+        std::uint32_t leftWidth = chosen.leftWidth[width - 1];
         std::uint32_t filledBelow = 0;
-        std::uint32_t& target = slots > 1 ? filled : filledBelow;
-        if (slots == 1) {
-            if (chosen.leftSlotsAsNode == 0) {
-                _wide[parent].children[filled++] = runRef(first, _binary[node].count);
+        std::uint32_t& target = width > 1 ? filled : filledBelow;
+        if (width == 1) {
+            if (chosen.leftWidthAsNode == 0) {
+                _wide[parent].children[filled++] = leafRef(first, _binary[node].count);
                 return;
             }
             _wide[parent].children[filled++] = static_cast<ChildRef>(_wide.size());
             parent = _wide.size();
             _wide.emplace_back();
-            slots = std::min(_binary[node].count, kTreeWidth);
-            leftSlots = chosen.leftSlotsAsNode;
+            width = std::min(_binary[node].count, kTreeWidth);
+            leftWidth = chosen.leftWidthAsNode;
         }
-        place(node + 1, first, leftSlots, parent, target);
-        place(_tree.rightChild(node), first + _binary[node + 1].count, slots - leftSlots, parent, target);
+        assign(node + 1, first, leftWidth, parent, target);
+        assign(_tree.rightChild(node), first + _binary[node + 1].count, width - leftWidth, parent, target);
     }
 
     const BinaryTree& _tree;
@@ -124,7 +124,7 @@ private:
 
 } // namespace
 
-std::vector<std::uint32_t> buildTree(std::span<const Vec3f> vertices, std::span<const Face> faces, WideTree& tree) {
+std::vector<TriangleId> buildTree(std::span<const Vec3f> vertices, std::span<const Face> faces, WideTree& tree) {
     tree = {};
     if (faces.empty()) return {};
     const auto count = static_cast<std::uint32_t>(faces.size());

@@ -4,52 +4,47 @@
 #include <utility>
 
 namespace osgcollide::core {
-namespace {
-
-/// How much dearer than when it was built a tree may get before it is built again.
-constexpr double kSpoiledCostRatio = 1.6;
-
-} // namespace
 
 void TriangleMesh::rebuild() {
     _topology.reset();
     std::vector<Face> faces;
-    std::vector<std::uint32_t> numbers;
-    for (std::uint32_t place = 0; place < _faces.size(); ++place) {
-        if (!isOccupied(place)) continue;
-        faces.push_back(_faces[place]);
-        numbers.push_back(_numbers[place]);
-    }
-    build(faces, numbers);
+    std::vector<TriangleId> ids;
+    forEachTriangle([&](LeafOrderIndex index) {
+        faces.push_back(faceAt(index));
+        ids.push_back(idAt(index));
+    });
+    build(faces, ids);
 }
 
-void TriangleMesh::refit() {
+void TriangleMesh::refit(bool onlyMoved) {
     _topology.reset();
     _detail.reset();
     const bool mostlyVacant = _faces.size() > 2 * std::size_t{_size} + 64;
-    if (empty() || mostlyVacant || fit() > kSpoiledCostRatio * _builtCost + 1) rebuild();
+    const bool spoiled = empty() || mostlyVacant || isSpoiled(fitTree(_vertices.data(), _faces, _tree), _builtCost);
+    if (spoiled) rebuild();
+    if (_attachment) _attachment = empty() ? nullptr : _attachment->afterEdit(*this, onlyMoved && !spoiled);
 }
 
 void TriangleMesh::setVertices(std::span<const Vec3f> offsets, const Vec3& origin) {
-    Workers::current().forStretches(offsets.size(), 1U << 15U, [&](std::size_t begin, std::size_t end) {
+    Workers::current().forRanges(offsets.size(), 1U << 15U, [&](std::size_t begin, std::size_t end) {
         std::copy_n(offsets[begin].data(), 3 * (end - begin), _vertices[begin].data());
     });
     _origin = origin;
-    refit();
+    refit(true);
 }
 
-/// Moves the remaining faces of each run below `ref` to its front, and returns what should replace `ref`.
+/// Moves the remaining faces of each leaf below `ref` to its front, and returns what should replace `ref`.
 /// A node left with one child gives way to that child. Its entry stays, with no children.
 ChildRef TriangleMesh::closeGaps(ChildRef ref) {
     if (ref < 0) {
-        const std::uint32_t first = runFirst(ref);
+        const std::uint32_t first = leafFirst(ref);
         std::uint32_t kept = first;
-        for (std::uint32_t place = first; place < first + runLength(ref); ++place) {
-            if (!isOccupied(place)) continue;
-            std::swap(_faces[kept], _faces[place]);
-            std::swap(_numbers[kept++], _numbers[place]);
+        for (std::uint32_t index = first; index < first + leafSize(ref); ++index) {
+            if (!isOccupied(LeafOrderIndex{index})) continue;
+            std::swap(_faces[kept], _faces[index]);
+            std::swap(_ids[kept++], _ids[index]);
         }
-        return kept == first ? 0 : runRef(first, kept - first);
+        return kept == first ? 0 : leafRef(first, kept - first);
     }
     std::array<ChildRef, kTreeWidth> survivors{};
     std::uint32_t count = 0;
@@ -61,18 +56,18 @@ ChildRef TriangleMesh::closeGaps(ChildRef ref) {
     return dropped ? survivors[0] : ref;
 }
 
-void TriangleMesh::removeTriangles(std::span<const std::uint32_t> numbers) {
-    if (numbers.empty()) return;
-    for (const std::uint32_t number : numbers) {
-        const std::uint32_t place = placeOf(number);
-        if (!isOccupied(place)) continue;
-        _numbers[place] = kNoIndex;
+void TriangleMesh::removeTriangles(std::span<const TriangleId> ids) {
+    if (ids.empty()) return;
+    for (const TriangleId id : ids) {
+        const LeafOrderIndex index = indexOf(id);
+        if (!isOccupied(index)) continue;
+        _ids[raw(index)] = kNoTriangleId;
         --_size;
     }
-    _places.reset();
-    if (_published) return rebuild();
+    _indices.reset();
+
     closeGaps(0);
-    refit();
+    refit(false);
 }
 
 std::uint32_t TriangleMesh::depthOf(std::size_t node) const {
@@ -86,36 +81,36 @@ std::uint32_t TriangleMesh::depthOf(std::size_t node) const {
     return depth;
 }
 
-void TriangleMesh::splitTriangle(std::uint32_t number, const Vec3f& offset) {
-    const std::uint32_t place = placeOf(number);
-    const auto [a, b, c] = _faces[place];
+void TriangleMesh::splitTriangle(TriangleId id, const Vec3f& offset) {
+    const std::uint32_t index = raw(indexOf(id));
+    const auto [a, b, c] = _faces[index];
     const auto middle = static_cast<std::uint32_t>(vertices().size());
     _vertices.insert(_vertices.end() - 1, offset);
-    const ChildRef added = runRef(static_cast<std::uint32_t>(_faces.size()), 2);
-    _faces[place] = {a, b, middle};
+    const ChildRef added = leafRef(static_cast<std::uint32_t>(_faces.size()), 2);
+    _faces[index] = {a, b, middle};
     _faces.insert(_faces.end(), {{b, c, middle}, {c, a, middle}});
-    _numbers.insert(_numbers.end(), {_numberLimit, _numberLimit + 1});
-    _numberLimit += 2;
+    _ids.insert(_ids.end(), {TriangleId{_idLimit}, TriangleId{_idLimit + 1}});
+    _idLimit += 2;
     _size += 2;
-    _places.reset();
+    _indices.reset();
 
-    if (_published) return rebuild();
-
-    Slot slot = 0;
-    while (_tree.child(slot) >= 0 || place - runFirst(_tree.child(slot)) >= runLength(_tree.child(slot))) ++slot;
-    const std::size_t parent = slot / kTreeWidth;
+    ChildIndex childIndex = 0;
+    while (_tree.child(childIndex) >= 0 ||
+           index - leafFirst(_tree.child(childIndex)) >= leafSize(_tree.child(childIndex)))
+        ++childIndex;
+    const std::size_t parent = childIndex / kTreeWidth;
     auto& siblings = _tree.nodes[parent].children;
     if (auto* const vacancy = std::find(siblings.data(), siblings.data() + kTreeWidth, 0);
         parent != 0 && vacancy != siblings.data() + kTreeWidth) {
         *vacancy = added;
     } else {
         WideNode grown{};
-        grown.children[0] = std::exchange(siblings[slot % kTreeWidth], static_cast<ChildRef>(_tree.nodes.size()));
+        grown.children[0] = std::exchange(siblings[childIndex % kTreeWidth], static_cast<ChildRef>(_tree.nodes.size()));
         grown.children[1] = added;
         _tree.nodes.push_back(grown);
         if (depthOf(parent) + 3 >= kDeepestTree) rebuild();
     }
-    refit();
+    refit(false);
 }
 
 } // namespace osgcollide::core

@@ -23,12 +23,12 @@ struct ChildBoxes {
     std::array<Lanes, 3> max;
 };
 
-PackedBox boundsOfRun(const Vec3f* vertices, std::span<const Face> faces, ChildRef run) {
+PackedBox boundsOfLeaf(const Vec3f* vertices, std::span<const Face> faces, ChildRef leaf) {
     // Always four faces, the last one repeated: a loop of varying length is mispredicted.
-    const std::uint32_t first = runFirst(run);
-    const std::uint32_t last = first + runLength(run) - 1;
+    const std::uint32_t first = leafFirst(leaf);
+    const std::uint32_t last = first + leafSize(leaf) - 1;
     PackedBox bounds;
-    for (std::uint32_t offset = 0; offset < kLongestRun; ++offset) {
+    for (std::uint32_t offset = 0; offset < kLargestLeaf; ++offset) {
         const Face& face = faces[std::min(first + offset, last)];
         const Eigen::Map<const Eigen::Array4f> a(vertices[face[0]].data());
         const Eigen::Map<const Eigen::Array4f> b(vertices[face[1]].data());
@@ -64,7 +64,7 @@ PackedBox fitNode(const Vec3f* vertices, std::span<const Face> faces, const Pack
     PackedBox bounds;
     for (std::uint32_t child = 0; child < kTreeWidth; ++child) {
         const ChildRef ref = node.children[child];
-        const PackedBox box = ref < 0 ? boundsOfRun(vertices, faces, ref) : (ref > 0 ? nodeBounds[ref] : PackedBox{});
+        const PackedBox box = ref < 0 ? boundsOfLeaf(vertices, faces, ref) : (ref > 0 ? nodeBounds[ref] : PackedBox{});
         bounds.extend(box);
         for (int axis = 0; axis < 3; ++axis) {
             boxes.min[axis][child] = box.min[axis];
@@ -81,7 +81,7 @@ void fitNodes(const Vec3f* vertices, std::span<const Face> faces, std::span<Wide
     flags.assign(nodes.size(), 0);
     std::uint8_t* const waits = flags.data();
     const std::size_t length = Workers::current().count() > 1 ? kNodesInTask : nodes.size();
-    Workers::current().forStretches(nodes.size(), length, [&](std::size_t begin, std::size_t end) {
+    Workers::current().forRanges(nodes.size(), length, [&](std::size_t begin, std::size_t end) {
         for (std::size_t index = end; index-- > begin;) {
             for (std::uint32_t child = 0; end < nodes.size() && child < kTreeWidth; ++child) {
                 const auto below = static_cast<std::size_t>(std::max(nodes[index].children[child], 0));
@@ -120,7 +120,7 @@ double fitTree(const Vec3f* vertices, std::span<const Face> faces, WideTree& tre
     thread_local std::vector<double> sums;
     sums.assign(1 + tree.nodes.size() / kNodesInTask, 0);
     double* const areas = sums.data();
-    Workers::current().forStretches(tree.nodes.size(), kNodesInTask, [&](std::size_t begin, std::size_t end) {
+    Workers::current().forRanges(tree.nodes.size(), kNodesInTask, [&](std::size_t begin, std::size_t end) {
         double area = 0;
         for (std::size_t index = begin; index < end; ++index) {
             WideNode& node = tree.nodes[index];

@@ -27,8 +27,8 @@ MeshPair::MeshPair(const TriangleMesh& a, const Affine& poseA, const TriangleMes
     if (frameToWorld) _hostToWorld = *frameToWorld * _hostToWorld;
 }
 
-bool MeshPair::meet(const PlacePair& places) const {
-    return trianglesMeet(triangle(Host, places), triangle(Guest, places));
+bool MeshPair::meet(const LeafOrderPair& indices) const {
+    return trianglesMeet(triangle(Host, indices), triangle(Guest, indices));
 }
 
 } // namespace osgcollide::core

@@ -11,15 +11,15 @@ constexpr Role otherRole(Role role) {
     return role == Host ? Guest : Host;
 }
 
-/// A triangle of each mesh, by place; indexed by Role.
-using PlacePair = std::array<std::uint32_t, 2>;
+/// A triangle of each mesh, indexed by Role.
+using LeafOrderPair = std::array<LeafOrderIndex, 2>;
 
-/// A triangle of each mesh, by number, in argument order.
-struct NumberPair {
-    std::uint32_t a = kNoIndex;
-    std::uint32_t b = kNoIndex;
+/// A triangle of each mesh, in argument order.
+struct TriangleIdPair {
+    TriangleId a = kNoTriangleId;
+    TriangleId b = kNoTriangleId;
 
-    auto operator<=>(const NumberPair&) const = default; // NOLINT(modernize-use-nullptr)
+    auto operator<=>(const TriangleIdPair&) const = default; // NOLINT(modernize-use-nullptr)
 };
 
 /// Two posed meshes, neither empty. Which is the host depends on their sizes and poses alone, so no answer
@@ -31,28 +31,29 @@ public:
              const Affine* frameToWorld = nullptr);
 
     const TriangleMesh& mesh(Role role) const { return *_meshes[role]; }
-    bool isWide() const { return !mesh(Host).publishedLayout() && !mesh(Guest).publishedLayout(); }
+
     Role roleOfA() const { return _roleOfA; }
     Role roleOfB() const { return otherRole(_roleOfA); }
     const Affine& guestToHost() const { return _guestToHost; }
     const Affine& hostToWorld() const { return _hostToWorld; }
 
     /// In host coordinates.
-    Triangle triangle(Role role, const PlacePair& places) const {
-        const Triangle own = mesh(role).triangleAt(places[role]);
+    Triangle triangle(Role role, const LeafOrderPair& indices) const {
+        const Triangle own = mesh(role).triangleAt(indices[role]);
         return role == Host ? own : _guestToHost(own);
     }
 
-    NumberPair numbers(const PlacePair& places) const {
-        return {mesh(roleOfA()).numberAt(places[roleOfA()]), mesh(roleOfB()).numberAt(places[roleOfB()])};
+    TriangleIdPair ids(const LeafOrderPair& indices) const {
+        return {mesh(roleOfA()).idAt(indices[roleOfA()]), mesh(roleOfB()).idAt(indices[roleOfB()])};
     }
 
-    bool holds(const PlacePair& places) const {
-        return mesh(Host).isOccupied(places[Host]) && mesh(Guest).isOccupied(places[Guest]);
+    /// Whether both indices name triangles, as those kept from before an edit may not.
+    bool isValid(const LeafOrderPair& indices) const {
+        return mesh(Host).isOccupied(indices[Host]) && mesh(Guest).isOccupied(indices[Guest]);
     }
 
     /// The exact test of one pair of triangles.
-    bool meet(const PlacePair& places) const;
+    bool meet(const LeafOrderPair& indices) const;
 
 private:
     std::array<const TriangleMesh*, 2> _meshes{};

@@ -13,20 +13,20 @@ struct NodeDetail {
     std::array<std::array<std::int8_t, kTreeWidth>, 3> normal;
     std::array<std::int8_t, kTreeWidth> middle;
     std::array<std::uint8_t, kTreeWidth> half;
-    /// The lowest triangle number below each child, shifted right by TreeDetail::numberShift.
-    std::array<std::uint8_t, kTreeWidth> lowestNumber;
+    /// The lowest triangle id below each child, shifted right by TreeDetail::idShift.
+    std::array<std::uint8_t, kTreeWidth> lowestId;
 };
 
 inline constexpr std::size_t kBytesPerNode = sizeof(WideNode) + sizeof(NodeDetail);
 
 struct TreeDetail {
     std::vector<NodeDetail> nodes; ///< As in the tree.
-    unsigned numberShift = 0;
+    unsigned idShift = 0;
     bool isCurved = false; ///< Whether the slabs are, on the whole, far thinner than their boxes.
 
-    /// `numbers` is by place, like `faces`.
+    /// `ids` is in leaf order, like `faces`.
     static TreeDetail of(const WideTree& tree, std::span<const Vec3f> vertices, std::span<const Face> faces,
-                         std::span<const std::uint32_t> numbers, std::uint32_t numberLimit);
+                         std::span<const TriangleId> ids, std::uint32_t idLimit);
 };
 
 } // namespace osgcollide::core

@@ -25,7 +25,7 @@ VertexSet VertexSet::fromDoubles(std::span<const Vec3> points) {
 
 bool allFinite(std::span<const Vec3f> points) {
     std::atomic<bool> finite = true;
-    Workers::current().forStretches(points.size(), 1U << 15U, [&](std::size_t begin, std::size_t end) {
+    Workers::current().forRanges(points.size(), 1U << 15U, [&](std::size_t begin, std::size_t end) {
         const Eigen::Map<const Eigen::ArrayXf> values(points[begin].data(),
                                                       static_cast<Eigen::Index>(3 * (end - begin)));
         if ((values * 0.0F).sum() != 0) finite = false; // unlike Eigen's own test, this one is vectorised

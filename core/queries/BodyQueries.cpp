@@ -9,11 +9,11 @@ namespace {
 bool anyPieces(const BodyPair& pair, double limit, BodyWitness& witness,
                FunctionRef<bool(const MeshPair&, Witness&)> test) {
     const PiecePair tried = witness.pieces;
-    if (pair.holds(tried) && test(pair.meshes(tried), witness.places)) return true;
+    if (pair.isValid(tried) && test(pair.meshes(tried), witness.indices)) return true;
     return pair.walkPieces(limit, [&](const PiecePair& pieces) {
-        Witness places = kNoWitness;
-        if (pieces == tried || !test(pair.meshes(pieces), places)) return Walk::Continue;
-        witness = {pieces, places};
+        Witness indices = kNoWitness;
+        if (pieces == tried || !test(pair.meshes(pieces), indices)) return Walk::Continue;
+        witness = {pieces, indices};
         return Walk::Stop;
     }) == Walk::Stop;
 }
@@ -21,14 +21,14 @@ bool anyPieces(const BodyPair& pair, double limit, BodyWitness& witness,
 BodyNearest inWorld(const BodyPair& pair, const PiecePair& pieces, const Nearest& nearest) {
     return {nearest.distance,
             {nearest.points.onA + pair.origin(), nearest.points.onB + pair.origin()},
-            pair.features(pieces, nearest.numbers)};
+            pair.features(pieces, nearest.ids)};
 }
 
 bool meetsRay(const Body& body, const RayQuery& ray) {
     return std::any_of(body.pieces().begin(), body.pieces().end(), [&](const Piece& piece) {
-        return visitRayCrossings(*piece.mesh, piece.local, ray, kInfinity,
-                                 [](std::uint32_t /*place*/, const RayCrossing& /*crossing*/) { return Walk::Stop; }) ==
-               Walk::Stop;
+        return visitRayCrossings(
+                   *piece.mesh, piece.local, ray, kInfinity,
+                   [](LeafOrderIndex /*index*/, const RayCrossing& /*crossing*/) { return Walk::Stop; }) == Walk::Stop;
     });
 }
 
@@ -41,13 +41,13 @@ bool piecesMeet(const BodyPair& pair, const PiecePair& pieces) {
 
 bool bodiesMeet(const BodyPair& pair, BodyWitness& witness) {
     return anyPieces(pair, 0, witness,
-                     [](const MeshPair& meshes, Witness& places) { return meshesMeet(meshes, places); });
+                     [](const MeshPair& meshes, Witness& indices) { return meshesMeet(meshes, indices); });
 }
 
 bool bodiesWithin(const BodyPair& pair, double distance, BodyWitness& witness) {
     // Triangles that cross are nearer than apartWithin finds them, so its "yes" holds for meshes that meet too.
-    return anyPieces(pair, distance, witness, [&](const MeshPair& meshes, Witness& places) {
-        return (distance > 0 && apartWithin(meshes, distance, places)) || meshesMeet(meshes, places);
+    return anyPieces(pair, distance, witness, [&](const MeshPair& meshes, Witness& indices) {
+        return (distance > 0 && apartWithin(meshes, distance, indices)) || meshesMeet(meshes, indices);
     });
 }
 
@@ -64,9 +64,9 @@ std::optional<BodyNearest> firstMeeting(const BodyPair& pair, const BodyWitness&
                                         const std::optional<Parts>& parts) {
     const auto within = [&](const PiecePair& pieces) -> std::optional<BodyNearest> {
         const MeshPair meshes = pair.meshes(pieces);
-        const std::optional<PlacePair> places =
-            firstMeetingTriangles(meshes, pieces == witness.pieces ? witness.places : kNoWitness);
-        return places ? std::optional(inWorld(pair, pieces, nearestOfMeeting(meshes, *places))) : std::nullopt;
+        const std::optional<LeafOrderPair> indices =
+            firstMeetingTriangles(meshes, pieces == witness.pieces ? witness.indices : kNoWitness);
+        return indices ? std::optional(inWorld(pair, pieces, nearestOfMeeting(meshes, *indices))) : std::nullopt;
     };
     if (pair.isOfSinglePieces()) return within({0, 0});
     for (const PiecePair& pieces : pair.piecesInOrder()) {
@@ -81,17 +81,16 @@ std::optional<BodyNearest> nearestPoints(const BodyPair& pair, double limit, Bod
     if (limit == 0) return std::nullopt;
 
     std::optional<BodyNearest> best;
-    const auto offer = [&](const PiecePair& pieces, Witness places) {
-        const std::optional<Nearest> nearest = nearestApart(pair.meshes(pieces), limit, places);
-        if (!nearest ||
-            (best && nearest->distance == limit && best->features < pair.features(pieces, nearest->numbers)))
+    const auto offer = [&](const PiecePair& pieces, Witness indices) {
+        const std::optional<Nearest> nearest = nearestApart(pair.meshes(pieces), limit, indices);
+        if (!nearest || (best && nearest->distance == limit && best->features < pair.features(pieces, nearest->ids)))
             return;
         best = inWorld(pair, pieces, *nearest);
         limit = nearest->distance;
-        witness = {pieces, places};
+        witness = {pieces, indices};
     };
     const PiecePair tried = witness.pieces;
-    if (pair.holds(tried)) offer(tried, witness.places);
+    if (pair.isValid(tried)) offer(tried, witness.indices);
     pair.walkPieces(limit, [&](const PiecePair& pieces) {
         if (pieces != tried) offer(pieces, kNoWitness);
         return Walk::Continue;
@@ -99,7 +98,7 @@ std::optional<BodyNearest> nearestPoints(const BodyPair& pair, double limit, Bod
     return best;
 }
 
-std::optional<BodyNearest> swallowed(const BodyPair& pair, bool outerIsA) {
+std::optional<BodyNearest> enclosedCorner(const BodyPair& pair, bool outerIsA) {
     const Body& outer = outerIsA ? pair.a() : pair.b();
     const Body& inner = outerIsA ? pair.b() : pair.a();
     const Affine outerToNear = outerIsA ? pair.aToNear() : pair.bToNear();
@@ -123,7 +122,7 @@ std::optional<BodyNearest> swallowed(const BodyPair& pair, bool outerIsA) {
     return std::nullopt;
 }
 
-bool holdsWhole(const BodyPair& pair, bool outerIsA) {
+bool enclosesWhole(const BodyPair& pair, bool outerIsA) {
     const Body& outer = outerIsA ? pair.a() : pair.b();
     const Body& inner = outerIsA ? pair.b() : pair.a();
     const Affine toOuter = outerIsA ? pair.bToA() : pair.aToB();
@@ -136,7 +135,7 @@ bool holdsWhole(const BodyPair& pair, bool outerIsA) {
     if (pieces.empty() || !(toOuter.isShift() && inner.isPlain() ? bounds.contains(image) : bounds.intersects(image)))
         return false;
 
-    const Vec3 corner = toOuter(pieces[0].mesh->vertexPose(pieces[0].local)(pieces[0].mesh->triangleAt(0)[0]));
+    const Vec3 corner = toOuter(pieces[0].mesh->vertexPose(pieces[0].local)(pieces[0].mesh->anyCorner()));
     for (int axis = 0; axis < 6; ++axis) {
         if (!meetsRay(outer, {corner, (axis % 2 == 0 ? 1 : -1) * Vec3::Unit(axis / 2)})) return false;
     }

@@ -10,7 +10,7 @@ namespace osgcollide::core {
 /// A Witness with the pieces that it is for.
 struct BodyWitness {
     PiecePair pieces;
-    Witness places = kNoWitness;
+    Witness indices = kNoWitness;
 };
 
 bool bodiesMeet(const BodyPair& pair, BodyWitness& witness);
@@ -34,9 +34,12 @@ std::optional<BodyNearest> nearestPoints(const BodyPair& pair, double limit, Bod
 
 /// For bodies that do not meet: a corner of the lowest piece of the inner body that is within a solid of the outer.
 /// The features name parts only.
-std::optional<BodyNearest> swallowed(const BodyPair& pair, bool outerIsA);
+std::optional<BodyNearest> enclosedCorner(const BodyPair& pair, bool outerIsA);
 
 /// For bodies that do not meet: whether all of the inner is within one solid of the outer.
-bool holdsWhole(const BodyPair& pair, bool outerIsA);
+bool enclosesWhole(const BodyPair& pair, bool outerIsA);
+inline bool holdsWhole(const BodyPair& pair, bool outerIsA) { // former name
+    return enclosesWhole(pair, outerIsA);
+}
 
 } // namespace osgcollide::core

@@ -16,7 +16,7 @@ void walkSweptPieces(const MovingBody& a, const MovingBody& b, double tolerance,
                      FunctionRef<void(const PiecePair&)> visit) {
     if (a.body().pieces().empty() || b.body().pieces().empty()) return;
     const RelativeMotion relative(a.motion(), a.body().bounds(), b.motion(), b.body().bounds());
-    const BoxSweep sweep(relative.chord({0, 1}, tolerance + a.stray() + b.stray()), a.body().bounds(),
+    const BoxSweep sweep(relative.chord({0, 1}, tolerance + a.pieceDeviation() + b.pieceDeviation()), a.body().bounds(),
                          b.body().bounds());
     a.body().tree().walkPairs(
         b.body().tree(), [&](const CentredBox& boxA, const CentredBox& boxB) { return sweep.earliest(boxA, boxB); },
@@ -34,8 +34,7 @@ void offer(const MovingBody& a, const MovingBody& b, const PiecePair& pieces, do
         firstImpact(*a.body().pieces()[pieces.a].mesh, a.motionOf(pieces.a), *b.body().pieces()[pieces.b].mesh,
                     b.motionOf(pieces.b), tolerance, best ? best->time : limit);
     if (!impact) return;
-    const FeaturePair features{a.body().feature(pieces.a, impact->numbers.a),
-                               b.body().feature(pieces.b, impact->numbers.b)};
+    const FeaturePair features{a.body().feature(pieces.a, impact->ids.a), b.body().feature(pieces.b, impact->ids.b)};
     if (!best || impact->time < best->time || features < best->features)
         best = BodyImpact{impact->time, features, impact->point, impact->point, impact->normal, 0};
 }
@@ -62,7 +61,7 @@ Vec3 relativeVelocity(const MovingBody& a, const MovingBody& b, const FeaturePai
 } // namespace
 
 /// One pair of triangles cannot tell a flat face from its rim, so the normal is that of the contact a little later.
-BodyImpact withResponse(const MovingBody& a, const MovingBody& b, BodyImpact impact, bool ofPartsOnly) {
+BodyImpact withContactNormal(const MovingBody& a, const MovingBody& b, BodyImpact impact, bool ofPartsOnly) {
     std::array<Body, 2> storage;
     const BodyPair touching(a.bodyAt(impact.time, storage[0]), a.motion().at(impact.time),
                             b.bodyAt(impact.time, storage[1]), b.motion().at(impact.time));
@@ -92,20 +91,20 @@ double closingSpeed(const MovingBody& a, const MovingBody& b, const FeaturePair&
     return std::max(0.0, -relativeVelocity(a, b, features, time, point).dot(normal));
 }
 
-std::optional<BodyImpact> firstTouch(const MovingBody& a, const MovingBody& b, double tolerance, double limit) {
+std::optional<BodyImpact> timeOfImpact(const MovingBody& a, const MovingBody& b, double tolerance, double limit) {
     return earliest(a, b, tolerance, limit, [](const Parts& /*parts*/) { return true; });
 }
 
 std::optional<BodyImpact> firstImpact(const MovingBody& a, const MovingBody& b, double tolerance) {
-    const std::optional<BodyImpact> touch = firstTouch(a, b, tolerance, 1);
-    return touch ? std::optional(withResponse(a, b, *touch)) : std::nullopt;
+    const std::optional<BodyImpact> touch = timeOfImpact(a, b, tolerance, 1);
+    return touch ? std::optional(withContactNormal(a, b, *touch)) : std::nullopt;
 }
 
 std::optional<BodyImpact> firstImpactAmong(const MovingBody& a, const MovingBody& b, double tolerance,
                                            std::span<const Parts> among) {
     const std::optional<BodyImpact> touch = earliest(
         a, b, tolerance, 1, [&](const Parts& parts) { return std::binary_search(among.begin(), among.end(), parts); });
-    return touch ? std::optional(withResponse(a, b, *touch, true)) : std::nullopt;
+    return touch ? std::optional(withContactNormal(a, b, *touch, true)) : std::nullopt;
 }
 
 std::vector<BodyImpact> partImpacts(const MovingBody& a, const MovingBody& b, double tolerance,
@@ -116,7 +115,7 @@ std::vector<BodyImpact> partImpacts(const MovingBody& a, const MovingBody& b, do
     });
     std::vector<BodyImpact> impacts;
     for (const auto& [parts, impact] : byParts) {
-        if (impact) impacts.push_back(withResponse(a, b, *impact, true));
+        if (impact) impacts.push_back(withContactNormal(a, b, *impact, true));
     }
     return impacts;
 }

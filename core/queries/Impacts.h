@@ -21,8 +21,8 @@ std::optional<BodyImpact> firstImpact(const MovingBody& a, const MovingBody& b, 
 
 /// The two halves of firstImpact, for finding the first among many: the touch, if no later than `limit`, with a rough
 /// normal; and then its centre, normal and speed.
-std::optional<BodyImpact> firstTouch(const MovingBody& a, const MovingBody& b, double tolerance, double limit);
-BodyImpact withResponse(const MovingBody& a, const MovingBody& b, BodyImpact impact, bool ofPartsOnly = false);
+std::optional<BodyImpact> timeOfImpact(const MovingBody& a, const MovingBody& b, double tolerance, double limit);
+BodyImpact withContactNormal(const MovingBody& a, const MovingBody& b, BodyImpact impact, bool ofPartsOnly = false);
 
 /// The first touch of each two parts that `wanted` accepts, in the order of the parts.
 std::vector<BodyImpact> partImpacts(const MovingBody& a, const MovingBody& b, double tolerance,

@@ -1,119 +1,116 @@
 #include "core/queries/MeshPairQueries.h"
 
-#include "core/generic/MarkedFront.h"
 #include "core/geometry/RelativeMotion.h"
 #include "core/geometry/TriangleIntersection.h"
 #include "core/geometry/TriangleOverlap.h"
-#include "core/kernels/DistanceWalk.h"
-#include "core/kernels/SweepWalk.h"
-#include "core/queries/SplitWalk.h"
+#include "core/queries/Dispatch.h"
 #include "core/support/SortByKey.h"
 
 namespace osgcollide::core {
 namespace {
 
-std::uint64_t keyOf(const NumberPair& numbers) {
-    return std::uint64_t{numbers.a} << 32U | numbers.b;
+std::uint64_t keyOf(const TriangleIdPair& ids) {
+    return std::uint64_t{raw(ids.a)} << 32U | raw(ids.b);
 }
 
 /// For triangles that do not meet.
-Nearest nearestOf(const MeshPair& pair, const PlacePair& places) {
+Nearest nearestOf(const MeshPair& pair, const LeafOrderPair& indices) {
     const Affine toLengths = pair.hostToWorld().withoutTranslation();
     const PointPair points =
-        closestPointsApart(toLengths(pair.triangle(Host, places)), toLengths(pair.triangle(Guest, places)));
+        closestPointsApart(toLengths(pair.triangle(Host, indices)), toLengths(pair.triangle(Guest, indices)));
     const std::array<Vec3, 2> byRole{points.onA + pair.hostToWorld().translation,
                                      points.onB + pair.hostToWorld().translation};
     return {std::max(std::sqrt(points.squaredDistance()), std::numeric_limits<double>::min()),
             {byRole[pair.roleOfA()], byRole[pair.roleOfB()]},
-            pair.numbers(places)};
+            pair.ids(indices)};
 }
 
 } // namespace
 
-bool meshesMeet(const MeshPair& pair, Witness& witness, MarkedFront* front) {
-    if (pair.holds(witness) && pair.meet(witness)) return true;
-    const auto keep = [&](const PlacePair& places) {
-        witness = places;
+bool meshesMeet(const MeshPair& pair, Witness& witness, std::any* front) {
+    if (pair.isValid(witness) && pair.meet(witness)) return true;
+    const auto keep = [&](const LeafOrderPair& indices) {
+        witness = indices;
         return Walk::Stop;
     };
-    return (front ? front->walk(pair, keep) : walkOverlapsShared(pair, Expect::FirstPair, keep)) == Walk::Stop;
+    return walkOverlapsShared(pair, Expect::FirstPair, keep, front) == Walk::Stop;
 }
 
-std::vector<PlacePair> meetingTriangles(const MeshPair& pair) {
-    std::vector<PlacePair> found;
-    walkOverlapsShared(pair, Expect::AllPairs, [&](const PlacePair& places) {
-        found.push_back(places);
+std::vector<LeafOrderPair> meetingTriangles(const MeshPair& pair) {
+    std::vector<LeafOrderPair> found;
+    walkOverlapsShared(pair, Expect::AllPairs, [&](const LeafOrderPair& indices) {
+        found.push_back(indices);
         return Walk::Continue;
     });
-    thread_local std::vector<PlacePair> scratch;
-    sortByKey(found, scratch, [&](const PlacePair& places) { return keyOf(pair.numbers(places)); });
+    thread_local std::vector<LeafOrderPair> scratch;
+    sortByKey(found, scratch, [&](const LeafOrderPair& indices) { return keyOf(pair.ids(indices)); });
     return found;
 }
 
-std::span<const NumberPair> meetingNumbers(const MeshPair& pair) {
-    thread_local std::array<std::vector<NumberPair>, 2> lists;
-    std::vector<NumberPair>& found = lists[0];
+std::span<const TriangleIdPair> meetingIds(const MeshPair& pair) {
+    thread_local std::array<std::vector<TriangleIdPair>, 2> lists;
+    std::vector<TriangleIdPair>& found = lists[0];
     found.clear();
-    walkOverlapsShared(pair, Expect::AllPairs, [&](const PlacePair& places) {
-        found.push_back(pair.numbers(places));
+    walkOverlapsShared(pair, Expect::AllPairs, [&](const LeafOrderPair& indices) {
+        found.push_back(pair.ids(indices));
         return Walk::Continue;
     });
-    sortByKey(found, lists[1], [](const NumberPair& numbers) { return keyOf(numbers); });
+    sortByKey(found, lists[1], [](const TriangleIdPair& ids) { return keyOf(ids); });
     return found;
 }
 
-std::optional<PlacePair> firstMeetingTriangles(const MeshPair& pair, const Witness& witness) {
-    std::optional<PlacePair> first;
-    NumberPair lowest;
-    const auto keep = [&](const PlacePair& places) {
-        lowest = pair.numbers(places);
-        first = places;
+std::optional<LeafOrderPair> firstMeetingTriangles(const MeshPair& pair, const Witness& witness) {
+    std::optional<LeafOrderPair> first;
+    TriangleIdPair lowest;
+    const auto keep = [&](const LeafOrderPair& indices) {
+        lowest = pair.ids(indices);
+        first = indices;
         return Walk::Continue;
     };
-    if (pair.holds(witness) && pair.meet(witness)) keep(witness);
+    if (pair.isValid(witness) && pair.meet(witness)) keep(witness);
     walkLowOverlaps(pair, lowest, keep);
     return first;
 }
 
-Nearest nearestOfMeeting(const MeshPair& pair, const PlacePair& places) {
-    const Vec3 point = pair.hostToWorld()(sharedPoint(pair.triangle(Host, places), pair.triangle(Guest, places)));
-    return {0, {point, point}, pair.numbers(places)};
+Nearest nearestOfMeeting(const MeshPair& pair, const LeafOrderPair& indices) {
+    const Vec3 point = pair.hostToWorld()(sharedPoint(pair.triangle(Host, indices), pair.triangle(Guest, indices)));
+    return {0, {point, point}, pair.ids(indices)};
 }
 
 std::optional<Nearest> nearestApart(const MeshPair& pair, double limit, Witness& witness) {
     std::optional<Nearest> best;
-    const auto offer = [&](const PlacePair& places) {
-        const Nearest nearest = nearestOf(pair, places);
-        if (nearest.distance < limit || (nearest.distance == limit && (!best || nearest.numbers < best->numbers))) {
+    const auto offer = [&](const LeafOrderPair& indices) {
+        const Nearest nearest = nearestOf(pair, indices);
+        if (nearest.distance < limit || (nearest.distance == limit && (!best || nearest.ids < best->ids))) {
             best = nearest;
             limit = nearest.distance;
-            witness = places;
+            witness = indices;
         }
         return Walk::Continue;
     };
-    if (pair.holds(witness)) offer(Witness(witness));
+    if (pair.isValid(witness)) offer(Witness(witness));
     walkNearPairs(pair, limit, offer);
     return best;
 }
 
 bool apartWithin(const MeshPair& pair, double distance, Witness& witness) {
-    const auto stopIfNear = [&](const PlacePair& places) {
-        if (nearestOf(pair, places).distance > distance) return Walk::Continue;
-        witness = places;
+    const auto stopIfNear = [&](const LeafOrderPair& indices) {
+        if (nearestOf(pair, indices).distance > distance) return Walk::Continue;
+        witness = indices;
         return Walk::Stop;
     };
-    return (pair.holds(witness) && stopIfNear(Witness(witness)) == Walk::Stop) ||
+    return (pair.isValid(witness) && stopIfNear(Witness(witness)) == Walk::Stop) ||
            walkNearPairs(pair, distance, stopIfNear) == Walk::Stop;
 }
 
-std::vector<NumberPair> selfIntersections(const TriangleMesh& mesh) {
-    std::vector<NumberPair> pairs;
+std::vector<TriangleIdPair> selfIntersections(const TriangleMesh& mesh) {
+    std::vector<TriangleIdPair> pairs;
     if (mesh.empty()) return pairs;
     const MeshPair pair(mesh, {}, mesh, {});
-    walkOverlapsShared(pair, Expect::AllPairs, [&](const PlacePair& places) {
-        const NumberPair numbers = pair.numbers(places);
-        if (numbers.a < numbers.b && !shareCorner(mesh.triangleAt(places[Host]), mesh.triangleAt(places[Guest])))
-            pairs.push_back(numbers);
+    walkOverlapsShared(pair, Expect::AllPairs, [&](const LeafOrderPair& indices) {
+        const TriangleIdPair ids = pair.ids(indices);
+        if (ids.a < ids.b && !shareCorner(mesh.triangleAt(indices[Host]), mesh.triangleAt(indices[Guest])))
+            pairs.push_back(ids);
         return Walk::Continue;
     });
     std::sort(pairs.begin(), pairs.end());
@@ -144,18 +141,19 @@ std::optional<MeshImpact> firstImpact(const TriangleMesh& a, const Motion& motio
         if (span.min > limit) break;
         const RelativeMotion::Chord chord = relative.chord(span, tolerance);
         double limitInSpan = (limit - span.min) * spanCount;
-        walkSweptPairs({meshes, chord.secondToFirst, chord.bend}, limitInSpan, [&](const PlacePair& places) {
-            const auto touch =
-                relative.firstTouch(meshes[Host]->triangleAt(places[Host]), meshes[Guest]->triangleAt(places[Guest]),
-                                    {span.min, std::min(span.max, limit)}, tolerance);
-            const NumberPair numbers{a.numberAt(places[roleOfA]), b.numberAt(places[otherRole(roleOfA)])};
-            if (touch && (!best || touch->time < best->time || numbers < best->numbers)) {
-                best = MeshImpact{touch->time, touch->point, roleOfA == Host ? touch->normal : -touch->normal, numbers};
-                limit = touch->time;
-                limitInSpan = (limit - span.min) * spanCount;
-            }
-            return Walk::Continue;
-        });
+        walkSweptPairs(
+            {meshes, chord.secondToFirst, chord.chordDeviation}, limitInSpan, [&](const LeafOrderPair& indices) {
+                const auto touch = relative.timeOfImpact(meshes[Host]->triangleAt(indices[Host]),
+                                                         meshes[Guest]->triangleAt(indices[Guest]),
+                                                         {span.min, std::min(span.max, limit)}, tolerance);
+                const TriangleIdPair ids{a.idAt(indices[roleOfA]), b.idAt(indices[otherRole(roleOfA)])};
+                if (touch && (!best || touch->time < best->time || ids < best->ids)) {
+                    best = MeshImpact{touch->time, touch->point, roleOfA == Host ? touch->normal : -touch->normal, ids};
+                    limit = touch->time;
+                    limitInSpan = (limit - span.min) * spanCount;
+                }
+                return Walk::Continue;
+            });
     }
     return best;
 }

@@ -2,7 +2,7 @@
 
 #include "core/geometry/Predicates.h"
 #include "core/geometry/TriangleIntersection.h"
-#include "core/kernels/TreeWalk.h"
+#include "core/queries/Dispatch.h"
 
 namespace osgcollide::core {
 namespace {
@@ -33,17 +33,17 @@ LocalRay RayQuery::before(const Affine& pose) const {
 }
 
 Walk visitRayCrossings(const TriangleMesh& mesh, const Affine& pose, const RayQuery& ray, const double& limit,
-                       FunctionRef<Walk(std::uint32_t, const RayCrossing&)> visit) {
+                       FunctionRef<Walk(LeafOrderIndex, const RayCrossing&)> visit) {
     const LocalRay local = pose.isShift() ? LocalRay(ray.origin - (pose.translation + mesh.origin()), ray.direction)
                                           : ray.before(mesh.vertexPose(pose));
     if (!ray.cullBackFaces) return walkRay(mesh, local, limit, visit);
-    return walkRay(mesh, local, limit, [&](std::uint32_t place, const RayCrossing& crossing) {
-        return crossing.facing < 0 ? Walk::Continue : visit(place, crossing);
+    return walkRay(mesh, local, limit, [&](LeafOrderIndex index, const RayCrossing& crossing) {
+        return crossing.facing < 0 ? Walk::Continue : visit(index, crossing);
     });
 }
 
-Vec3 frontNormal(const TriangleMesh& mesh, const Affine& pose, std::uint32_t place) {
-    const Triangle triangle = mesh.triangleAt(place);
+Vec3 frontNormal(const TriangleMesh& mesh, const Affine& pose, LeafOrderIndex index) {
+    const Triangle triangle = mesh.triangleAt(index);
     if (pose.isShift()) return areaNormal(triangle).normalized();
     const Vec3 normal =
         pose.direction(triangle[1] - triangle[0]).cross(pose.direction(triangle[2] - triangle[0])).normalized();
@@ -51,12 +51,12 @@ Vec3 frontNormal(const TriangleMesh& mesh, const Affine& pose, std::uint32_t pla
 }
 
 Walk visitTouching(const TriangleMesh& mesh, const Affine& pose, const Volume& volume,
-                   FunctionRef<Walk(std::uint32_t)> visit) {
+                   FunctionRef<Walk(LeafOrderIndex)> visit) {
     const Affine toVolume = mesh.vertexPose(relativePose(pose, volume.frame()));
     thread_local std::vector<HalfSpace> region; // walkRegion has read it by the time that it visits
     volume.enclose(toVolume, region);
-    return walkRegion(mesh, region, [&](std::uint32_t place) {
-        return volume.touches(toVolume(mesh.triangleAt(place))) ? visit(place) : Walk::Continue;
+    return walkRegion(mesh, region, [&](LeafOrderIndex index) {
+        return volume.touches(toVolume(mesh.triangleAt(index))) ? visit(index) : Walk::Continue;
     });
 }
 
@@ -68,8 +68,8 @@ bool encloses(const TriangleMesh& mesh, const Vec3& point) {
                                          {Vec3::UnitZ(), point.z()},
                                          {-Vec3::UnitZ(), -point.z()}}};
     std::vector<Triangle> crossed;
-    const Walk end = walkRegion(mesh, beam, [&](std::uint32_t place) {
-        const Triangle triangle = withSortedCorners(mesh.triangleAt(place));
+    const Walk end = walkRegion(mesh, beam, [&](LeafOrderIndex index) {
+        const Triangle triangle = withSortedCorners(mesh.triangleAt(index));
         if (trianglesMeet(triangle, {point, point, point})) return Walk::Stop;
         if (crossedAlongX(triangle, point) && std::find(crossed.begin(), crossed.end(), triangle) == crossed.end())
             crossed.push_back(triangle);

@@ -21,15 +21,15 @@ struct RayQuery {
 /// Visits each triangle that the ray meets up to the parameter `limit`, which the visitor may lower. The crossing's
 /// facing is as seen in the world, with a mirrored pose keeping a mesh's outside its outside.
 Walk visitRayCrossings(const TriangleMesh& mesh, const Affine& pose, const RayQuery& ray, const double& limit,
-                       FunctionRef<Walk(std::uint32_t place, const RayCrossing&)> visit);
+                       FunctionRef<Walk(LeafOrderIndex index, const RayCrossing&)> visit);
 
 /// The unit normal of a triangle in the world, on the side from which it is wound anticlockwise before the pose.
 /// Zero if it has no area.
-Vec3 frontNormal(const TriangleMesh& mesh, const Affine& pose, std::uint32_t place);
+Vec3 frontNormal(const TriangleMesh& mesh, const Affine& pose, LeafOrderIndex index);
 
 /// Visits each triangle that touches the volume, in no fixed order.
 Walk visitTouching(const TriangleMesh& mesh, const Affine& pose, const Volume& volume,
-                   FunctionRef<Walk(std::uint32_t place)> visit);
+                   FunctionRef<Walk(LeafOrderIndex index)> visit);
 
 /// Whether a point, in vertex coordinates, is on a closed mesh or in its solid. Exact.
 bool encloses(const TriangleMesh& mesh, const Vec3& point);

@@ -14,13 +14,13 @@ Overlaps Overlaps::of(const BodyPair& pair, FunctionRef<bool(const PiecePair&)> 
         if (!wanted(pieces)) continue;
         const MeshPair meshes = pair.meshes(pieces);
         const Affine& toNear = meshes.hostToWorld();
-        for (const PlacePair& places : meetingTriangles(meshes)) {
-            const std::array<Triangle, 2> triangles{meshes.triangle(Host, places), meshes.triangle(Guest, places)};
+        for (const LeafOrderPair& indices : meetingTriangles(meshes)) {
+            const std::array<Triangle, 2> triangles{meshes.triangle(Host, indices), meshes.triangle(Guest, indices)};
             const std::size_t first = all.segments.size();
             appendSharedSegments(triangles[Host], triangles[Guest], all.segments);
             for (Segment& segment : std::span(all.segments).subspan(first))
                 segment = {toNear(segment[0]), toNear(segment[1])};
-            all.pairs.push_back({pair.features(pieces, meshes.numbers(places)), toNear(triangles[meshes.roleOfA()]),
+            all.pairs.push_back({pair.features(pieces, meshes.ids(indices)), toNear(triangles[meshes.roleOfA()]),
                                  toNear(triangles[meshes.roleOfB()]), static_cast<std::uint32_t>(first),
                                  static_cast<std::uint32_t>(all.segments.size() - first)});
         }

@@ -5,7 +5,7 @@
 #include "core/queries/Parting.h"
 
 #include "core/geometry/TriangleOverlap.h"
-#include "core/kernels/OverlapWalk.h"
+#include "core/queries/Dispatch.h"
 #include "core/queries/MeshQueries.h"
 #include "core/queries/PartingDirections.h"
 
@@ -103,9 +103,9 @@ private:
         moved.walkPieces(0, [&](const PiecePair& pieces) {
             if (!_scope.pieces(pieces)) return Walk::Continue;
             const MeshPair meshes = moved.meshes(pieces);
-            return walkOverlaps(meshes, Expect::AllPairs, [&](const PlacePair& places) {
-                const Triangle a = meshes.hostToWorld()(meshes.triangle(meshes.roleOfA(), places));
-                const Triangle b = meshes.hostToWorld()(meshes.triangle(meshes.roleOfB(), places));
+            return walkOverlaps(meshes, Expect::AllPairs, [&](const LeafOrderPair& indices) {
+                const Triangle a = meshes.hostToWorld()(meshes.triangle(meshes.roleOfA(), indices));
+                const Triangle b = meshes.hostToWorld()(meshes.triangle(meshes.roleOfB(), indices));
                 const double known = exit.value_or(-1);
                 const bool mayRaise = move + project(a, direction).max - project(b, direction).min + _nudge > known;
                 if (mayRaise && _scope.triangles(a, b)) exit = std::max(known, move + exitDistance(a, b, direction));
@@ -117,19 +117,19 @@ private:
     }
 
     bool leavesOneInside(const BodyPair& moved) const {
-        const auto holds = [](const Piece& outer, const Affine& outerPose, const Piece& inner,
-                              const Affine& innerPose) {
+        const auto enclosesIt = [](const Piece& outer, const Affine& outerPose, const Piece& inner,
+                                   const Affine& innerPose) {
             const Affine toOuter = relativePose(innerPose * inner.local, outerPose * outer.local);
             // One vertex is asked first, which spares nearly all contacts the cost of finding the meshes' topology.
-            const Vec3 vertex =
-                toOuter(Vec3(inner.mesh->origin() + inner.mesh->triangleAt(0)[0])) - outer.mesh->origin();
+            const Vec3 vertex = toOuter(Vec3(inner.mesh->origin() + inner.mesh->anyCorner())) - outer.mesh->origin();
             return encloses(*outer.mesh, vertex) && outer.mesh->topology().closed &&
                    enclosedSheets(*outer.mesh, {}, *inner.mesh, toOuter) == inner.mesh->topology().sheetCorners.size();
         };
         return std::any_of(_metPieces.begin(), _metPieces.end(), [&](const PiecePair& pieces) {
             const Piece& a = moved.a().pieces()[pieces.a];
             const Piece& b = moved.b().pieces()[pieces.b];
-            return holds(a, moved.aToNear(), b, moved.bToNear()) || holds(b, moved.bToNear(), a, moved.aToNear());
+            return enclosesIt(a, moved.aToNear(), b, moved.bToNear()) ||
+                   enclosesIt(b, moved.bToNear(), a, moved.aToNear());
         });
     }
 

@@ -1,7 +1,7 @@
 #include "core/queries/Sounder.h"
 
 #include "core/geometry/TriangleDistance.h"
-#include "core/kernels/TreeWalk.h"
+#include "core/queries/Dispatch.h"
 #include "core/queries/MeshQueries.h"
 
 namespace osgcollide::core {
@@ -21,7 +21,7 @@ Sounder::Sounder(const Body& body, const Affine& pose)
 Sounding Sounder::sound(const Vec3& point) const {
     constexpr double kTie = 1 + 1e-7; // triangles that share the nearest edge or corner
     Sounding found;
-    std::tuple best(kInfinity, kNoIndex, kNoIndex);
+    std::tuple best(kInfinity, kNoIndex, kNoTriangleId);
     Interval cosines{kInfinity, -kInfinity};
     double limit = kInfinity;
 
@@ -32,14 +32,14 @@ Sounding Sounder::sound(const Vec3& point) const {
     _body->tree().walk(bound, limit, [&](std::uint32_t index) {
         const TriangleMesh& mesh = *_body->pieces()[index].mesh;
         const PlacedPiece& piece = _pieces[index];
-        return walkNearPoint(mesh, piece.toVertices(point), piece.weights, limit, [&](std::uint32_t place) {
-            const Triangle triangle = piece.fromVertices(mesh.triangleAt(place));
+        return walkNearPoint(mesh, piece.toVertices(point), piece.weights, limit, [&](LeafOrderIndex candidate) {
+            const Triangle triangle = piece.fromVertices(mesh.triangleAt(candidate));
             const Vec3 foot = closestPoint(triangle, point);
             const double distance = (point - foot).norm();
             if (distance > limit) return Walk::Continue;
 
             if (distance * kTie < found.distance) cosines = {kInfinity, -kInfinity};
-            if (const std::tuple rank(distance, index, mesh.numberAt(place)); rank < best) {
+            if (const std::tuple rank(distance, index, mesh.idAt(candidate)); rank < best) {
                 found = {distance, foot, triangle};
                 best = rank;
             }

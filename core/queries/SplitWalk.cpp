@@ -4,7 +4,7 @@
 
 #include <atomic>
 
-namespace osgcollide::core {
+namespace osgcollide::core::wide {
 namespace {
 
 // A step takes about a microsecond.
@@ -12,35 +12,35 @@ constexpr std::uint32_t kStepsAlone = 300;
 constexpr std::uint32_t kStepsInTask = 500;
 
 struct Yield {
-    std::vector<PlacePair> found;
+    std::vector<LeafOrderPair> found;
     std::vector<BoxPair> rest;
 };
 
 } // namespace
 
-Walk walkOverlapsShared(const MeshPair& pair, Expect expect, FunctionRef<Walk(const PlacePair&)> visit) {
+Walk walkOverlapsShared(const MeshPair& pair, Expect expect, FunctionRef<Walk(const LeafOrderPair&)> visit) {
     const Workers& workers = Workers::current();
-    if (workers.count() == 1) return walkOverlaps(pair, expect, visit);
+    if (workers.count() == 1) return wide::walkOverlaps(pair, expect, visit);
 
     std::vector<BoxPair> tasks;
-    if (walkOverlaps(pair, expect, visit, {nullptr, kStepsAlone, &tasks}) == Walk::Stop) return Walk::Stop;
+    if (wide::walkOverlaps(pair, expect, visit, {nullptr, kStepsAlone, &tasks}) == Walk::Stop) return Walk::Stop;
     for (std::atomic<bool> settled = false; !tasks.empty();) {
         std::vector<Yield> yields(tasks.size());
         workers.forEach(tasks.size(), 1, [&](std::size_t index) {
             if (settled.load(std::memory_order_relaxed)) return;
-            const auto keep = [&](const PlacePair& places) {
-                yields[index].found.push_back(places);
+            const auto keep = [&](const LeafOrderPair& indices) {
+                yields[index].found.push_back(indices);
                 return expect == Expect::FirstPair ? Walk::Stop : Walk::Continue;
             };
-            if (walkOverlaps(pair, Expect::AllPairs, keep, {&tasks[index], kStepsInTask, &yields[index].rest}) ==
+            if (wide::walkOverlaps(pair, Expect::AllPairs, keep, {&tasks[index], kStepsInTask, &yields[index].rest}) ==
                 Walk::Stop)
                 settled.store(true, std::memory_order_relaxed);
         });
 
         tasks.clear();
         for (const Yield& yield : yields) {
-            for (const PlacePair& places : yield.found) {
-                if (visit(places) == Walk::Stop) return Walk::Stop;
+            for (const LeafOrderPair& indices : yield.found) {
+                if (visit(indices) == Walk::Stop) return Walk::Stop;
             }
             tasks.insert(tasks.end(), yield.rest.begin(), yield.rest.end());
         }
@@ -48,4 +48,4 @@ Walk walkOverlapsShared(const MeshPair& pair, Expect expect, FunctionRef<Walk(co
     return Walk::Continue;
 }
 
-} // namespace osgcollide::core
+} // namespace osgcollide::core::wide

@@ -64,13 +64,13 @@ std::vector<Triangle> surfaceWithin(const Body& body, const Affine& pose, const 
     std::vector<Vec3> scratch;
     for (const Piece& piece : body.pieces()) {
         const Affine placed = piece.mesh->vertexPose(pose * piece.local);
-        std::map<std::uint32_t, std::uint32_t> placesByNumber; // so that the order does not depend on the tree
-        visitTouching(*piece.mesh, pose * piece.local, volume, [&](std::uint32_t place) {
-            placesByNumber.emplace(piece.mesh->numberAt(place), place);
+        std::map<TriangleId, LeafOrderIndex> indicesById; // so that the order does not depend on the tree
+        visitTouching(*piece.mesh, pose * piece.local, volume, [&](LeafOrderIndex index) {
+            indicesById.emplace(piece.mesh->idAt(index), index);
             return Walk::Continue;
         });
-        for (const auto& [number, place] : placesByNumber) {
-            const Triangle whole = placed(piece.mesh->triangleAt(place));
+        for (const auto& [id, index] : indicesById) {
+            const Triangle whole = placed(piece.mesh->triangleAt(index));
             polygon.assign(whole.begin(), whole.end());
             for (int axis = 0; axis < 3 && !region.contains(boundsOf(whole)); ++axis) {
                 clipPolygon(polygon, {Vec3::Unit(axis), region.max()[axis]}, scratch);

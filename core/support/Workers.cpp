@@ -36,8 +36,7 @@ Workers::Use::~Use() {
     lent = _outer;
 }
 
-void Workers::forStretches(std::size_t count, std::size_t length,
-                           FunctionRef<void(std::size_t, std::size_t)> work) const {
+void Workers::forRanges(std::size_t count, std::size_t length, FunctionRef<void(std::size_t, std::size_t)> work) const {
     forEach((count + length - 1) / length, 1,
             [&](std::size_t index) { work(index * length, std::min(count, (index + 1) * length)); });
 }

@@ -34,8 +34,8 @@ public:
     /// Calls `work` once for each index below `count`. A job of under two `grain`s is not shared out.
     void forEach(std::size_t count, std::size_t grain, FunctionRef<void(std::size_t)> work) const;
     /// Calls `work` for each stretch of `length` indices, of which the last may be shorter.
-    void forStretches(std::size_t count, std::size_t length,
-                      FunctionRef<void(std::size_t begin, std::size_t end)> work) const;
+    void forRanges(std::size_t count, std::size_t length,
+                   FunctionRef<void(std::size_t begin, std::size_t end)> work) const;
 
 private:
     struct Arena;

@@ -40,10 +40,10 @@ struct Access {
         explicit Witness(PairCache* cache) : _cache(cache) {
             if (!cache) return;
             pieces = {cache->_witness[0], cache->_witness[1]};
-            places = {cache->_witness[2], cache->_witness[3]};
+            indices = {core::LeafOrderIndex{cache->_witness[2]}, core::LeafOrderIndex{cache->_witness[3]}};
         }
         ~Witness() {
-            if (_cache) _cache->_witness = {pieces.a, pieces.b, places[0], places[1]};
+            if (_cache) _cache->_witness = {pieces.a, pieces.b, raw(indices[0]), raw(indices[1])};
         }
         Witness(const Witness&) = delete;
         Witness& operator=(const Witness&) = delete;

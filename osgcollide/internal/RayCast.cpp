@@ -8,11 +8,11 @@ namespace {
 
 /// Whether `next` is the same passage through the surface as `last`: a neighbour's, or a repeated triangle's.
 bool continues(const FoundCrossing& last, const FoundCrossing& next) {
-    const double rounding = 0x1p-40 * next.enters;
+    const double rounding = core::kLongChainRounding * next.enters;
     if (next.object != last.object || next.enters > last.leaves + rounding) return false;
     if (last.onOutline || next.onOutline) return true;
-    return next.feature.piece == last.feature.piece && core::withSortedCorners(next.mesh->triangleAt(next.place)) ==
-                                                           core::withSortedCorners(last.mesh->triangleAt(last.place));
+    return next.feature.piece == last.feature.piece && core::withSortedCorners(next.mesh->triangleAt(next.index)) ==
+                                                           core::withSortedCorners(last.mesh->triangleAt(last.index));
 }
 
 } // namespace
@@ -53,12 +53,12 @@ std::vector<FoundCrossing> RayCast::all(Source source) const {
 }
 
 RayHit RayCast::hit(const FoundCrossing& found, const core::Affine& pose) const {
-    core::Vec3 normal = core::frontNormal(*found.mesh, pose, found.place);
+    core::Vec3 normal = core::frontNormal(*found.mesh, pose, found.index);
     if (found.facing < 0) normal = -normal;
     if (normal.isZero()) normal = -_query.direction / _speed;
     return {std::min(found.enters * _speed, _length),
             toOsg(core::Vec3(_query.origin + found.enters * _query.direction)), toOsg(normal), found.facing >= 0,
-            found.feature.number};
+            raw(found.feature.triangle)};
 }
 
 void checkRays(const std::vector<Ray>& rays) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/body/Body.h"
+#include "core/geometry/Rounding.h"
 #include "core/queries/MeshQueries.h"
 #include "nodevisitors/Convert.h"
 #include "osgcollide/Ray.h"
@@ -11,7 +12,7 @@ struct FoundCrossing : core::RayCrossing {
     std::uint32_t object;
     core::Feature feature;
     const core::TriangleMesh* mesh;
-    std::uint32_t place;
+    core::LeafOrderIndex index;
 };
 
 inline bool comesBefore(const FoundCrossing& a, const FoundCrossing& b) {
@@ -30,7 +31,7 @@ public:
         : _query{graph::toCore(ray.origin), graph::toCore(ray.direction), ray.cullBackFaces}, _length(ray.length),
           _speed(ray.direction.length()) {
         if (!(_speed > 1e-20 && _speed < 1e20 && ray.origin.length2() < 1e200 && _length >= 0)) refuseOrRescale(ray);
-        _limit = _length / _speed * (1 + 0x1p-50);
+        _limit = _length / _speed * (1 + core::kShortChainRounding);
     }
 
     const core::RayQuery& query() const { return _query; }

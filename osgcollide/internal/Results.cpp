@@ -6,7 +6,7 @@ namespace osgcollide {
 namespace {
 
 TrianglePair trianglesOf(const core::FeaturePair& features) {
-    return {features.a.number, features.b.number};
+    return {raw(features.a.triangle), raw(features.b.triangle)};
 }
 
 } // namespace

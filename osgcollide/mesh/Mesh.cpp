@@ -1,6 +1,7 @@
 #include "osgcollide/Mesh.h"
 
 #include "core/mesh/MeshMerger.h"
+#include "core/queries/Dispatch.h"
 #include "nodevisitors/Snapshot.h"
 #include "osgcollide/internal/Checks.h"
 #include "osgcollide/internal/Results.h"
@@ -67,10 +68,9 @@ core::TriangleMesh checkedMesh(core::VertexSet vertices, const std::vector<std::
                     std::to_string(*bad) + ", which is out of range for " + std::to_string(vertices.offsets.size()) +
                     " vertices");
     }
-    return {std::move(vertices),
-            {reinterpret_cast<const core::Face*>(indices.data()), indices.size() / 3},
-            {},
-            checkedLayout(layout)};
+    return core::makeMesh(std::move(vertices),
+                          {reinterpret_cast<const core::Face*>(indices.data()), indices.size() / 3}, {},
+                          checkedLayout(layout));
 }
 
 void replaceVertices(std::shared_ptr<Access::MeshData>& data, std::span<const core::Vec3f> offsets,
@@ -113,8 +113,8 @@ Mesh Mesh::fromNode(const osg::Node& node, const MeshOptions& options) {
     for (const auto& [drawable, part, pose, triangles] : snapshot.drawables) {
         checkTriangleCount(merger.faces().size() + triangles->faces.size());
         const bool hasGaps = triangles->numbers.back() + 1 != triangles->numbers.size();
-        sources.runs.push_back({static_cast<std::uint32_t>(merger.faces().size()), part, drawable,
-                                hasGaps ? triangles->numbers : std::vector<std::uint32_t>()});
+        sources.ranges.push_back({static_cast<std::uint32_t>(merger.faces().size()), part, drawable,
+                                  hasGaps ? triangles->numbers : std::vector<std::uint32_t>()});
         merger.append(triangles->vertices.offsets, triangles->faces,
                       pose * core::Affine::shift(triangles->vertices.origin));
     }
@@ -122,7 +122,7 @@ Mesh Mesh::fromNode(const osg::Node& node, const MeshOptions& options) {
     Data& data = Data::edit(mesh._data);
     const core::Workers::Use use(*(data.workers = &core::Workers::upTo(options.threads)));
     *data.triangles =
-        core::TriangleMesh(checkedVertices(merger.vertices()), merger.faces(), {}, checkedLayout(options.tree));
+        core::makeMesh(checkedVertices(merger.vertices()), merger.faces(), {}, checkedLayout(options.tree));
     data.sources = std::make_shared<const MeshSources>(std::move(sources));
     return mesh;
 }
@@ -158,25 +158,25 @@ std::vector<osg::Vec3d> Mesh::vertices() const {
 }
 
 std::array<std::uint32_t, 3> Mesh::vertexIndices(std::uint32_t triangle) const {
-    return trianglesOf(*this).faces()[Access::data(*this).placeOf(triangle)];
+    return trianglesOf(*this).faceAt(Access::data(*this).indexOf(triangle));
 }
 
 std::array<osg::Vec3d, 3> Mesh::corners(std::uint32_t triangle) const {
     const core::TriangleMesh& triangles = trianglesOf(*this);
-    return toOsg(core::shifted(triangles.triangleAt(Access::data(*this).placeOf(triangle)), triangles.origin()));
+    return toOsg(core::shifted(triangles.triangleAt(Access::data(*this).indexOf(triangle)), triangles.origin()));
 }
 
 TriangleSource Mesh::source(std::uint32_t triangle) const {
     const Data& data = Access::data(*this);
-    data.placeOf(triangle);
+    data.indexOf(triangle);
     if (!data.sources) return {{}, {}, data.originalOf(triangle)};
-    const MeshSources::Run& run = data.runOf(triangle);
-    const std::uint32_t offset = data.originalOf(triangle) - run.first;
-    return {data.part(run.part), run.drawable, run.numbers.empty() ? offset : run.numbers[offset]};
+    const MeshSources::DrawableRange& range = data.rangeOf(triangle);
+    const std::uint32_t offset = data.originalOf(triangle) - range.first;
+    return {data.part(range.part), range.drawable, range.numbers.empty() ? offset : range.numbers[offset]};
 }
 
 std::size_t Mesh::treeBytes() const {
-    return trianglesOf(*this).treeBytes();
+    return core::treeBytesOf(trianglesOf(*this));
 }
 
 std::size_t Mesh::totalBytes() const {
@@ -195,22 +195,27 @@ void Mesh::setDoubles(const std::vector<osg::Vec3d>& vertices) {
 }
 
 void Mesh::removeTriangles(const std::vector<std::uint32_t>& triangles) {
-    for (const std::uint32_t triangle : triangles) Access::data(*this).placeOf(triangle);
+    std::vector<core::TriangleId> ids;
+    ids.reserve(triangles.size());
+    for (const std::uint32_t triangle : triangles) {
+        Access::data(*this).indexOf(triangle);
+        ids.push_back(core::TriangleId{triangle});
+    }
     const core::Workers::Use use(workersOf(*this));
-    Data::edit(_data).triangles->removeTriangles(triangles);
+    Data::edit(_data).triangles->removeTriangles(ids);
 }
 
 std::array<std::uint32_t, 3> Mesh::splitTriangle(std::uint32_t triangle, const osg::Vec3d& point) {
-    Access::data(*this).placeOf(triangle);
+    Access::data(*this).indexOf(triangle);
     const core::Vec3f offset =
         (checkedPoint(point, "the point to split at") - trianglesOf(*this).origin()).cast<float>();
     if (!offset.allFinite()) throw Error("the point to split at is beyond a float's range");
-    const std::uint32_t next = trianglesOf(*this).numberLimit();
+    const std::uint32_t next = trianglesOf(*this).idLimit();
     checkTriangleCount(std::size_t{next} + 2);
     const core::Workers::Use use(workersOf(*this));
     Data& data = Data::edit(_data);
     data.splitFrom.insert(data.splitFrom.end(), 2, data.originalOf(triangle));
-    data.triangles->splitTriangle(triangle, offset);
+    data.triangles->splitTriangle(core::TriangleId{triangle}, offset);
     return {triangle, next, next + 1};
 }
 

@@ -1,5 +1,6 @@
 #include "osgcollide/mesh/MeshData.h"
 
+#include "core/queries/Dispatch.h"
 #include "osgcollide/Error.h"
 
 #include <map>
@@ -7,20 +8,20 @@
 namespace osgcollide {
 namespace {
 
-/// The triangles of `whole` with these rising numbers, and only the vertices that they use.
-core::TriangleMesh portionOf(const core::TriangleMesh& whole, const std::vector<std::uint32_t>& numbers) {
+/// The triangles of `whole` with these rising ids, and only the vertices that they use.
+core::TriangleMesh portionOf(const core::TriangleMesh& whole, const std::vector<core::TriangleId>& ids) {
     core::VertexSet vertices{{}, whole.origin()};
     std::map<std::uint32_t, std::uint32_t> renumbered;
     std::vector<core::Face> faces;
-    for (const std::uint32_t number : numbers) {
-        for (std::uint32_t& vertex : faces.emplace_back(whole.faces()[whole.placeOf(number)])) {
+    for (const core::TriangleId id : ids) {
+        for (std::uint32_t& vertex : faces.emplace_back(whole.faceAt(whole.indexOf(id)))) {
             const auto [entry, isNew] =
                 renumbered.try_emplace(vertex, static_cast<std::uint32_t>(vertices.offsets.size()));
             if (isNew) vertices.offsets.push_back(whole.vertices()[vertex]);
             vertex = entry->second;
         }
     }
-    return {std::move(vertices), faces, numbers, whole.layoutKind()};
+    return core::makeMesh(std::move(vertices), faces, ids, core::layoutOf(whole));
 }
 
 } // namespace
@@ -37,37 +38,38 @@ const core::Body& Mesh::Data::body() const {
 const core::Body& Mesh::Data::bodyByParts() const {
     if (!sources || sources->parts.size() == 1) return body();
     return _bodyByParts.get([&] {
-        std::vector<std::vector<std::uint32_t>> numbers(sources->parts.size());
-        for (std::uint32_t number = 0; number < triangles->numberLimit(); ++number) {
-            if (triangles->placeOf(number) != core::kNoIndex) numbers[runOf(number).part].push_back(number);
+        std::vector<std::vector<core::TriangleId>> ids(sources->parts.size());
+        for (std::uint32_t triangle = 0; triangle < triangles->idLimit(); ++triangle) {
+            const core::TriangleId id{triangle};
+            if (triangles->indexOf(id) != core::kNoLeafOrderIndex) ids[rangeOf(triangle).part].push_back(id);
         }
         std::vector<core::Piece> pieces;
-        for (std::uint32_t index = 0; index < numbers.size(); ++index) {
-            if (!numbers[index].empty())
-                pieces.push_back(
-                    {std::make_shared<core::TriangleMesh>(portionOf(*triangles, numbers[index])), {}, index});
+        for (std::uint32_t index = 0; index < ids.size(); ++index) {
+            if (!ids[index].empty())
+                pieces.push_back({std::make_shared<core::TriangleMesh>(portionOf(*triangles, ids[index])), {}, index});
         }
         return core::Body(std::move(pieces));
     });
 }
 
 std::uint32_t Mesh::Data::originalOf(std::uint32_t triangle) const {
-    const std::size_t originalCount = triangles->numberLimit() - splitFrom.size();
+    const std::size_t originalCount = triangles->idLimit() - splitFrom.size();
     return triangle < originalCount ? triangle : splitFrom[triangle - originalCount];
 }
 
-const MeshSources::Run& Mesh::Data::runOf(std::uint32_t triangle) const {
-    const auto startsAfter = [](std::uint32_t number, const MeshSources::Run& run) { return number < run.first; };
-    return *std::prev(std::upper_bound(sources->runs.begin(), sources->runs.end(), originalOf(triangle), startsAfter));
+const MeshSources::DrawableRange& Mesh::Data::rangeOf(std::uint32_t triangle) const {
+    const auto startsAfter = [](std::uint32_t id, const MeshSources::DrawableRange& range) { return id < range.first; };
+    return *std::prev(
+        std::upper_bound(sources->ranges.begin(), sources->ranges.end(), originalOf(triangle), startsAfter));
 }
 
-std::uint32_t Mesh::Data::placeOf(std::uint32_t triangle) const {
-    const std::uint32_t place = triangles->placeOf(triangle);
-    if (place != core::kNoIndex) return place;
+core::LeafOrderIndex Mesh::Data::indexOf(std::uint32_t triangle) const {
+    const core::LeafOrderIndex index = triangles->indexOf(core::TriangleId{triangle});
+    if (index != core::kNoLeafOrderIndex) return index;
     throw Error("triangle " + std::to_string(triangle) +
-                (triangle < triangles->numberLimit()
+                (triangle < triangles->idLimit()
                      ? " has been removed"
-                     : " is out of range: the mesh has " + std::to_string(triangles->numberLimit())));
+                     : " is out of range: the mesh has " + std::to_string(triangles->idLimit())));
 }
 
 Mesh::Data& Mesh::Data::edit(std::shared_ptr<Data>& shared) {

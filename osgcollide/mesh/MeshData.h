@@ -10,14 +10,14 @@ namespace osgcollide {
 /// Where the triangles of a mesh that was made from nodes came from.
 struct MeshSources {
     /// The triangles of one drawable.
-    struct Run {
+    struct DrawableRange {
         std::uint32_t first;
         std::uint32_t part;
         osg::observer_ptr<osg::Drawable> drawable;
         std::vector<std::uint32_t> numbers; ///< In the drawable; empty if they are 0, 1, 2...
     };
 
-    std::vector<Run> runs;
+    std::vector<DrawableRange> ranges;
     std::vector<std::shared_ptr<const graph::PartInfo>> parts;
     std::vector<Skipped> skipped;
 };
@@ -36,9 +36,9 @@ struct Mesh::Data {
 
     Part part(std::uint32_t index) const { return sources ? Access::part(sources->parts[index]) : Part(); }
     std::uint32_t originalOf(std::uint32_t triangle) const;
-    const MeshSources::Run& runOf(std::uint32_t triangle) const;
+    const MeshSources::DrawableRange& rangeOf(std::uint32_t triangle) const;
     /// Throws if there is no such triangle.
-    std::uint32_t placeOf(std::uint32_t triangle) const;
+    core::LeafOrderIndex indexOf(std::uint32_t triangle) const;
 
     /// The data of `shared`, made its own and ready to be changed.
     static Data& edit(std::shared_ptr<Data>& shared);

@@ -1,7 +1,6 @@
 #include "osgcollide/PairQueries.h"
 
-#include "core/generic/MarkedFront.h"
-#include "core/kernels/OverlapWalk.h"
+#include "core/queries/Dispatch.h"
 #include "core/queries/MeshQueries.h"
 #include "osgcollide/internal/Checks.h"
 #include "osgcollide/internal/Results.h"
@@ -36,13 +35,6 @@ core::MovingBody movingBody(const Mesh& mesh, const Sweep& sweep, const std::str
     return {Access::data(mesh).body(), from, to};
 }
 
-/// A front speeds up the published trees. The wide one is quicker from its roots.
-core::MarkedFront* frontIn(PairCache* cache, const core::MeshPair& pair) {
-    if (!cache || !pair.mesh(core::Host).publishedLayout() || !pair.mesh(core::Guest).publishedLayout()) return nullptr;
-    std::any& kept = Access::front(*cache);
-    return kept.has_value() ? std::any_cast<core::MarkedFront>(&kept) : &kept.emplace<core::MarkedFront>();
-}
-
 void checkClosed(const Mesh& mesh) {
     if (!mesh.empty() && !mesh.isClosed()) throw Error("the mesh is not closed, so it has no inside");
 }
@@ -53,7 +45,7 @@ bool intersects(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const o
     const core::Workers::Use use(workersOf(a, b));
     const std::optional<core::MeshPair> pair = meshPair(a, poseA, b, poseB);
     Access::Witness witness(cache);
-    return pair && core::meshesMeet(*pair, witness.places, frontIn(cache, *pair));
+    return pair && core::meshesMeet(*pair, witness.indices, cache ? &Access::front(*cache) : nullptr);
 }
 
 std::vector<TrianglePair> intersectingTriangles(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b,
@@ -61,26 +53,24 @@ std::vector<TrianglePair> intersectingTriangles(const Mesh& a, const osg::Matrix
     const core::Workers::Use use(workersOf(a, b));
     const std::optional<core::MeshPair> pair = meshPair(a, poseA, b, poseB);
     if (!pair) return {};
-    const std::span<const core::NumberPair> meeting = core::meetingNumbers(*pair);
+    const std::span<const core::TriangleIdPair> meeting = core::meetingIds(*pair);
     std::vector<TrianglePair> result(meeting.size());
-    std::transform(meeting.begin(), meeting.end(), result.begin(), [](const core::NumberPair& numbers) {
-        return TrianglePair{numbers.a, numbers.b};
+    std::transform(meeting.begin(), meeting.end(), result.begin(), [](const core::TriangleIdPair& ids) {
+        return TrianglePair{raw(ids.a), raw(ids.b)};
     });
     return result;
 }
 
 TestCounts countTests(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB) {
-    core::TestCounts counts;
-    if (const std::optional<core::MeshPair> pair = meshPair(a, poseA, b, poseB))
-        core::walkOverlaps(*pair, core::Expect::AllPairs,
-                           [](const core::PlacePair& /*places*/) { return core::Walk::Continue; }, {.counts = &counts});
+    const std::optional<core::MeshPair> pair = meshPair(a, poseA, b, poseB);
+    const core::TestCounts counts = pair ? core::countOverlapTests(*pair) : core::TestCounts();
     return {counts.boxes, counts.triangles};
 }
 
 std::vector<TrianglePair> selfIntersections(const Mesh& mesh) {
     std::vector<TrianglePair> result;
-    for (const core::NumberPair& numbers : core::selfIntersections(trianglesOf(mesh)))
-        result.push_back({numbers.a, numbers.b});
+    for (const core::TriangleIdPair& ids : core::selfIntersections(trianglesOf(mesh)))
+        result.push_back({raw(ids.a), raw(ids.b)});
     return result;
 }
 

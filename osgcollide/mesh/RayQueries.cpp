@@ -16,8 +16,8 @@ struct MeshCrossings {
     template <class Visitor>
     core::Walk operator()(const double& limit, const Visitor& visit) const {
         return core::visitRayCrossings(
-            mesh, pose, cast.query(), limit, [&](std::uint32_t place, const core::RayCrossing& crossing) {
-                return visit(FoundCrossing{crossing, 0, {0, 0, mesh.numberAt(place)}, &mesh, place});
+            mesh, pose, cast.query(), limit, [&](core::LeafOrderIndex index, const core::RayCrossing& crossing) {
+                return visit(FoundCrossing{crossing, 0, {0, 0, mesh.idAt(index)}, &mesh, index});
             });
     }
 };

@@ -1,5 +1,6 @@
 #include "osgcollide/overlay/Marks.h"
-#include "core/generic/NodeWalk.h"
+
+#include "core/queries/Dispatch.h"
 
 #include <osg/BlendFunc>
 #include <osg/Depth>
@@ -68,23 +69,6 @@ void appendEdges(const core::Box& box, std::vector<core::Vec3>& ends) {
     }
 }
 
-/// A run of triangles that is reached above the depth shows its own box.
-void appendTreeEdges(const core::Layout& layout, const core::TreeNode& node, unsigned depth,
-                     std::vector<core::Vec3>& ends) {
-    core::Layout::Children children;
-    const std::uint32_t count = depth > 1 && node.isBranch() ? layout.open(node, children) : 0;
-    const auto hasBox = [](const core::TreeNode& one) { return one.kind != core::TreeNode::Kind::BareTriangle; };
-    if (std::any_of(children.begin(), children.begin() + count, hasBox)) {
-        for (const core::TreeNode& child : std::span(children).first(count))
-            appendTreeEdges(layout, child, depth - 1, ends);
-    } else if (hasBox(node)) {
-        const std::size_t first = ends.size();
-        appendEdges(node.box, ends);
-        for (std::size_t end = first; node.axes && end < ends.size(); ++end)
-            ends[end] = node.axes->cast<double>() * ends[end];
-    }
-}
-
 } // namespace
 
 void Marks::add(GLenum mode, const std::vector<core::Vec3>& points, const core::Affine& pose, Ink ink) {
@@ -148,8 +132,11 @@ void Marks::treeBoxes(const Object& object, unsigned depth) {
     for (std::uint32_t index = 0; object.present && index < object.body->pieces().size(); ++index) {
         const core::TriangleMesh& mesh = *object.body->pieces()[index].mesh;
         std::vector<core::Vec3> ends;
-        const core::NodeTree tree(mesh);
-        appendTreeEdges(tree.layout(), tree.layout().root(), depth, ends);
+        for (const auto& [box, axes] : core::treeBoxesOf(mesh, depth)) {
+            const std::size_t first = ends.size();
+            appendEdges(box, ends);
+            for (core::Vec3& end : std::span(ends).subspan(first)) end = axes * end;
+        }
         add(GL_LINES, ends, mesh.vertexPose(object.piecePose(index)), Ink::TreeBox);
     }
 }

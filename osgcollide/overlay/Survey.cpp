@@ -100,9 +100,9 @@ private:
         const core::BodyPair bodies = bodiesOf(a, b);
         core::Overlaps overlaps = core::Overlaps::of(bodies, [](const core::PiecePair& /*pieces*/) { return true; });
         if (overlaps.pairs.empty()) {
-            if (const auto inside = a.options.solid ? core::swallowed(bodies, true) : std::nullopt)
+            if (const auto inside = a.options.solid ? core::enclosedCorner(bodies, true) : std::nullopt)
                 line(a, b, inside->features.parts(), "  holds  ");
-            if (const auto inside = b.options.solid ? core::swallowed(bodies, false) : std::nullopt)
+            if (const auto inside = b.options.solid ? core::enclosedCorner(bodies, false) : std::nullopt)
                 line(a, b, inside->features.parts(), "  is in  ");
             return;
         }

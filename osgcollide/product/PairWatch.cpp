@@ -57,7 +57,7 @@ std::optional<PairWatch::Contact> PairWatch::firstContact(const Stretch& stretch
 
     const auto [moving, still] = bodiesAlong(stretch);
     const std::optional<core::BodyImpact> impact =
-        core::firstTouch(moving, still, _product.worldState().options.sweep.tolerance, until);
+        core::timeOfImpact(moving, still, _product.worldState().options.sweep.tolerance, until);
     if (!impact) return std::nullopt;
     const bool reseats = _seat && _seat->isReturning(relative(stretch.offset.at(impact->time)));
     return Contact{impact->time, impact->closingSpeed, impact->point, impact->normal, reseats, impact};
@@ -66,7 +66,7 @@ std::optional<PairWatch::Contact> PairWatch::firstContact(const Stretch& stretch
 void PairWatch::refine(const Stretch& stretch, Contact& contact) const {
     if (!contact.touch) return;
     const auto [moving, still] = bodiesAlong(stretch);
-    const core::BodyImpact impact = core::withResponse(moving, still, *contact.touch);
+    const core::BodyImpact impact = core::withContactNormal(moving, still, *contact.touch);
     contact.normal = impact.normal;
     contact.closingSpeed = impact.closingSpeed;
 }
@@ -89,7 +89,7 @@ void PairWatch::meet(const Contact& contact, const core::Affine& offset, bool so
 Standing PairWatch::standingAt(const core::Affine& offset) {
     if (_standing.seated || _standing.struck) {
         const auto isInside = [&] {
-            return core::holdsWhole(bodiesAt(offset), true) || core::holdsWhole(bodiesAt(offset), false);
+            return core::enclosesWhole(bodiesAt(offset), true) || core::enclosesWhole(bodiesAt(offset), false);
         };
         const bool touching = isWithin(offset, _limits.tolerance) || ((_standing.seated || _through) && isInside());
         if (!touching) return {.near = _limits.clearance > 0};

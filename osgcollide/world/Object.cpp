@@ -30,12 +30,12 @@ Part Object::part(std::uint32_t index) const {
 }
 
 SurfaceRef Object::surface(const core::Feature& feature) const {
-    SurfaceRef surface{id, options.attribute, part(feature.part), {}, feature.number, feature.piece};
+    SurfaceRef surface{id, options.attribute, part(feature.part), {}, raw(feature.triangle), feature.piece};
     if (feature.piece == core::kNoIndex) return surface;
     if (follower) {
         surface.drawable = follower->subgraph.surfaceOf(feature.piece).drawable();
     } else if (Access::data(mesh).sources) {
-        surface.drawable = Access::data(mesh).runOf(feature.number).drawable;
+        surface.drawable = Access::data(mesh).rangeOf(raw(feature.triangle)).drawable;
     }
     return surface;
 }

@@ -19,7 +19,7 @@ public:
 
     void testAsWholes(core::BodyWitness& witness) {
         const bool meet = core::bodiesMeet(_bodies, witness);
-        const std::optional<core::BodyNearest> inside = meet ? std::nullopt : swallowed();
+        const std::optional<core::BodyNearest> inside = meet ? std::nullopt : enclosedCorner();
         const bool touching = meet || inside;
         if (!_begun.empty()) {
             for (const ContactEvent& begin : touching ? _begun.first(0) : _begun)
@@ -36,7 +36,7 @@ public:
 
     void testByParts() {
         std::vector<Parts> touching = core::meetingParts(_bodies);
-        const std::optional<core::BodyNearest> inside = touching.empty() ? swallowed() : std::nullopt;
+        const std::optional<core::BodyNearest> inside = touching.empty() ? enclosedCorner() : std::nullopt;
         if (inside) touching.push_back(inside->features.parts());
         for (const ContactEvent& begin : _begun) {
             if (std::none_of(touching.begin(), touching.end(), [&](const Parts& parts) { return isOf(begin, parts); }))
@@ -92,9 +92,9 @@ private:
                Access::info(event.b.part) == Access::info(_b.part(parts.second));
     }
 
-    std::optional<core::BodyNearest> swallowed() const {
-        std::optional<core::BodyNearest> inside = _a.options.solid ? core::swallowed(_bodies, true) : std::nullopt;
-        return inside || !_b.options.solid ? inside : core::swallowed(_bodies, false);
+    std::optional<core::BodyNearest> enclosedCorner() const {
+        std::optional<core::BodyNearest> inside = _a.options.solid ? core::enclosedCorner(_bodies, true) : std::nullopt;
+        return inside || !_b.options.solid ? inside : core::enclosedCorner(_bodies, false);
     }
 
     ContactEvent& addBegin(const core::FeaturePair& features, const core::Vec3& point, const core::Vec3& centre) {

@@ -24,11 +24,11 @@ struct WorldCrossings {
             return object.body->tree().walk(core::RayEntry(near.before(turn)), limit, [&](std::uint32_t index) {
                 const core::Piece& piece = object.body->pieces()[index];
                 return core::visitRayCrossings(*piece.mesh, turn * piece.local, near, limit,
-                                               [&](std::uint32_t place, const core::RayCrossing& crossing) {
+                                               [&](core::LeafOrderIndex triangle, const core::RayCrossing& crossing) {
                                                    return visit(
                                                        {crossing, object.id.index,
-                                                        object.body->feature(index, piece.mesh->numberAt(place)),
-                                                        piece.mesh.get(), place});
+                                                        object.body->feature(index, piece.mesh->idAt(triangle)),
+                                                        piece.mesh.get(), triangle});
                                                });
             });
         });
@@ -53,8 +53,8 @@ core::Walk visitInVolume(const State& state, const Volume& given, const QueryFil
     return state.walkObjects(filter, boundUnder({}), 0.0, [&](const Object& object) {
         return object.body->tree().walk(boundUnder(object.pose), 0.0, [&](std::uint32_t piece) {
             const core::TriangleMesh& mesh = *object.body->pieces()[piece].mesh;
-            return core::visitTouching(mesh, object.piecePose(piece), volume, [&](std::uint32_t place) {
-                return visit({object.id.index, object.body->feature(piece, mesh.numberAt(place))});
+            return core::visitTouching(mesh, object.piecePose(piece), volume, [&](core::LeafOrderIndex index) {
+                return visit({object.id.index, object.body->feature(piece, mesh.idAt(index))});
             });
         });
     });
@@ -69,11 +69,11 @@ std::vector<ObjectId> World::objectsContaining(const osg::Vec3d& point, const Qu
         filter, [&](const core::Box& box) { return box.contains(at.translation) ? 0 : core::kInfinity; }, 0.0,
         [&](const Object& object) {
             const core::Affine inObject = core::relativePose(at, object.pose);
-            const auto holds = [&](const core::Piece& solid) {
+            const auto enclosesIt = [&](const core::Piece& solid) {
                 return core::encloses(*solid.mesh,
                                       core::relativePose(inObject, solid.local).translation - solid.mesh->origin());
             };
-            if (std::any_of(object.body->solids().begin(), object.body->solids().end(), holds))
+            if (std::any_of(object.body->solids().begin(), object.body->solids().end(), enclosesIt))
                 found.push_back(object.id);
             return core::Walk::Continue;
         });

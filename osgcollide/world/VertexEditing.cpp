@@ -8,17 +8,18 @@
 namespace osgcollide {
 namespace {
 
-/// The place of the triangle in its piece's mesh. Throws if the reference is stale.
-std::uint32_t checkedPlace(const Object& object, const SurfaceRef& triangle) {
+/// The leaf-order index of the triangle in its piece's mesh. Throws if the reference is stale.
+core::LeafOrderIndex checkedIndex(const Object& object, const SurfaceRef& triangle) {
     const bool known =
         triangle.instance < object.body->pieces().size() &&
         (!object.follower || (triangle.drawable.valid() &&
                               object.follower->subgraph.surfaceOf(triangle.instance).drawable() == triangle.drawable));
-    const std::uint32_t place =
-        known ? object.body->pieces()[triangle.instance].mesh->placeOf(triangle.triangle) : core::kNoIndex;
-    if (place == core::kNoIndex)
+    const core::LeafOrderIndex index =
+        known ? object.body->pieces()[triangle.instance].mesh->indexOf(core::TriangleId{triangle.triangle})
+              : core::kNoLeafOrderIndex;
+    if (index == core::kNoLeafOrderIndex)
         throw Error("triangle " + std::to_string(triangle.triangle) + " is no longer in " + object.label());
-    return place;
+    return index;
 }
 
 /// New positions, gathered and checked before any is written.
@@ -27,7 +28,7 @@ public:
     explicit VertexEdits(const std::function<osg::Vec3d(const osg::Vec3d&)>& move) : _move(move) {}
 
     void add(const Object& object, const SurfaceRef& triangle) {
-        const std::uint32_t place = checkedPlace(object, triangle);
+        const core::LeafOrderIndex index = checkedIndex(object, triangle);
         if (&object != _piece.object || triangle.instance != _piece.index) enter(object, triangle);
 
         if (!_piece.array) {
@@ -38,7 +39,7 @@ public:
             }
             return;
         }
-        for (const std::uint32_t vertex : object.body->pieces()[triangle.instance].mesh->faces()[place]) {
+        for (const std::uint32_t vertex : object.body->pieces()[triangle.instance].mesh->faceAt(index)) {
             if (_piece.positions->isNew(vertex)) plan(vertex, graph::readPosition(*_piece.array, vertex));
         }
     }
@@ -136,9 +137,9 @@ private:
 
 std::array<osg::Vec3d, 3> World::corners(const SurfaceRef& triangle) const {
     const Object& object = _state->objects.at(triangle.object);
-    const std::uint32_t place = checkedPlace(object, triangle);
+    const core::LeafOrderIndex index = checkedIndex(object, triangle);
     const core::TriangleMesh& mesh = *object.body->pieces()[triangle.instance].mesh;
-    return toOsg(mesh.vertexPose(object.piecePose(triangle.instance))(mesh.triangleAt(place)));
+    return toOsg(mesh.vertexPose(object.piecePose(triangle.instance))(mesh.triangleAt(index)));
 }
 
 void World::moveVertices(const std::vector<SurfaceRef>& triangles,

@@ -17,11 +17,11 @@ core::TriangleMesh coreMesh(const Soup& soup) {
 class TreeAudit {
 public:
     explicit TreeAudit(const core::TriangleMesh& mesh) : _mesh(mesh) {
-        std::vector<std::uint32_t> numbers;
-        descend(core::kRootSlot, core::grown({core::Vec3::Zero(), core::Vec3::Zero()}, 1), 1, numbers);
-        std::sort(numbers.begin(), numbers.end());
-        CHECK(numbers.size() == mesh.size());
-        CHECK(std::adjacent_find(numbers.begin(), numbers.end()) == numbers.end());
+        std::vector<core::TriangleId> ids;
+        descend(core::kRootChild, core::grown({core::Vec3::Zero(), core::Vec3::Zero()}, 1), 1, ids);
+        std::sort(ids.begin(), ids.end());
+        CHECK(ids.size() == mesh.size());
+        CHECK(std::adjacent_find(ids.begin(), ids.end()) == ids.end());
         CHECK(_escaped == 0);
         CHECK(depth < core::kDeepestTree);
     }
@@ -29,16 +29,17 @@ public:
     std::uint32_t depth = 0;
 
 private:
-    void descend(core::Slot slot, core::Box allowed, std::uint32_t level, std::vector<std::uint32_t>& numbers) {
-        const core::ChildRef child = _mesh.tree().child(slot);
+    void descend(core::ChildIndex childIndex, core::Box allowed, std::uint32_t level,
+                 std::vector<core::TriangleId>& ids) {
+        const core::ChildRef child = _mesh.tree().child(childIndex);
         if (child == 0) return;
         depth = std::max(depth, level);
-        allowed.clamp(core::grown(_mesh.tree().unitBox(slot), core::kBoxRounding));
+        allowed.clamp(core::grown(_mesh.tree().unitBox(childIndex), core::kBoxRounding));
         for (std::uint32_t lane = 0; child > 0 && lane < core::kTreeWidth; ++lane)
-            descend(child * core::kTreeWidth + lane, allowed, level + 1, numbers);
-        for (std::uint32_t offset = 0; child < 0 && offset < core::runLength(child); ++offset) {
-            numbers.push_back(_mesh.numberAt(core::runFirst(child) + offset));
-            for (const core::Vec3& corner : _mesh.triangleAt(core::runFirst(child) + offset)) {
+            descend(child * core::kTreeWidth + lane, allowed, level + 1, ids);
+        for (std::uint32_t offset = 0; child < 0 && offset < core::leafSize(child); ++offset) {
+            ids.push_back(_mesh.idAt(core::leafTriangle(child, offset)));
+            for (const core::Vec3& corner : _mesh.triangleAt(core::leafTriangle(child, offset))) {
                 _escaped +=
                     allowed.contains((corner - _mesh.tree().frame.centre.cast<double>()) * _mesh.tree().frame.scale)
                         ? 0
@@ -88,10 +89,10 @@ TEST_SUITE("core") {
         std::vector<core::Vec3f> vertices(mesh.vertices().begin(), mesh.vertices().end());
         for (core::Vec3f& vertex : vertices) vertex.x() *= 1.3F;
         mesh.setVertices(vertices, core::Vec3::Zero());
-        for (std::uint32_t number = 0; number < 300; number += 3) {
-            mesh.removeTriangles(std::array{number, number + 1});
-            const core::Triangle split = mesh.triangleAt(mesh.placeOf(number + 600));
-            mesh.splitTriangle(number + 600, ((split[0] + split[1] + split[2]) / 3).cast<float>());
+        for (std::uint32_t id = 0; id < 300; id += 3) {
+            mesh.removeTriangles(std::array{core::TriangleId{id}, core::TriangleId{id + 1}});
+            const core::Triangle split = mesh.triangleAt(mesh.indexOf(core::TriangleId{id + 600}));
+            mesh.splitTriangle(core::TriangleId{id + 600}, ((split[0] + split[1] + split[2]) / 3).cast<float>());
         }
         TreeAudit{mesh};
         CHECK(mesh.buildCount() == 1);
@@ -109,8 +110,8 @@ TEST_SUITE("core") {
     TEST_CASE("splitting one triangle over and over keeps the depth bounded") {
         core::TriangleMesh mesh = coreMesh(cube());
         for (int round = 0; round < 1200; ++round) {
-            const std::uint32_t last = mesh.numberLimit() - 1;
-            const core::Triangle split = mesh.triangleAt(mesh.placeOf(last));
+            const core::TriangleId last{mesh.idLimit() - 1};
+            const core::Triangle split = mesh.triangleAt(mesh.indexOf(last));
             mesh.splitTriangle(last, ((split[0] + split[1] + split[2]) / 3).cast<float>());
         }
         TreeAudit{mesh};

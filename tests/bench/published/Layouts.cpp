@@ -1,10 +1,11 @@
 // The published trees against each other, all through the one generic walk, and the marked front.
 
-#include "core/generic/MarkedFront.h"
-#include "core/generic/NodeOverlap.h"
-#include "core/layouts/InheritedBounds.h"
-#include "core/layouts/Skeleton.h"
+#include "core/queries/Dispatch.h"
 #include "core/queries/MeshPairQueries.h"
+#include "core/reference/InheritedBounds.h"
+#include "core/reference/MarkedFront.h"
+#include "core/reference/NodeOverlap.h"
+#include "core/reference/Skeleton.h"
 #include "nodevisitors/Convert.h"
 #include "osgcollide/PairQueries.h"
 #include "tests/bench/PairWorkloads.h"
@@ -18,36 +19,38 @@ namespace bench {
 namespace {
 
 namespace core = osgcollide::core;
+namespace reference = core::reference;
 using osgcollide::TreeLayout;
 
 /// Compression alone: inherited bounds, with the leaves kept.
-class CompressedWithLeaves : public core::Layout {
+class CompressedWithLeaves : public reference::Layout {
 public:
-    explicit CompressedWithLeaves(const core::Skeleton& skeleton)
-        : _root{core::TreeNode::Kind::Branch, 0, skeleton.boxOf(0).cast<double>()} {
-        for (const core::Skeleton::Branch& branch : skeleton.branches) {
+    explicit CompressedWithLeaves(const reference::Skeleton& skeleton)
+        : _root{reference::TreeNode::Kind::Branch, 0, skeleton.boxOf(0).cast<double>()} {
+        for (const reference::Skeleton::Branch& branch : skeleton.branches) {
             const auto [first, second] = branch.children;
-            _pairs.push_back({core::NewBounds::of(skeleton.boxOf(first), skeleton.boxOf(second)), branch.children});
+            _pairs.push_back(
+                {reference::NewBounds::of(skeleton.boxOf(first), skeleton.boxOf(second)), branch.children});
         }
     }
 
-    core::TreeNode root() const override { return _root; }
-    std::uint32_t open(const core::TreeNode& branch, Children& children) const override {
+    reference::TreeNode root() const override { return _root; }
+    std::uint32_t open(const reference::TreeNode& branch, Children& children) const override {
         const Siblings& pair = _pairs[branch.index];
         for (std::size_t side = 0; side < 2; ++side)
-            children[side] = core::nodeOf(pair.refs[side], core::TreeNode::Kind::BoxedTriangle);
-        core::NewBounds::decode(pair.bounds[0], pair.bounds[1], branch.box, children);
+            children[side] = reference::nodeOf(pair.refs[side], reference::TreeNode::Kind::BoxedTriangle);
+        reference::NewBounds::decode(pair.bounds[0], pair.bounds[1], branch.box, children);
         return 2;
     }
     std::size_t bytes() const override { return _pairs.size() * sizeof(Siblings); }
 
 private:
     struct Siblings {
-        std::array<core::NewBounds, 2> bounds;
-        std::array<core::Skeleton::Ref, 2> refs;
+        std::array<reference::NewBounds, 2> bounds;
+        std::array<reference::Skeleton::Ref, 2> refs;
     };
 
-    core::TreeNode _root;
+    reference::TreeNode _root;
     std::vector<Siblings> _pairs;
 };
 
@@ -56,7 +59,7 @@ std::shared_ptr<const core::TriangleMesh> coreMeshOf(const Soup& soup, core::Lay
     for (const Point& point : soup.vertices) vertices.offsets.emplace_back(point.data());
     std::vector<core::Face> faces(soup.triangleCount());
     for (std::size_t at = 0; at < soup.indices.size(); ++at) faces[at / 3][at % 3] = soup.indices[at];
-    return std::make_shared<core::TriangleMesh>(std::move(vertices), faces, std::span<const std::uint32_t>(), kind);
+    return std::make_shared<core::TriangleMesh>(core::makeMesh(std::move(vertices), faces, {}, kind));
 }
 
 /// Gives the number of meeting triangles with B at a pose.
@@ -83,20 +86,20 @@ PairCounter compressedWithLeaves(const PairWorkload& work) {
     const auto a = coreMeshOf(work.soupA, core::LayoutKind::Binary);
     const auto b = coreMeshOf(work.soupB, core::LayoutKind::Binary);
     const auto compress = [](const core::TriangleMesh& mesh) {
-        return CompressedWithLeaves(core::Skeleton::of(*mesh.publishedLayout(), mesh.vertices(), mesh.faces()));
+        return CompressedWithLeaves(reference::Skeleton::of(reference::ReferenceTree::of(mesh)->layout(), mesh));
     };
     return [a, b, ofA = compress(*a), ofB = compress(*b)](const osg::Matrixd& pose) {
         const core::MeshPair pair(*a, {}, *b, osgcollide::graph::toCore(pose));
         const auto treeOf = [&](core::Role role) {
-            return core::NodeTree(pair.mesh(role), role == pair.roleOfA() ? &ofA : &ofB);
+            return reference::NodeTree(pair.mesh(role), role == pair.roleOfA() ? &ofA : &ofB);
         };
-        const core::NodeTree host = treeOf(core::Host);
-        const core::NodeTree guest = treeOf(core::Guest);
-        const core::NodeWalk walk(host, &guest);
-        std::vector<core::NumberPair> found;
-        walk.from(walk.roots(), core::NodeOverlap(host, guest, pair.guestToHost()), 0,
-                  [&](const core::PlacePair& places) {
-                      if (pair.meet(places)) found.push_back(pair.numbers(places));
+        const reference::NodeTree host = treeOf(core::Host);
+        const reference::NodeTree guest = treeOf(core::Guest);
+        const reference::NodeWalk walk(host, &guest);
+        std::vector<core::TriangleIdPair> found;
+        walk.from(walk.roots(), reference::NodeOverlap(host, guest, pair.guestToHost()), 0,
+                  [&](const core::LeafOrderPair& indices) {
+                      if (pair.meet(indices)) found.push_back(pair.ids(indices));
                       return core::Walk::Continue;
                   });
         std::sort(found.begin(), found.end());
@@ -108,10 +111,11 @@ PairCounter compressedWithLeaves(const PairWorkload& work) {
 Entrant askingOften(const std::string& name, core::LayoutKind kind, bool withFront) {
     return {withFront ? name + " with a front" : name, [=](const PairWorkload& work) -> PairCounter {
                 return [withFront, a = coreMeshOf(work.soupA, kind), b = coreMeshOf(work.soupB, kind),
-                        front = std::make_shared<core::MarkedFront>()](const osg::Matrixd& pose) {
+                        front = std::make_shared<reference::MarkedFront>()](const osg::Matrixd& pose) {
+                    const core::MeshPair pair(*a, {}, *b, osgcollide::graph::toCore(pose));
+                    const auto stop = [](const core::LeafOrderPair& /*indices*/) { return core::Walk::Stop; };
                     core::Witness witness = core::kNoWitness;
-                    return meshesMeet({*a, {}, *b, osgcollide::graph::toCore(pose)}, witness,
-                                      withFront ? front.get() : nullptr);
+                    return withFront ? front->walk(pair, stop) == core::Walk::Stop : meshesMeet(pair, witness);
                 };
             }};
 }

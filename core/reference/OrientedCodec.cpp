@@ -1,10 +1,10 @@
-#include "core/layouts/OrientedCodec.h"
+#include "core/reference/OrientedCodec.h"
 
 #include <Eigen/Eigenvalues>
 
 #include <cmath>
 
-namespace osgcollide::core {
+namespace osgcollide::core::reference {
 
 OrientedCodec::Packed OrientedCodec::around(std::span<const Vec3f> vertices, std::span<const Face> faces) {
     const auto forEachCorner = [&](const auto& visit) {
@@ -32,4 +32,4 @@ OrientedCodec::Packed OrientedCodec::around(std::span<const Vec3f> vertices, std
     return packed;
 }
 
-} // namespace osgcollide::core
+} // namespace osgcollide::core::reference

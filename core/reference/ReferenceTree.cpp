@@ -1,19 +1,19 @@
-#include "core/layouts/Published.h"
+#include "core/reference/ReferenceTree.h"
 
-#include "core/layouts/AlignedCodecs.h"
-#include "core/layouts/BinaryLayouts.h"
-#include "core/layouts/CompressedLayout.h"
-#include "core/layouts/OrientedCodec.h"
+#include "core/reference/AlignedCodecs.h"
+#include "core/reference/BinaryLayouts.h"
+#include "core/reference/CompressedLayout.h"
+#include "core/reference/OrientedCodec.h"
 
-namespace osgcollide::core {
+namespace osgcollide::core::reference {
 namespace {
 
 constexpr std::uint32_t kDeepestMidwaySplit = 32; ///< Below this, halving bounds the depth.
 
 class Splitter {
 public:
-    Splitter(std::span<const Vec3f> vertices, std::span<Face> faces, std::span<std::uint32_t> numbers)
-        : _vertices(vertices), _faces(faces), _numbers(numbers) {}
+    explicit Splitter(Skeleton& skeleton)
+        : _vertices(skeleton.vertices), _faces(skeleton.faces), _order(skeleton.order) {}
 
     std::uint32_t aligned(std::uint32_t first, std::uint32_t count) {
         Eigen::AlignedBox3f box;
@@ -33,7 +33,7 @@ private:
     struct Item {
         double centroid;
         Face face;
-        std::uint32_t number;
+        LeafOrderIndex triangle;
 
         bool operator<(const Item& other) const { return centroid < other.centroid; }
     };
@@ -46,8 +46,8 @@ private:
 
     void measure(std::uint32_t first, std::uint32_t count, const Vec3& axis) {
         _items.clear();
-        for (std::uint32_t place = first; place < first + count; ++place) {
-            Item& item = _items.emplace_back(Item{0, _faces[place], _numbers[place]});
+        for (std::uint32_t index = first; index < first + count; ++index) {
+            Item& item = _items.emplace_back(Item{0, _faces[index], _order[index]});
             for (const std::uint32_t corner : item.face) item.centroid += axis.dot(_vertices[corner].cast<double>());
         }
     }
@@ -70,49 +70,62 @@ private:
         return std::clamp<std::size_t>(_items.size() / 2, below - _items.begin(), tied - _items.begin());
     }
 
-    std::uint32_t putBack(std::uint32_t place, std::size_t left) {
+    std::uint32_t putBack(std::uint32_t index, std::size_t left) {
         for (const Item& item : _items) {
-            _faces[place] = item.face;
-            _numbers[place++] = item.number;
+            _faces[index] = item.face;
+            _order[index++] = item.triangle;
         }
         return static_cast<std::uint32_t>(left);
     }
 
     std::span<const Vec3f> _vertices;
     std::span<Face> _faces;
-    std::span<std::uint32_t> _numbers;
+    std::span<LeafOrderIndex> _order;
     std::vector<Item> _items;
 };
 
-} // namespace
-
-Skeleton buildSkeleton(LayoutKind kind, std::span<const Vec3f> vertices, std::span<Face> faces,
-                       std::span<std::uint32_t> numbers) {
-    Splitter splitter(vertices, faces, numbers);
-    return Skeleton::grow(vertices, faces, [&](std::uint32_t first, std::uint32_t count, std::uint32_t depth) {
-        if (count == 2) return 1U;
-        return kind == LayoutKind::Oriented ? splitter.oriented(first, count, depth) : splitter.aligned(first, count);
-    });
-}
-
-std::shared_ptr<const Layout> encodeAs(LayoutKind kind, const Skeleton& skeleton) {
+std::unique_ptr<const Layout> encodeAs(LayoutKind kind, const Skeleton& skeleton) {
     switch (kind) {
     case LayoutKind::Binary:
-        return std::make_shared<WithLeaves<FloatCodec>>(skeleton);
+        return std::make_unique<WithLeaves<FloatCodec>>(skeleton);
     case LayoutKind::NoLeaf:
-        return std::make_shared<WithoutLeaves<FloatCodec>>(skeleton);
+        return std::make_unique<WithoutLeaves<FloatCodec>>(skeleton);
     case LayoutKind::Quantized:
-        return std::make_shared<WithLeaves<QuantizedCodec>>(skeleton);
+        return std::make_unique<WithLeaves<QuantizedCodec>>(skeleton);
     case LayoutKind::QuantizedNoLeaf:
-        return std::make_shared<WithoutLeaves<QuantizedCodec>>(skeleton);
+        return std::make_unique<WithoutLeaves<QuantizedCodec>>(skeleton);
     case LayoutKind::Compressed:
-        return std::make_shared<CompressedLayout>(skeleton);
+        return std::make_unique<CompressedLayout>(skeleton);
     case LayoutKind::Oriented:
-        return std::make_shared<WithLeaves<OrientedCodec>>(skeleton);
+        return std::make_unique<WithLeaves<OrientedCodec>>(skeleton);
     case LayoutKind::Wide:
         break;
     }
     return nullptr;
 }
 
-} // namespace osgcollide::core
+} // namespace
+
+std::shared_ptr<const ReferenceTree> ReferenceTree::build(const TriangleMesh& mesh, LayoutKind kind) {
+    // Starting from the order of the ids makes the shape independent of the wide BVH's.
+    std::vector<LeafOrderIndex> byId(mesh.idLimit(), kNoLeafOrderIndex);
+    mesh.forEachTriangle([&](LeafOrderIndex index) { byId[raw(mesh.idAt(index))] = index; });
+    std::erase(byId, kNoLeafOrderIndex);
+
+    Skeleton skeleton(mesh, std::move(byId));
+    Splitter splitter(skeleton);
+    skeleton.grow([&](std::uint32_t first, std::uint32_t count, std::uint32_t depth) {
+        if (count == 2) return 1U;
+        return kind == LayoutKind::Oriented ? splitter.oriented(first, count, depth) : splitter.aligned(first, count);
+    });
+    return std::make_shared<ReferenceTree>(kind, encodeAs(kind, skeleton), skeleton.cost());
+}
+
+std::shared_ptr<const MeshAttachment> ReferenceTree::afterEdit(const TriangleMesh& mesh, bool onlyMoved) const {
+    if (!onlyMoved) return build(mesh, _kind);
+    const Skeleton skeleton = Skeleton::of(*_layout, mesh);
+    if (isSpoiled(skeleton.cost(), _builtCost)) return build(mesh, _kind);
+    return std::make_shared<ReferenceTree>(_kind, encodeAs(_kind, skeleton), _builtCost);
+}
+
+} // namespace osgcollide::core::reference

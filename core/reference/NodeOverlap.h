@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/generic/NodeWalk.h"
+#include "core/reference/NodeWalk.h"
 
-namespace osgcollide::core {
+namespace osgcollide::core::reference {
 
 /// The NodeWalk::Bound of overlaps: zero unless the nodes are surely apart.
 class NodeOverlap {
@@ -40,8 +40,8 @@ private:
             const Faces across = _onHost.cwiseAbs() * host.box.sizes() + _onGuest.cwiseAbs() * guest.box.sizes();
             return (between.cwiseAbs() - 0.5 * across - _slacks).maxCoeff() > 0;
         }
-        const Hull a = _host.hullOf(host);
-        const Hull b = _guest.hullOf(guest).mapped(_guestToHost);
+        const ObbOrTriangle a = _host.shapeOf(host);
+        const ObbOrTriangle b = _guest.shapeOf(guest).mapped(_guestToHost);
         return anyAxis(
             a, b, [&](const Vec3& axis) { return gapOn(axis, a, b) > _rounding * axis.cwiseAbs().sum() + kUnderflow; });
     }
@@ -63,4 +63,4 @@ inline double scaleOf(const Affine& map) {
     return map.linear.norm() / std::sqrt(3.0);
 }
 
-} // namespace osgcollide::core
+} // namespace osgcollide::core::reference

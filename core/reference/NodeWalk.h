@@ -1,24 +1,27 @@
 // The one walk for trees of any layout, alone or against any other, least bound first.
 #pragma once
 
-#include "core/generic/Hull.h"
-#include "core/layouts/WideLayout.h"
 #include "core/mesh/MeshPair.h"
+#include "core/reference/ObbOrTriangle.h"
+#include "core/reference/ReferenceTree.h"
+#include "core/reference/WideLayout.h"
 #include "core/support/FunctionRef.h"
 
-namespace osgcollide::core {
+namespace osgcollide::core::reference {
 
 /// A mesh that is not empty, as the walk sees it.
 class NodeTree {
 public:
     /// With a layout, that stands in for the mesh's own.
     explicit NodeTree(const TriangleMesh& mesh, const Layout* layout = nullptr)
-        : _mesh(mesh), _wide(mesh.tree()), _layout(layout ? layout : mesh.publishedLayout().get()) {}
+        : _mesh(mesh), _wide(mesh.tree()), _layout(layout) {
+        if (const ReferenceTree* own = ReferenceTree::of(mesh); own && !layout) _layout = &own->layout();
+    }
 
     const Layout& layout() const { return _layout ? *_layout : _wide; }
 
-    Hull hullOf(const TreeNode& node) const {
-        if (node.kind == TreeNode::Kind::BareTriangle) return Hull::of(_mesh.triangleAt(node.index));
+    ObbOrTriangle shapeOf(const TreeNode& node) const {
+        if (node.kind == TreeNode::Kind::BareTriangle) return ObbOrTriangle::of(_mesh.triangleAt(node.triangle()));
         if (!node.axes) return {node.box.center(), Mat3::Identity(), 0.5 * node.box.sizes()};
         const Mat3 axes = node.axes->cast<double>();
         return {axes * node.box.center(), axes, 0.5 * node.box.sizes()};
@@ -27,7 +30,8 @@ public:
     /// How far decoding, mapping and projecting can move a point of the tree, along each axis.
     double roundingUnder(const Affine& map) const {
         const double reach = largestMagnitude(farthestCorner(_mesh.tree().bounds.cast<double>()));
-        return 0x1p-44 * (map.linear.cwiseAbs().rowwise().sum().maxCoeff() * reach + largestMagnitude(map.translation));
+        return kComposedPoseRounding *
+               (map.linear.cwiseAbs().rowwise().sum().maxCoeff() * reach + largestMagnitude(map.translation));
     }
 
 private:
@@ -43,7 +47,7 @@ class NodeWalk {
 public:
     /// A lower bound of some measure, for any triangles below the two nodes. Infinity rules them out.
     using Bound = FunctionRef<double(const NodePair&)>;
-    using Visit = FunctionRef<Walk(const PlacePair&)>;
+    using Visit = FunctionRef<Walk(const LeafOrderPair&)>;
 
     /// With no guest, the host is walked alone. `guestScale` is the guest's unit in the host's.
     NodeWalk(const NodeTree& host, const NodeTree* guest = nullptr, double guestScale = 1)
@@ -69,4 +73,4 @@ private:
     double _guestScale;
 };
 
-} // namespace osgcollide::core
+} // namespace osgcollide::core::reference

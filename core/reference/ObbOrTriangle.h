@@ -2,29 +2,29 @@
 
 #include "core/geometry/Affine.h"
 
-namespace osgcollide::core {
+namespace osgcollide::core::reference {
 
 /// What a node takes up: a triangle, or a box under any affine map. Every test of the generic walk is of their
 /// shadows on some axes, and is sound for any axes at all.
-struct Hull {
+struct ObbOrTriangle {
     Vec3 origin; ///< A box's centre, or a triangle's first corner.
     Mat3 edges;  ///< A box's directions, or a triangle's edges in their order.
     Vec3 half;   ///< A box's reach, in multiples of its directions.
     bool isTriangle = false;
 
-    static Hull of(const Triangle& triangle) {
-        Hull hull{triangle[0], {}, Vec3::Zero(), true};
-        for (int edge = 0; edge < 3; ++edge) hull.edges.col(edge) = edgeOf(triangle, edge);
-        return hull;
+    static ObbOrTriangle of(const Triangle& triangle) {
+        ObbOrTriangle shape{triangle[0], {}, Vec3::Zero(), true};
+        for (int edge = 0; edge < 3; ++edge) shape.edges.col(edge) = edgeOf(triangle, edge);
+        return shape;
     }
 
-    Hull mapped(const Affine& map) const { return {map(origin), map.linear * edges, half, isTriangle}; }
+    ObbOrTriangle mapped(const Affine& map) const { return {map(origin), map.linear * edges, half, isTriangle}; }
 
     int normalCount() const { return isTriangle ? 1 : 3; }
     Vec3 normal(int index) const { return edges.col(index).cross(edges.col(nextOfThree(index))); }
     Vec3 middle() const { return isTriangle ? origin + (edges.col(0) - edges.col(2)) / 3 : origin; }
 
-    EIGEN_ALWAYS_INLINE Interval shadowOn(const Vec3& axis) const {
+    EIGEN_ALWAYS_INLINE Interval projectionOn(const Vec3& axis) const {
         const double base = origin.dot(axis);
         const Vec3 along = edges.transpose() * axis;
         if (isTriangle)
@@ -35,18 +35,18 @@ struct Hull {
 };
 
 /// Negative where the shadows overlap.
-EIGEN_ALWAYS_INLINE double gapOn(const Vec3& axis, const Hull& a, const Hull& b) {
-    const Interval onA = a.shadowOn(axis);
-    const Interval onB = b.shadowOn(axis);
+EIGEN_ALWAYS_INLINE double gapOn(const Vec3& axis, const ObbOrTriangle& a, const ObbOrTriangle& b) {
+    const Interval onA = a.projectionOn(axis);
+    const Interval onB = b.projectionOn(axis);
     return std::max(onA.min - onB.max, onB.min - onA.max);
 }
 
 /// Whether `test` holds for a normal of either's faces.
 template <class Test>
-bool anyNormal(const Hull& a, const Hull& b, const Test& test) {
-    for (const Hull* hull : {&a, &b}) {
-        for (int index = 0; index < hull->normalCount(); ++index) {
-            if (test(hull->normal(index))) return true;
+bool anyNormal(const ObbOrTriangle& a, const ObbOrTriangle& b, const Test& test) {
+    for (const ObbOrTriangle* shape : {&a, &b}) {
+        for (int index = 0; index < shape->normalCount(); ++index) {
+            if (test(shape->normal(index))) return true;
         }
     }
     return false;
@@ -54,7 +54,7 @@ bool anyNormal(const Hull& a, const Hull& b, const Test& test) {
 
 /// Whether it holds for any separating axis: 15 for two boxes, and 13 for a box and a triangle.
 template <class Test>
-bool anyAxis(const Hull& a, const Hull& b, const Test& test) {
+bool anyAxis(const ObbOrTriangle& a, const ObbOrTriangle& b, const Test& test) {
     if (anyNormal(a, b, test)) return true;
     for (int edges = 0; edges < 9; ++edges) {
         if (test(a.edges.col(edges / 3).cross(b.edges.col(edges % 3)))) return true;
@@ -62,4 +62,4 @@ bool anyAxis(const Hull& a, const Hull& b, const Test& test) {
     return false;
 }
 
-} // namespace osgcollide::core
+} // namespace osgcollide::core::reference

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/layouts/Skeleton.h"
+#include "core/reference/Skeleton.h"
 
-namespace osgcollide::core {
+namespace osgcollide::core::reference {
 
 struct FloatCodec {
     using Packed = Eigen::AlignedBox3f;
@@ -45,4 +45,4 @@ private:
     Eigen::Array3d _step;
 };
 
-} // namespace osgcollide::core
+} // namespace osgcollide::core::reference

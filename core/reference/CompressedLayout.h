@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/layouts/InheritedBounds.h"
-#include "core/layouts/Skeleton.h"
+#include "core/reference/InheritedBounds.h"
+#include "core/reference/Skeleton.h"
 
-namespace osgcollide::core {
+namespace osgcollide::core::reference {
 
 /// No leaves, and nodes of 21 bytes that inherit their parent's bounds. Siblings lie side by side. A branch whose
 /// sibling is a triangle needs a spare node beside it, which happens once at most if first children have even counts.
@@ -55,4 +55,4 @@ private:
     std::vector<Node> _nodes;
 };
 
-} // namespace osgcollide::core
+} // namespace osgcollide::core::reference

@@ -1,12 +1,12 @@
-#include "core/generic/Walks.h"
+#include "core/reference/Walks.h"
 
-#include "core/generic/NodeOverlap.h"
+#include "core/reference/NodeOverlap.h"
 
-namespace osgcollide::core::generic {
+namespace osgcollide::core::reference {
 namespace {
 
 /// Below zero where the hulls overlap, which ranks the deepest first.
-double leastDistance(const Hull& a, const Hull& b, double rounding) {
+double leastDistance(const ObbOrTriangle& a, const ObbOrTriangle& b, double rounding) {
     double widest = std::numeric_limits<double>::lowest();
     const auto widen = [&](const Vec3& axis) {
         if (const double length = axis.norm(); length > 1e-140) widest = std::max(widest, gapOn(axis, a, b) / length);
@@ -28,16 +28,16 @@ struct Opening : Interval {
 };
 
 template <class Bound>
-Walk walkAlone(const NodeTree& tree, const Bound& bound, const double& limit, FunctionRef<Walk(std::uint32_t)> visit) {
+Walk walkAlone(const NodeTree& tree, const Bound& bound, const double& limit, FunctionRef<Walk(LeafOrderIndex)> visit) {
     const NodeWalk walk(tree);
     return walk.from(
-        walk.roots(), [&](const NodePair& nodes) { return bound(tree.hullOf(nodes[Host])); }, limit,
-        [&](const PlacePair& places) { return visit(places[Host]); });
+        walk.roots(), [&](const NodePair& nodes) { return bound(tree.shapeOf(nodes[Host])); }, limit,
+        [&](const LeafOrderPair& indices) { return visit(indices[Host]); });
 }
 
 } // namespace
 
-Walk walkOverlaps(const MeshPair& pair, const NumberPair& limit, FunctionRef<Walk(const PlacePair&)> visit,
+Walk walkOverlaps(const MeshPair& pair, const TriangleIdPair& limit, FunctionRef<Walk(const LeafOrderPair&)> visit,
                   TestCounts* counts) {
     const NodeTree host(pair.mesh(Host));
     const NodeTree guest(pair.mesh(Guest));
@@ -48,15 +48,15 @@ Walk walkOverlaps(const MeshPair& pair, const NumberPair& limit, FunctionRef<Wal
         made.boxes += NodeOverlap::areBare(nodes) ? 0 : 1;
         return overlap(nodes);
     };
-    const Walk end = walk.from(walk.roots(), bound, 0, [&](const PlacePair& places) {
+    const Walk end = walk.from(walk.roots(), bound, 0, [&](const LeafOrderPair& indices) {
         ++made.triangles;
-        return pair.numbers(places) < limit && pair.meet(places) ? visit(places) : Walk::Continue;
+        return pair.ids(indices) < limit && pair.meet(indices) ? visit(indices) : Walk::Continue;
     });
     if (counts) *counts = made;
     return end;
 }
 
-Walk walkNearPairs(const MeshPair& pair, const double& limit, FunctionRef<Walk(const PlacePair&)> visit) {
+Walk walkNearPairs(const MeshPair& pair, const double& limit, FunctionRef<Walk(const LeafOrderPair&)> visit) {
     const NodeTree host(pair.mesh(Host));
     const NodeTree guest(pair.mesh(Guest));
     const Affine hostToLengths = pair.hostToWorld().withoutTranslation();
@@ -64,28 +64,28 @@ Walk walkNearPairs(const MeshPair& pair, const double& limit, FunctionRef<Walk(c
     const double rounding =
         host.roundingUnder(hostToLengths) + 3 * scaleOf(hostToLengths) * guest.roundingUnder(pair.guestToHost());
     const auto bound = [&](const NodePair& nodes) {
-        return leastDistance(host.hullOf(nodes[Host]).mapped(hostToLengths),
-                             guest.hullOf(nodes[Guest]).mapped(guestToLengths), rounding);
+        return leastDistance(host.shapeOf(nodes[Host]).mapped(hostToLengths),
+                             guest.shapeOf(nodes[Guest]).mapped(guestToLengths), rounding);
     };
     const NodeWalk walk(host, &guest, scaleOf(pair.guestToHost()));
     return walk.from(walk.roots(), bound, limit, visit);
 }
 
-Walk walkSweptPairs(const StraightSweep& sweep, const double& limit, FunctionRef<Walk(const PlacePair&)> visit) {
+Walk walkSweptPairs(const StraightSweep& sweep, const double& limit, FunctionRef<Walk(const LeafOrderPair&)> visit) {
     const NodeTree host(*sweep.meshes[Host]);
     const NodeTree guest(*sweep.meshes[Guest]);
-    const double margin = sweep.bend[Host] + host.roundingUnder({}) + guest.roundingUnder(sweep.guestToHost[0]) +
-                          guest.roundingUnder(sweep.guestToHost[1]);
+    const double margin = sweep.chordDeviation[Host] + host.roundingUnder({}) +
+                          guest.roundingUnder(sweep.guestToHost[0]) + guest.roundingUnder(sweep.guestToHost[1]);
     const auto bound = [&](const NodePair& nodes) {
-        const Hull fixed = host.hullOf(nodes[Host]);
-        const Hull own = guest.hullOf(nodes[Guest]);
-        const Hull start = own.mapped(sweep.guestToHost[0]);
-        const Hull end = own.mapped(sweep.guestToHost[1]);
+        const ObbOrTriangle fixed = host.shapeOf(nodes[Host]);
+        const ObbOrTriangle own = guest.shapeOf(nodes[Guest]);
+        const ObbOrTriangle start = own.mapped(sweep.guestToHost[0]);
+        const ObbOrTriangle end = own.mapped(sweep.guestToHost[1]);
         Opening times{{0, 1}};
         const bool shut = anyAxis(fixed, start, [&](const Vec3& axis) {
-            const Interval still = fixed.shadowOn(axis);
-            const Interval from = start.shadowOn(axis);
-            const Interval to = end.shadowOn(axis);
+            const Interval still = fixed.projectionOn(axis);
+            const Interval from = start.projectionOn(axis);
+            const Interval to = end.projectionOn(axis);
             const double slack = margin * axis.cwiseAbs().sum();
             return times.narrow(from.min - still.max - slack, to.min - from.min) ||
                    times.narrow(still.min - from.max - slack, from.max - to.max);
@@ -97,44 +97,45 @@ Walk walkSweptPairs(const StraightSweep& sweep, const double& limit, FunctionRef
 }
 
 Walk walkRay(const TriangleMesh& mesh, const LocalRay& ray, const double& limit,
-             FunctionRef<Walk(std::uint32_t, const RayCrossing&)> visit) {
+             FunctionRef<Walk(LeafOrderIndex, const RayCrossing&)> visit) {
     const NodeTree tree(mesh);
     const double rounding = tree.roundingUnder(Affine::shift(ray.origin()));
-    const auto bound = [&](const Hull& hull) {
+    const auto bound = [&](const ObbOrTriangle& shape) {
         Opening way{{0, kInfinity}};
-        for (int face = 0; face < 3 && !hull.isTriangle; ++face) {
-            const Vec3 axis = hull.normal(face);
-            const Interval shadow = hull.shadowOn(axis);
+        for (int face = 0; face < 3 && !shape.isTriangle; ++face) {
+            const Vec3 axis = shape.normal(face);
+            const Interval projection = shape.projectionOn(axis);
             const double start = axis.dot(ray.origin());
             const double rate = axis.dot(ray.direction());
             const double slack = rounding * axis.cwiseAbs().sum();
-            if (way.narrow(start - shadow.max - slack, rate) || way.narrow(shadow.min - start - slack, -rate))
+            if (way.narrow(start - projection.max - slack, rate) || way.narrow(projection.min - start - slack, -rate))
                 return kInfinity;
         }
         return way.min;
     };
-    return walkAlone(tree, bound, limit, [&](std::uint32_t place) {
-        const std::optional<RayCrossing> crossing = ray.cross(mesh.triangleAt(place));
-        return crossing && crossing->enters <= limit ? visit(place, *crossing) : Walk::Continue;
+    return walkAlone(tree, bound, limit, [&](LeafOrderIndex index) {
+        const std::optional<RayCrossing> crossing = ray.cross(mesh.triangleAt(index));
+        return crossing && crossing->enters <= limit ? visit(index, *crossing) : Walk::Continue;
     });
 }
 
 Walk walkNearPoint(const TriangleMesh& mesh, const Vec3& point, const Vec3& weights, const double& limit,
-                   FunctionRef<Walk(std::uint32_t)> visit) {
+                   FunctionRef<Walk(LeafOrderIndex)> visit) {
     const NodeTree tree(mesh);
     const Affine fromPoint{weights.asDiagonal(), -weights.cwiseProduct(point)};
     const double rounding = tree.roundingUnder(fromPoint);
-    const Hull origin = Hull::of({Vec3::Zero(), Vec3::Zero(), Vec3::Zero()});
+    const ObbOrTriangle origin = ObbOrTriangle::of({Vec3::Zero(), Vec3::Zero(), Vec3::Zero()});
     return walkAlone(
-        tree, [&](const Hull& hull) { return leastDistance(hull.mapped(fromPoint), origin, rounding); }, limit, visit);
+        tree, [&](const ObbOrTriangle& shape) { return leastDistance(shape.mapped(fromPoint), origin, rounding); },
+        limit, visit);
 }
 
-Walk walkRegion(const TriangleMesh& mesh, std::span<const HalfSpace> region, FunctionRef<Walk(std::uint32_t)> visit) {
+Walk walkRegion(const TriangleMesh& mesh, std::span<const HalfSpace> region, FunctionRef<Walk(LeafOrderIndex)> visit) {
     const NodeTree tree(mesh);
     const double rounding = tree.roundingUnder({});
-    const auto bound = [&](const Hull& hull) {
+    const auto bound = [&](const ObbOrTriangle& shape) {
         const auto excludes = [&](const HalfSpace& half) {
-            return hull.shadowOn(half.normal).min - half.offset >
+            return shape.projectionOn(half.normal).min - half.offset >
                    rounding * half.normal.cwiseAbs().sum() + 0x1p-44 * std::abs(half.offset);
         };
         return std::any_of(region.begin(), region.end(), excludes) ? kInfinity : 0;
@@ -142,4 +143,4 @@ Walk walkRegion(const TriangleMesh& mesh, std::span<const HalfSpace> region, Fun
     return walkAlone(tree, bound, 0, visit);
 }
 
-} // namespace osgcollide::core::generic
+} // namespace osgcollide::core::reference

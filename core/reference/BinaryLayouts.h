@@ -3,9 +3,9 @@
 //   void decode(const Packed&, TreeNode&)
 #pragma once
 
-#include "core/layouts/Skeleton.h"
+#include "core/reference/Skeleton.h"
 
-namespace osgcollide::core {
+namespace osgcollide::core::reference {
 
 /// 2N - 1 nodes. The children of branch b are at 2b + 1 and 2b + 2.
 template <class Codec>
@@ -80,4 +80,4 @@ private:
     std::vector<Node> _nodes;
 };
 
-} // namespace osgcollide::core
+} // namespace osgcollide::core::reference

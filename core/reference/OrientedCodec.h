@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/layouts/Skeleton.h"
+#include "core/reference/Skeleton.h"
 
-namespace osgcollide::core {
+namespace osgcollide::core::reference {
 
 /// Boxes along the principal axes of their corners' covariance.
 struct OrientedCodec {
@@ -22,4 +22,4 @@ struct OrientedCodec {
     }
 };
 
-} // namespace osgcollide::core
+} // namespace osgcollide::core::reference

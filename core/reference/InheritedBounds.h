@@ -2,9 +2,9 @@
 // says whose it is (Wang Xiaorong, 2007).
 #pragma once
 
-#include "core/layouts/Layout.h"
+#include "core/reference/Layout.h"
 
-namespace osgcollide::core {
+namespace osgcollide::core::reference {
 
 #pragma pack(push, 1)
 /// The new minima of a pair of children, or their new maxima.
@@ -34,4 +34,4 @@ struct NewBounds {
 };
 #pragma pack(pop)
 
-} // namespace osgcollide::core
+} // namespace osgcollide::core::reference

@@ -1,22 +1,22 @@
-#include "core/generic/MarkedFront.h"
+#include "core/reference/MarkedFront.h"
 
-#include "core/generic/NodeOverlap.h"
+#include "core/reference/NodeOverlap.h"
 
 #include <utility>
 
-namespace osgcollide::core {
+namespace osgcollide::core::reference {
 
-Walk MarkedFront::walk(const MeshPair& pair, FunctionRef<Walk(const PlacePair&)> visit) {
+Walk MarkedFront::walk(const MeshPair& pair, FunctionRef<Walk(const LeafOrderPair&)> visit) {
     const NodeTree host(pair.mesh(Host));
     const NodeTree guest(pair.mesh(Guest));
     const NodeOverlap overlap(host, guest, pair.guestToHost());
     const NodeWalk nodeWalk(host, &guest, scaleOf(pair.guestToHost()));
 
-    const std::array layouts{pair.mesh(Host).publishedLayout(), pair.mesh(Guest).publishedLayout()};
+    const std::array trees{pair.mesh(Host).attachment(), pair.mesh(Guest).attachment()};
     const std::size_t freshSize = std::exchange(_freshSize, 0); // until the new front is whole
-    const bool afresh = _front.empty() || _front.size() > 2 * freshSize || layouts != _layouts;
+    const bool afresh = _front.empty() || _front.size() > 2 * freshSize || trees != _trees;
     if (afresh) _front = {nodeWalk.roots()};
-    _layouts = layouts;
+    _trees = trees;
     _last.swap(_front);
     _front.clear();
 
@@ -25,7 +25,9 @@ Walk MarkedFront::walk(const MeshPair& pair, FunctionRef<Walk(const PlacePair&)>
         if (bound == kInfinity || (!nodes[Host].isBranch() && !nodes[Guest].isBranch())) _front.push_back(nodes);
         return bound;
     };
-    const auto test = [&](const PlacePair& places) { return pair.meet(places) ? visit(places) : Walk::Continue; };
+    const auto test = [&](const LeafOrderPair& indices) {
+        return pair.meet(indices) ? visit(indices) : Walk::Continue;
+    };
     for (const NodePair& start : _last) {
         if (nodeWalk.from(start, marking, 0, test) == Walk::Stop) return Walk::Stop;
     }
@@ -33,4 +35,4 @@ Walk MarkedFront::walk(const MeshPair& pair, FunctionRef<Walk(const PlacePair&)>
     return Walk::Continue;
 }
 
-} // namespace osgcollide::core
+} // namespace osgcollide::core::reference
