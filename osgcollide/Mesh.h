@@ -15,8 +15,9 @@
 
 namespace osgcollide {
 
-/// The kind of tree over a mesh's triangles. All give the same answers, alone or against any other. The default is by
-/// far the quickest and the smallest; the others are the published trees.
+/// The kind of bounding volume hierarchy (BVH) over a mesh's triangles. All give the same answers, alone or against any
+/// other. The default, an 8-wide tree of axis-aligned boxes (AABBs), is by far the quickest and the smallest. The
+/// others are the published trees, of AABBs or of oriented boxes (OBBs), and are built in addition to the default one.
 enum class TreeLayout { Wide, Binary, NoLeaf, Quantized, QuantizedNoLeaf, Compressed, Oriented };
 
 /// Which nodes of a subgraph count, and how a mesh is built.
@@ -75,8 +76,9 @@ public:
     std::array<osg::Vec3d, 3> corners(std::uint32_t triangle) const;
     TriangleSource source(std::uint32_t triangle) const;
 
+    /// Of the tree that MeshOptions::tree chose.
     std::size_t treeBytes() const;
-    /// The tree, the vertices and the triangles together.
+    /// The vertices, the triangles and the tree together. With a published tree, the default one counts too.
     std::size_t totalBytes() const;
 
     // An edit refits the tree, in time proportional to the mesh, and rebuilds it only once refits have spoiled it.

@@ -79,16 +79,16 @@ OSGCOLLIDE_API bool contains(const Mesh& outer, const osg::Matrixd& outerPose, c
 /// Whether the point is in the solid or on its surface. Throws unless the mesh is closed.
 OSGCOLLIDE_API bool contains(const Mesh& mesh, const osg::Matrixd& pose, const osg::Vec3d& point);
 
-/// Where two surfaces meet, and how to part them: moving B by `depth` along `normal` clears the contact.
+/// Where two surfaces meet, and how to separate them: moving B by `depth` along `normal` clears the contact.
 ///
 /// That move has been tried, so it does clear. It is the shortest found along a few likely directions, which is the
 /// shortest of all for shallow contacts of convex shapes, but may not be for deep or tangled ones.
 struct Contact {
-    osg::Vec3d point;  ///< On both surfaces.
-    osg::Vec3d centre; ///< The middle of the segments, where an impulse belongs. It may be on neither surface.
-    osg::Vec3d normal; ///< Unit length, from A toward B.
-    double depth = 0;
-    TrianglePair triangles;                          ///< That `point` is on.
+    osg::Vec3d point;       ///< On both surfaces.
+    osg::Vec3d centre;      ///< The middle of the segments, where an impulse belongs. It may be on neither surface.
+    osg::Vec3d normal;      ///< Unit length, from A toward B.
+    double depth = 0;       ///< The penetration depth.
+    TrianglePair triangles; ///< That `point` is on.
     std::vector<std::array<osg::Vec3d, 2>> segments; ///< The curves of intersection, in no order along them.
 };
 
@@ -96,7 +96,7 @@ struct Contact {
 OSGCOLLIDE_API std::optional<Contact> contact(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b,
                                               const osg::Matrixd& poseB);
 
-/// One contact for each place where the surfaces meet, such as each wheel on a road.
+/// One contact for each region where the surfaces meet, such as each wheel on a road.
 OSGCOLLIDE_API std::vector<Contact> contactRegions(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b,
                                                    const osg::Matrixd& poseB);
 
@@ -112,7 +112,7 @@ struct SweepOptions {
 };
 
 struct Impact {
-    double time = 0; ///< From 0 to 1. Never late, and early by at most 1e-5.
+    double time = 0; ///< The time of impact, from 0 to 1. Never late, and early by at most 1e-5.
     osg::Vec3d point;
     osg::Vec3d centre;       ///< The middle of all that touches then, where an impulse belongs.
     osg::Vec3d normal;       ///< Unit length, from A toward B.
@@ -120,8 +120,8 @@ struct Impact {
     TrianglePair triangles;  ///< That `point` is on.
 };
 
-/// The first touch of two meshes that move at once; at time 0 if they touch at the start. Throws if only one end of
-/// a sweep is mirrored.
+/// Continuous collision detection (CCD): the first touch of two meshes that move at once; at time 0 if they touch at
+/// the start. Throws if only one end of a sweep is mirrored.
 OSGCOLLIDE_API std::optional<Impact> firstImpact(const Mesh& a, const Sweep& sweepA, const Mesh& b, const Sweep& sweepB,
                                                  const SweepOptions& options = {});
 

@@ -1,5 +1,6 @@
 #include "core/body/Body.h"
 
+#include "core/geometry/Rounding.h"
 #include "core/mesh/MeshMerger.h"
 
 #include <map>
@@ -54,8 +55,11 @@ void Body::measurePieces() {
     _plain = std::all_of(_pieces.begin(), _pieces.end(), [](const Piece& piece) { return piece.local == Affine(); });
     for (std::size_t index = 0; index < _pieces.size(); ++index) {
         // The exact tests compose poses in another order than the tests of these boxes, and so round differently.
+        // Both terms are generous margins: the first is for poses that are badly conditioned.
+        constexpr double kSizeMargin = 1e-9;
         const Box box = _pieces[index].local(_pieces[index].mesh->bounds());
-        _boxes[index] = grown(box, 1e-9 * box.sizes().maxCoeff() + 0x1p-44 * largestMagnitude(farthestCorner(box)));
+        _boxes[index] = grown(box, kSizeMargin * box.sizes().maxCoeff() +
+                                       kComposedPoseRounding * largestMagnitude(farthestCorner(box)));
     }
 }
 

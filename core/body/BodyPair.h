@@ -34,6 +34,7 @@ public:
         return {_a->feature(pieces.a, ids.a), _b->feature(pieces.b, ids.b)};
     }
     Parts parts(const PiecePair& pieces) const { return features(pieces, {}).parts(); }
+    /// Whether both pieces exist, as those kept from an earlier query may not.
     bool isValid(const PiecePair& pieces) const {
         return pieces.a < _a->pieces().size() && pieces.b < _b->pieces().size();
     }

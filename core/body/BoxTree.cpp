@@ -5,7 +5,7 @@
 namespace osgcollide::core {
 namespace {
 
-/// Orders the numbers along the axis on which the surface-area heuristic finds the best cut, and returns how many are
+/// Orders the ids along the axis on which the surface-area heuristic (SAH) finds the best cut, and returns how many are
 /// before that. Either side gets at least an eighth, which bounds the depth.
 std::size_t split(std::span<const Box> boxes, std::span<std::uint32_t> ids) {
     const std::size_t count = ids.size();

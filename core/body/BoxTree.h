@@ -8,10 +8,12 @@
 
 namespace osgcollide::core {
 
-/// A binary tree over a few numbered boxes, in double.
+/// A binary BVH over a few AABBs, in double, built top-down by the surface-area heuristic (SAH). A box's id is its
+/// position in the list given.
 ///
-/// Its walks take `bound`, which gives a lower bound of some measure for anything within the boxes, and visit the
-/// numbers whose bound is finite and at most `limit`, least first. The visitor may lower `limit`.
+/// Its walks are branch and bound. They take `bound`, which gives a lower bound of some measure for anything within the
+/// boxes, and visit the ids whose bound is finite and at most `limit`, the child with the lesser bound first. The
+/// visitor may lower `limit`.
 class BoxTree {
 public:
     /// No box may be empty.

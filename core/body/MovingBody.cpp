@@ -6,7 +6,7 @@ MovingBody::MovingBody(const Body& body, const Affine& from, const Affine& to, s
     : _body(body), _from(from), _to(to), _motion(Motion::between(from, to)), _startLocals(startLocals) {
     for (std::uint32_t index = 0; index < startLocals.size(); ++index) {
         if (!movesWithin(index)) continue;
-        // The two motions end together, so their straight ways are farthest apart at the start.
+        // The two motions end together, so their chords are farthest apart at the start.
         const Piece& piece = body.pieces()[index];
         const Box bounds = piece.mesh->bounds();
         const Affine change{startLocals[index].linear - piece.local.linear,

@@ -19,7 +19,7 @@ public:
     const Motion& motion() const { return _motion; }
     Motion motionOf(std::uint32_t piece) const;
 
-    /// How far any piece strays from where the body's own motion would carry it.
+    /// How far any piece deviates from where the body's own motion would carry it.
     double pieceDeviation() const { return _pieceDeviation; }
     Box sweptBounds() const { return grown(_motion.sweptBounds(_body.bounds()), _pieceDeviation); }
 

@@ -1,5 +1,7 @@
 #include "core/geometry/Affine.h"
 
+#include "core/geometry/Rounding.h"
+
 #include <Eigen/Eigenvalues>
 
 #include <cmath>
@@ -10,7 +12,7 @@ Box Affine::operator()(const Box& box) const {
     if (box.isEmpty()) return box;
     const Mat3 magnitudes = linear.cwiseAbs();
     const Vec3 centre = (*this)(Vec3(box.center()));
-    const Vec3 rounding = 0x1p-48 * (magnitudes * farthestCorner(box) + translation.cwiseAbs());
+    const Vec3 rounding = kAffineMapRounding * (magnitudes * farthestCorner(box) + translation.cwiseAbs());
     const Vec3 half = magnitudes * (0.5 * box.sizes()) + rounding;
     return {centre - half, centre + half};
 }
@@ -45,7 +47,9 @@ PoseFault faultOf(const Affine& pose) {
         return pose.linear.allFinite() && pose.translation.allFinite() ? PoseFault::TooLarge : PoseFault::NotFinite;
     }
     const Vec3 lengths = pose.linear.cwiseAbs().colwise().sum();
-    const bool flat = std::abs(pose.linear.determinant()) <= 1e-14 * lengths.prod();
+    // The product of the columns' lengths bounds the determinant's terms, which err by about 5 u; this is 90 u.
+    constexpr double kDeterminantRounding = 1e-14;
+    const bool flat = std::abs(pose.linear.determinant()) <= kDeterminantRounding * lengths.prod();
     return flat || lengths.minCoeff() < 1 / kLargestPoseEntry ? PoseFault::Singular : PoseFault::None;
 }
 
@@ -55,11 +59,14 @@ Vec3 lengthWeights(const Mat3& linear) {
     const Mat3 gram = unit.transpose() * unit;
     const double skew = std::abs(gram(0, 1)) + std::abs(gram(0, 2)) + std::abs(gram(1, 2));
     double smallestEigenvalue = 1 - skew; // by Gershgorin's circles
-    if (skew > 1e-4) {
+    constexpr double kSlightSkew = 1e-4;  // up to this, the circles lose too little to be worth a solver
+    if (skew > kSlightSkew) {
+        // The closed-form solver loses half its digits at a repeated eigenvalue: about the square root of 1e-16.
+        constexpr double kEigenvalueRounding = 1e-7;
         Eigen::SelfAdjointEigenSolver<Mat3> solver;
-        smallestEigenvalue = solver.computeDirect(gram, Eigen::EigenvaluesOnly).eigenvalues()[0] - 1e-7;
+        smallestEigenvalue = solver.computeDirect(gram, Eigen::EigenvaluesOnly).eigenvalues()[0] - kEigenvalueRounding;
     }
-    return lengths * std::sqrt(std::max(smallestEigenvalue - 1e-14, 0.0));
+    return lengths * std::sqrt(std::max(smallestEigenvalue - kLengthRounding, 0.0));
 }
 
 } // namespace osgcollide::core

@@ -18,7 +18,7 @@ struct Affine {
     EIGEN_ALWAYS_INLINE Vec3 operator()(const Vec3& point) const { return direction(point) + translation; }
     Triangle operator()(const Triangle& t) const { return {(*this)(t[0]), (*this)(t[1]), (*this)(t[2])}; }
 
-    /// A box that holds the image of `box`, rounding included.
+    /// An AABB that contains the image of `box`, rounding included.
     Box operator()(const Box& box) const;
 
     /// `inner` first, then this.

@@ -2,10 +2,12 @@
 
 #include "core/geometry/CentredBox.h"
 #include "core/geometry/RelativeMotion.h"
+#include "core/geometry/TimeWindow.h"
 
 namespace osgcollide::core {
 
-/// Boxes within the bounds of two moving shapes, each in its own shape's coordinates.
+/// Tests a swept AABB of one moving shape against one of another. Each box is in its own shape's coordinates, and
+/// within the bounds given here.
 class BoxSweep {
 public:
     BoxSweep(const RelativeMotion::Chord& chord, const Box& first, const Box& second)
@@ -16,42 +18,25 @@ public:
 
     /// A time from 0 to 1 before which the boxes cannot meet; or infinity.
     double earliest(const CentredBox& first, const CentredBox& second) const {
-        Window window;
-        window.narrow(first, _secondToFirst[0](second), _secondToFirst[1](second));
+        TimeWindow window;
+        narrow(window, first, _secondToFirst[0](second), _secondToFirst[1](second));
         if (window.isShut()) return kInfinity;
-        window.narrow(second, _firstToSecond[0](first), _firstToSecond[1](first));
-        return window.isShut() ? kInfinity : window.opens - kTimeRounding;
+        narrow(window, second, _firstToSecond[0](first), _firstToSecond[1](first));
+        return window.earliest();
     }
 
 private:
-    static constexpr double kTimeRounding = 1e-9;
-
-    /// The times at which gaps that are at least linear in time may all be closed.
-    struct Window {
+    /// On the three axes of the fixed box.
+    static EIGEN_ALWAYS_INLINE void narrow(TimeWindow& window, const CentredBox& fixed, const CentredBox& start,
+                                           const CentredBox& end) {
         using Lanes = CentredBox::Lanes;
-
-        double opens = 0;
-        double closes = 1;
-
-        bool isShut() const { return opens > closes + kTimeRounding; }
-
-        EIGEN_ALWAYS_INLINE void narrow(const CentredBox& fixed, const CentredBox& start, const CentredBox& end) {
-            const Lanes startOffset = start.centre - fixed.centre;
-            const Lanes endOffset = end.centre - fixed.centre;
-            const Lanes startReach = start.half + fixed.half;
-            const Lanes endReach = end.half + fixed.half;
-            narrow(startOffset - startReach, endOffset - endReach);
-            narrow(-startOffset - startReach, -endOffset - endReach);
-        }
-
-        EIGEN_ALWAYS_INLINE void narrow(const Lanes& startGap, const Lanes& endGap) {
-            if (startGap.max(endGap).maxCoeff() <= 0) return;
-            constexpr double kTiny = std::numeric_limits<double>::min();
-            const Lanes perGap = (startGap.abs() + endGap.abs() + kTiny).inverse();
-            opens = startGap.min(endGap).maxCoeff() > 0 ? 2 : std::max(opens, (startGap * perGap).maxCoeff());
-            closes = std::min(closes, 1 - (endGap * perGap).maxCoeff());
-        }
-    };
+        const Lanes startOffset = start.centre - fixed.centre;
+        const Lanes endOffset = end.centre - fixed.centre;
+        const Lanes startReach = start.half + fixed.half;
+        const Lanes endReach = end.half + fixed.half;
+        window.narrow<4>(startOffset - startReach, endOffset - endReach);
+        window.narrow<4>(-startOffset - startReach, -endOffset - endReach);
+    }
 
     std::array<BoxMap, 2> _secondToFirst;
     std::array<BoxMap, 2> _firstToSecond;

@@ -1,10 +1,11 @@
 #pragma once
 
 #include "core/geometry/Affine.h"
+#include "core/geometry/Rounding.h"
 
 namespace osgcollide::core {
 
-/// A box in the form that is quickest to map and to compare. The fourth lane is zero.
+/// An AABB in the form that is quickest to map and to compare. The fourth lane is zero.
 struct CentredBox {
     using Lanes = Eigen::Array4d;
 
@@ -14,17 +15,19 @@ struct CentredBox {
     static Lanes lanesOf(const Vec3& vector) { return {vector.x(), vector.y(), vector.z(), 0}; }
 
     static CentredBox around(const Box& box) {
-        return {lanesOf(box.center()), lanesOf(0.5 * box.sizes() + 0x1p-51 * farthestCorner(box))};
+        // The centre, the half extent and the sum below each round once, by at most u times the farthest corner.
+        constexpr double kCentringRounding = 4 * kDoubleRounding;
+        return {lanesOf(box.center()), lanesOf(0.5 * box.sizes() + kCentringRounding * farthestCorner(box))};
     }
 };
 
-/// Maps the boxes that lie within known bounds to boxes that hold their images, rounding included.
+/// Maps the boxes that lie within known bounds to boxes that contain their images, rounding included.
 class BoxMap {
 public:
     BoxMap(const Affine& map, const Box& bounds, double margin = 0)
         : _translation(CentredBox::lanesOf(map.translation)),
           _margin(CentredBox::lanesOf(
-              0x1p-47 * (map.linear.cwiseAbs() * farthestCorner(bounds) + map.translation.cwiseAbs()) +
+              kRounding * (map.linear.cwiseAbs() * farthestCorner(bounds) + map.translation.cwiseAbs()) +
               Vec3::Constant(margin))) {
         for (int axis = 0; axis < 3; ++axis) {
             _columns[axis] = CentredBox::lanesOf(map.linear.col(axis));
@@ -39,6 +42,9 @@ public:
     }
 
 private:
+    /// The map of the box, and as much again for the comparison that follows.
+    static constexpr double kRounding = 2 * kAffineMapRounding;
+
     std::array<CentredBox::Lanes, 3> _columns;
     std::array<CentredBox::Lanes, 3> _magnitudes;
     CentredBox::Lanes _translation;

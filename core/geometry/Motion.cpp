@@ -1,13 +1,16 @@
 #include "core/geometry/Motion.h"
 
+#include "core/geometry/Rounding.h"
+
 namespace osgcollide::core {
 namespace {
 
 /// The rotation of the polar decomposition, by Newton's iteration. A mirror is left to the other factor.
 Eigen::Quaterniond rotationOf(const Mat3& linear) {
+    constexpr double kOrthogonalEnough = 1e-14; // 90 u, where the test itself errs by about 3 u
     Mat3 rotation = linear.determinant() < 0 ? Mat3(-linear) : linear;
     for (int iteration = 0; iteration < 64; ++iteration) {
-        if ((rotation.transpose() * rotation - Mat3::Identity()).cwiseAbs().maxCoeff() < 1e-14) break;
+        if ((rotation.transpose() * rotation - Mat3::Identity()).cwiseAbs().maxCoeff() < kOrthogonalEnough) break;
         const Mat3 dual = rotation.inverse().transpose();
         const double balance = std::sqrt(dual.norm() / rotation.norm());
         rotation = 0.5 * (balance * rotation + dual / balance);
@@ -18,7 +21,7 @@ Eigen::Quaterniond rotationOf(const Mat3& linear) {
 double farthestImage(const Affine& map, const Box& box) {
     return box.isEmpty() ? 0
                          : (map(Vec3(box.center())).cwiseAbs() + map.linear.cwiseAbs() * (0.5 * box.sizes())).norm() *
-                               (1 + 0x1p-40);
+                               (1 + kLongChainRounding);
 }
 
 } // namespace

@@ -16,7 +16,7 @@ struct Motion {
 
     /// The poses must be joinable.
     static Motion between(const Affine& from, const Affine& to);
-    /// False if only one is mirrored: the way between them would pass through a flat pose.
+    /// False if only one is mirrored: the motion between them would pass through a flat pose.
     static bool joinable(const Affine& from, const Affine& to);
 
     /// The motion of something fixed to this by `local`.

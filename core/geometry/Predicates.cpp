@@ -1,19 +1,27 @@
+// Filtered exact predicates. A determinant is first evaluated in double, with a bound on its error. If it is farther
+// from zero than the bound, its sign is right. Otherwise it is evaluated again without any error, as an expansion.
+
 #include "core/geometry/Predicates.h"
 
 #include "core/geometry/Expansion.h"
+#include "core/geometry/Rounding.h"
 
 namespace osgcollide::core {
 namespace {
 
-// Rounding errors of the two determinants, as fractions of the sum of their terms' magnitudes.
-constexpr double kTurnError = 0x1p-51;
-constexpr double kOrientationError = 0x1p-50;
-constexpr double kUnderflowError = 0x1p-700;
+// Rounding errors of the two determinants, as fractions of the sum of their terms' magnitudes. Shewchuk's bounds are 3
+// u and 7 u, plus terms in u squared; each is rounded up to a power of two.
+constexpr double kTurnError = 4 * kDoubleRounding;
+constexpr double kOrientationError = 8 * kDoubleRounding;
+constexpr double kUnderflowError = 0x1p-700; ///< Absolute, and a generous margin for terms that underflow.
+
+/// Its cube is 2^750, which leaves 3 * 53 more bits for a product's low terms within the exponent's 1022.
+constexpr double kLargestModerate = 0x1p250;
 
 /// Whether products of three such coordinates, and their rounding errors, fit a double's exponent.
 bool isModerate(const Vec3& point) {
     return std::all_of(point.data(), point.data() + 3, [](double value) {
-        return value == 0 || (std::abs(value) > 0x1p-250 && std::abs(value) < 0x1p250);
+        return value == 0 || (std::abs(value) > 1 / kLargestModerate && std::abs(value) < kLargestModerate);
     });
 }
 

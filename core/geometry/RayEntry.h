@@ -1,18 +1,19 @@
 #pragma once
 
 #include "core/geometry/LocalRay.h"
+#include "core/geometry/Rounding.h"
 
 namespace osgcollide::core {
 
-/// The parameter at which a ray comes into a box, or within rounding of it; infinite if it never does.
+/// The slab test: the parameter at which a ray enters an AABB, grown by its rounding; infinite if it never does.
 class RayEntry {
 public:
     explicit RayEntry(const LocalRay& ray)
         : _origin(ray.origin()), _inverse(ray.direction().cwiseInverse().cwiseMin(1e300).cwiseMax(-1e300)),
-          _rounding(0x1p-46 * largestMagnitude(_origin) + 1e-150) {}
+          _rounding(kRounding * largestMagnitude(_origin) + kLeastMargin) {}
 
     double operator()(const Box& box) const {
-        const Vec3 margin = Vec3::Constant(0x1p-46 * largestMagnitude(farthestCorner(box)) + _rounding);
+        const Vec3 margin = Vec3::Constant(kRounding * largestMagnitude(farthestCorner(box)) + _rounding);
         const Vec3 low = (box.min() - _origin - margin).cwiseProduct(_inverse);
         const Vec3 high = (box.max() - _origin + margin).cwiseProduct(_inverse);
         const double enters = std::max(low.cwiseMin(high).maxCoeff(), 0.0);
@@ -20,6 +21,12 @@ public:
     }
 
 private:
+    /// Two sums, an inverse and a product take 4 u. The rest is a generous margin for the ray's having been mapped here
+    /// by another route than to the triangles.
+    static constexpr double kRounding = 4 * kAffineMapRounding;
+    /// Keeps a ray that lies in a face of the box at zero from multiplying 0 by the capped inverse.
+    static constexpr double kLeastMargin = 1e-150;
+
     Vec3 _origin;
     Vec3 _inverse;
     double _rounding;

@@ -1,9 +1,14 @@
-// Time of impact by conservative advancement on separating planes. Across a plane, the gap between each two
-// corners is bounded below by a parabola in time, and time may advance to the first root. Motion along the plane
-// does not shorten the step, so surfaces that slide close by each other do not stall it.
+// Time of impact (TOI) of two triangles, by conservative advancement on separating axes. This is the exact stage of
+// continuous collision detection (CCD).
+//
+// Along an axis that separates the triangles, the gap between each two corners is bounded below by a parabola in time,
+// made from their relative speed and a bound on their acceleration. Time advances to the first root, on whichever axis
+// allows the longest step. The invariant is that the triangles have not met before the current time, so an impact is
+// never late. Motion across the axis does not shorten the step, so surfaces that slide close by do not stall it.
 
 #include "core/geometry/RelativeMotion.h"
 
+#include "core/geometry/Rounding.h"
 #include "core/geometry/TriangleDistance.h"
 #include "core/geometry/TriangleIntersection.h"
 #include "core/geometry/TriangleOverlap.h"
@@ -43,7 +48,7 @@ RelativeMotion::RelativeMotion(const Motion& first, const Box& firstBounds, cons
     const Vec3 velocity = second.velocity - first.velocity;
     _separation = std::max(offset.norm(), (offset + velocity).norm());
     _speed = velocity.norm();
-    _noise = 0x1p-48 * (_separation + first.velocity.norm() + _movers[0].radius + _movers[1].radius);
+    _noise = kAffineMapRounding * (_separation + first.velocity.norm() + _movers[0].radius + _movers[1].radius);
 }
 
 Affine RelativeMotion::secondInFirstRigid(double time) const {

@@ -11,11 +11,11 @@ class RelativeMotion {
 public:
     RelativeMotion(const Motion& first, const Box& firstBounds, const Motion& second, const Box& secondBounds);
 
-    /// A span of time, with the curve of the motion given as a margin.
+    /// A span of the motion as a straight move, with a bound on how far the true paths deviate from it.
     struct Chord {
         std::array<Affine, 2> secondToFirst; ///< At the span's start and at its end.
         /// In the first's and in the second's own coordinates: how far a point of the other that comes within
-        /// `reach` can be from the straight way between its start and its end.
+        /// `reach` can be from the straight line between its start and its end.
         std::array<double, 2> chordDeviation;
     };
     Chord chord(const Interval& span, double reach) const;

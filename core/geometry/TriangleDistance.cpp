@@ -1,3 +1,8 @@
+// Closest points of two triangles. If they do not cross, some closest pair is on an edge of each, or is a corner and
+// its foot on the other's face. All nine pairs of edges and six corners are tried. Each candidate is a blend of its own
+// triangle's corners, so the result is a true pair of points even for slivers, and never too near by more than
+// rounding.
+
 #include "core/geometry/TriangleDistance.h"
 
 #include <optional>

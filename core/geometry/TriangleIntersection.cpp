@@ -1,3 +1,7 @@
+// The exact triangle-triangle intersection test. Every decision is the sign of an exact predicate or a comparison of
+// coordinates, and no point is ever constructed, so the answer holds for the given doubles. Triangles that straddle
+// each other's planes take the interval test; coplanar and zero-area ones take separating edges in a 2D projection.
+
 #include "core/geometry/TriangleIntersection.h"
 
 #include "core/geometry/Predicates.h"
@@ -17,7 +21,7 @@ bool allOnOneSide(const Signs& sides) {
     return sides[0] != 0 && sides[0] == sides[1] && sides[0] == sides[2];
 }
 
-/// The corner that the other triangle's plane parts from the other two, and the side that it counts as on.
+/// The corner that the other triangle's plane separates from the other two, and the side that it counts as on.
 struct LoneCorner {
     int corner;
     int side;

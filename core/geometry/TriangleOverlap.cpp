@@ -1,12 +1,18 @@
 #include "core/geometry/TriangleOverlap.h"
 
 #include "core/geometry/Polygon.h"
+#include "core/geometry/Rounding.h"
 #include "core/geometry/TriangleDistance.h"
 
 #include <cmath>
 
 namespace osgcollide::core {
 namespace {
+
+/// A corner this near a plane counts as in it. A height takes about 8 u; the rest is a generous margin for the normal.
+constexpr double kHeightRounding = 128 * kDoubleRounding;
+/// A triangle that is narrower than this has no trustworthy normal. It is a choice, not a bound.
+constexpr double kLeastWidthInSlacks = 1024;
 
 double longestEdge(const Triangle& triangle) {
     return std::max({edgeOf(triangle, 0).norm(), edgeOf(triangle, 1).norm(), edgeOf(triangle, 2).norm()});
@@ -38,12 +44,12 @@ void appendSharedSegments(const Triangle& a, const Triangle& b, std::vector<Segm
     const double widthB = width(b);
     const Triangle& face = widthA >= widthB ? a : b;
     const Triangle& other = widthA >= widthB ? b : a;
-    const double slack = 0x1p-46 * largestMagnitude(farthestCorner(boundsOf(a).merged(boundsOf(b))));
+    const double slack = kHeightRounding * largestMagnitude(farthestCorner(boundsOf(a).merged(boundsOf(b))));
 
     thread_local std::vector<Vec3> shared;
     thread_local std::vector<Vec3> scratch;
     shared.clear();
-    if (std::max(widthA, widthB) > 0x1p10 * slack) {
+    if (std::max(widthA, widthB) > kLeastWidthInSlacks * slack) {
         const Vec3 normal = areaNormal(face).normalized();
         cutByPlane(other, normal, face[0], slack, shared);
         const bool coplanar = shared.size() == 3;
@@ -77,11 +83,14 @@ Vec3 sharedPoint(const Triangle& a, const Triangle& b) {
 }
 
 double exitDistance(const Triangle& a, const Triangle& b, const Vec3& direction) {
-    // The triangles are apart once their shadows on any axis are; one of these axes is the first to show it.
+    // By the separating axis theorem (SAT), the triangles are apart once their projections on any axis are, and one of
+    // these axes is the first to show it. Any axis gives an upper bound, so the two thresholds are choices, not bounds.
+    constexpr double kLeastCosineSquared = 1e-18;
+    constexpr double kParallelSineSquared = 1e-12;
     double exit = kInfinity;
     const auto tryAxis = [&](const Vec3& axis) {
         const double rate = axis.dot(direction);
-        if (!(rate * rate > 1e-18 * axis.squaredNorm())) return;
+        if (!(rate * rate > kLeastCosineSquared * axis.squaredNorm())) return;
         const Interval onA = project(a, axis);
         const Interval onB = project(b, axis);
         exit = std::min(exit, (rate > 0 ? onA.max - onB.min : onA.min - onB.max) / rate);
@@ -91,7 +100,8 @@ double exitDistance(const Triangle& a, const Triangle& b, const Vec3& direction)
     tryAxis(direction);
     tryAxis(normalA);
     tryAxis(normalB);
-    const bool parallel = normalA.cross(normalB).squaredNorm() <= 1e-12 * normalA.squaredNorm() * normalB.squaredNorm();
+    const bool parallel =
+        normalA.cross(normalB).squaredNorm() <= kParallelSineSquared * normalA.squaredNorm() * normalB.squaredNorm();
     const Vec3& plane = normalA.squaredNorm() > normalB.squaredNorm() ? normalA : normalB;
     for (int i = 0; i < 3; ++i) {
         for (int j = 0; j < 3; ++j) tryAxis(edgeOf(a, i).cross(edgeOf(b, j)));

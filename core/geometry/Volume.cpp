@@ -1,6 +1,7 @@
 #include "core/geometry/Volume.h"
 
 #include "core/geometry/Polygon.h"
+#include "core/geometry/Rounding.h"
 #include "core/geometry/TriangleDistance.h"
 #include "core/geometry/TriangleIntersection.h"
 
@@ -13,6 +14,7 @@ Interval projectionOf(const Box& box, const Vec3& axis) {
     return {low.cwiseMin(high).sum(), low.cwiseMax(high).sum()};
 }
 
+/// The separating-axis test (SAT) on 13 axes.
 bool boxTouches(const Box& box, const Triangle& triangle) {
     const auto separates = [&](const Vec3& axis) {
         const Interval ofBox = projectionOf(box, axis);
@@ -37,7 +39,7 @@ Volume Volume::capsule(const Vec3& start, const Vec3& end, double radius) {
     volume._shape = Capsule{length, radius};
     const Vec3 along = length.squaredNorm() > 0 ? length.normalized() : Vec3::UnitX();
     const Vec3 across = along.unitOrthogonal();
-    const double rounding = 0x1p-48 * (length.norm() + radius);
+    const double rounding = kAffineMapRounding * (length.norm() + radius);
     for (const Vec3& axis : {along, across, along.cross(across)}) {
         volume._halfSpaces.push_back({axis, std::max(axis.dot(length), 0.0) + radius + rounding});
         volume._halfSpaces.push_back({-axis, radius + rounding});
@@ -65,7 +67,8 @@ Volume Volume::intersection(std::vector<HalfSpace> halfSpaces) {
 void Volume::enclose(const Affine& toFrame, std::vector<HalfSpace>& halfSpaces) const {
     halfSpaces.clear();
     for (const auto& [normal, offset] : _halfSpaces) {
-        const double rounding = 0x1p-48 * (std::abs(offset) + normal.cwiseAbs().dot(toFrame.translation.cwiseAbs()));
+        const double rounding =
+            kAffineMapRounding * (std::abs(offset) + normal.cwiseAbs().dot(toFrame.translation.cwiseAbs()));
         halfSpaces.push_back(
             {toFrame.linear.transpose() * normal, offset - normal.dot(toFrame.translation) + rounding});
     }
@@ -84,7 +87,7 @@ bool Volume::touches(const Triangle& triangle) const {
         if (std::min({triangle[0].squaredNorm(), triangle[1].squaredNorm(), triangle[2].squaredNorm()}) <= squared)
             return true;
         if (Box(Vec3::Zero().eval()).extend(capsule->end).squaredExteriorDistance(boundsOf(triangle)) >
-            squared * (1 + 1e-14))
+            squared * (1 + kLengthRounding))
             return false;
         const Triangle axis{Vec3::Zero(), capsule->end, capsule->end};
         return closestPointsApart(axis, triangle).squaredDistance() <= squared || trianglesMeet(triangle, axis);

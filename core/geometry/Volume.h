@@ -17,7 +17,7 @@ public:
 
     const Affine& frame() const { return _frame; }
 
-    /// Half-spaces that hold the volume, for points that `toFrame` maps into its frame.
+    /// Half-spaces that contain the volume, for points that `toFrame` maps into its frame.
     void enclose(const Affine& toFrame, std::vector<HalfSpace>& halfSpaces) const;
     /// False only if the box, mapped into its frame, is clear of the volume.
     bool mayTouch(const Affine& toFrame, const Box& box) const;

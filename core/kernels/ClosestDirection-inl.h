@@ -1,5 +1,5 @@
 // Approximate closest points, in float. Their only use is the direction between them: the gap between two
-// shapes' shadows on any direction is a true lower bound of their distance, and on this one it is a tight one.
+// shapes' projections on any direction is a true lower bound of their distance, and on this one it is a tight one.
 
 #if defined(OSGCOLLIDE_CLOSEST_DIRECTION_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef OSGCOLLIDE_CLOSEST_DIRECTION_INL
@@ -13,6 +13,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace osgcollide::core::HWY_NAMESPACE {
 
+/// Added to squared lengths so that none is zero. It only makes a bound smaller, and is just above the least normal
+/// float.
 inline constexpr float kTinySquare = 1e-36F;
 
 /// The gap between the shapes along `axis`, as a length. Zero for a zero axis.

@@ -1,3 +1,7 @@
+// The measures with which NearestWalker finds the minimum distance of two meshes. The gap between two shapes'
+// projections on any unit axis is a lower bound of their distance. The measures try the boxes' axes, the triangles'
+// normals and an approximate closest direction, and subtract the slack that UnitMap.h derives.
+
 #include "core/kernels/DistanceWalk.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -31,7 +35,7 @@ protected:
     }
 
 private:
-    void update() { _limit = static_cast<float>(std::min((_exact * (1 + 1e-14) - _base) / _unit, 1e30)); }
+    void update() { _limit = static_cast<float>(std::min((_exact * (1 + kLengthRounding) - _base) / _unit, 1e30)); }
 
     const double& _exact;
     FunctionRef<Walk(const LeafOrderPair&)> _visit;
@@ -135,7 +139,7 @@ public:
     FarMeasure(const DistanceLimit& limit, const std::array<MeshView, 2>& meshes, const Vec3& line, double lineError,
                const std::array<Mat3, 2>& unitToWorld, double unit)
         : DistanceLimit(limit), _meshes(meshes) {
-        setScale(line.norm() - lineError - 256 * kFloatRounding * unit, unit);
+        setScale(line.norm() - lineError - kProjectionRounding * unit, unit);
         for (const Role role : {Host, Guest}) {
             const Vec3 away = (role == Host ? -line : line).normalized();
             _away[role] = (unitToWorld[role].transpose() * away / unit).cast<float>();
@@ -158,6 +162,10 @@ public:
     }
 
 private:
+    /// Each of two projections errs by at most 25 u of a unit coordinate, times up to 3 for the axis's components, as
+    /// in UnitMap.h. That is 150 u, rounded up.
+    static constexpr double kProjectionRounding = 256 * kFloatRounding;
+
     HWY_INLINE void addChildren(Role role, std::uint32_t node, Floats other, float* bounds) const {
         for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
             store(other + projectionOf(childBoxes(_meshes[role].nodes[node], lane, zero()), all(_away[role])).low,

@@ -10,6 +10,7 @@
 
 #include "core/kernels/LaneTable.h"
 #include "core/kernels/UnitMap.h"
+#include "core/support/Assert.h"
 
 #include <hwy/highway.h>
 
@@ -125,6 +126,7 @@ HWY_INLINE Points select(Mask mask, const Points& yes, const Points& no) {
     return {hn::IfThenElse(mask, yes.x, no.x), hn::IfThenElse(mask, yes.y, no.y), hn::IfThenElse(mask, yes.z, no.z)};
 }
 
+/// AABBs.
 struct Boxes {
     Points centre, half;
 };
@@ -144,7 +146,7 @@ struct VertexAndEdges {
     Points corner, first, second;
 };
 
-/// What a shape covers of an axis.
+/// The intervals that shapes cover when they are projected on an axis, for separating-axis tests (SAT).
 struct Projections {
     Floats low, high;
 };
@@ -160,7 +162,7 @@ HWY_INLINE Projections projectionOf(const Boxes& boxes, const Points& axis) {
     const Floats radius = dot(boxes.half, abs(axis));
     return {middle - radius, middle + radius};
 }
-/// Negative where the shadows overlap.
+/// Negative where the projections overlap.
 HWY_INLINE Floats gapBetween(const Projections& a, const Projections& b) {
     return hn::Max(a.low - b.high, b.low - a.high);
 }
@@ -212,7 +214,7 @@ HWY_INLINE Boxes childBoxes(const WideNode& node, std::uint32_t lane, Floats mar
             mulAdd(loadSteps(node.half, lane), step, {margin, margin, margin})};
 }
 
-/// The box of one slot, in every lane.
+/// The box of one child, in every lane.
 HWY_INLINE Boxes childBox(const WideNode* nodes, ChildIndex childIndex) {
     const WideNode& node = nodes[childIndex / kTreeWidth];
     const std::uint32_t child = childIndex % kTreeWidth;
@@ -238,7 +240,7 @@ HWY_INLINE ChildKinds kindsOf(const WideNode& node) {
     return kinds;
 }
 
-/// A mesh's arrays, as the kernels read them.
+/// A mesh's arrays, as the kernels read them. Leaf-order indices are raw integers here, since they pass through lanes.
 struct MeshView {
     const WideNode* nodes;
     const Face* faces;
@@ -260,7 +262,7 @@ struct MeshView {
         return {toUnit(all(vertices[face[0]])), toUnit(all(vertices[face[1]])), toUnit(all(vertices[face[2]]))};
     }
 
-    /// The triangles at kLanes places, in unit coordinates. Lanes from `Distinct` on are left undefined.
+    /// The triangles at kLanes leaf-order indices, in unit coordinates. Lanes from `Distinct` on are left undefined.
     template <std::uint32_t Distinct = kTreeWidth>
     HWY_INLINE Triangles triangles(const std::uint32_t* indices) const {
         return {toUnit(corners<Distinct>(indices, 0)), toUnit(corners<Distinct>(indices, 1)),
@@ -330,16 +332,20 @@ HWY_INLINE void storeCopies(std::uint32_t value, std::uint32_t* to) {
     for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) hn::StoreU(hn::Set(tag, value), tag, to + lane);
 }
 
-/// A list of pairs of indices that takes up to 8 at a time without branching.
+/// A list of pairs of indices that takes up to 8 at a time without branching. Its owner must prove that `Capacity` is
+/// enough; only checked builds test it.
 template <std::uint32_t Capacity>
 struct WorkList {
     std::array<std::uint32_t, Capacity + kTreeWidth> first;
     std::array<std::uint32_t, Capacity + kTreeWidth> second;
     std::uint32_t size = 0;
 
+    HWY_INLINE static bool canHold(std::uint32_t count) { return count <= Capacity; }
+
     /// Appends (base + lane, partner) for each lane of the mask.
     HWY_INLINE void appendLanesWith(LaneMask mask, std::uint32_t base, std::uint32_t partner) {
         const std::uint32_t end = size;
+        OSGCOLLIDE_ASSERT(canHold(end + countOf(mask)));
         storeLanes(mask, base, &first[end]);
         storeCopies(partner, &second[end]);
         size = end + countOf(mask);
@@ -347,11 +353,13 @@ struct WorkList {
     /// Appends (partner, base + lane) for each lane of the mask.
     HWY_INLINE void appendWithLanes(std::uint32_t partner, LaneMask mask, std::uint32_t base) {
         const std::uint32_t end = size;
+        OSGCOLLIDE_ASSERT(canHold(end + countOf(mask)));
         storeCopies(partner, &first[end]);
         storeLanes(mask, base, &second[end]);
         size = end + countOf(mask);
     }
     HWY_INLINE void append(std::uint32_t a, std::uint32_t b) {
+        OSGCOLLIDE_ASSERT(canHold(size + 1));
         first[size] = a;
         second[size++] = b;
     }
@@ -367,6 +375,7 @@ struct WorkList {
     /// Moves up to kTreeWidth of the last entries to `batch`, in their order.
     HWY_INLINE void popInto(WorkList<kTreeWidth>& batch, std::uint32_t most) {
         batch.size = std::min(size, most);
+        OSGCOLLIDE_ASSERT(batch.size <= kTreeWidth);
         size -= batch.size;
         for (std::uint32_t index = 0; index < batch.size; ++index) {
             batch.first[index] = first[size + index];

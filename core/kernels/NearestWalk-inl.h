@@ -1,11 +1,16 @@
-// Tree against tree, nearest first. What "near" means is up to a Measure, which gives lower bounds in float:
+// Traverses two wide BVHs against each other by branch and bound, for distances and for times of impact.
 //
-//   void boxes(Role, std::uint32_t node, Slot other, float* bounds)            its children against the other's box
-//   void triangle(Role, std::uint32_t node, std::uint32_t place, float* bounds)  ... against the other's triangle
+// A stack holds pairs of children with a lower bound of their measure. The larger box of the top pair is opened, and
+// its children are pushed with the nearest on top. Pairs of triangles are bounded in batches before the exact visitor
+// sees them. The invariant is that no bound exceeds the true measure of any triangles below it, so whatever is dropped
+// is beyond the limit. A Measure supplies the bounds, in float:
+//
+//   void boxes(Role, std::uint32_t node, ChildIndex other, float* bounds)         its children against the other's box
+//   void triangle(Role, std::uint32_t node, std::uint32_t index, float* bounds)   ... against the other's triangle
 //   Floats pairs(const std::uint32_t* hostIndices, const std::uint32_t* guestIndices)
-//   float limit()                  bounds above this are of no interest; it may only fall
+//   float limit()                      bounds above this are of no interest; it may only fall
 //   Walk visit(const LeafOrderPair&)   works a pair out exactly
-//   float sizeOf(Role)             the tree's unit, on a scale common to both
+//   float sizeOf(Role)                 the tree's unit, on a scale common to both
 
 #if defined(OSGCOLLIDE_NEAREST_WALK_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef OSGCOLLIDE_NEAREST_WALK_INL
@@ -46,7 +51,7 @@ private:
 
     struct Item {
         float bound;
-        std::array<std::uint32_t, 2> of; ///< By Role: a slot, or a triangle's place with kTriangleBit.
+        std::array<std::uint32_t, 2> of; ///< By Role: a ChildIndex, or a leaf-order index with kTriangleBit.
     };
 
     HWY_INLINE float sizeOf(Role role, ChildIndex childIndex) const {
@@ -56,7 +61,8 @@ private:
                _measure.sizeOf(role);
     }
 
-    /// Depth first, the walk would now comb the place that it has found, which may be far from the best.
+    /// Sorts the stack after the limit has fallen. Otherwise the depth-first walk would search all around its first
+    /// find, which may be far from the best.
     HWY_NOINLINE void turnToNearest() {
         if (_size > kMostReordered) return;
         const float limit = _measure.limit();
@@ -82,6 +88,7 @@ private:
             if (children[otherRole(role)] < 0) {
                 queueLeaf(otherRole(role), children[otherRole(role)], index);
             } else {
+                OSGCOLLIDE_ASSERT(_size < _stack.size());
                 _stack[_size] = item;
                 _stack[_size++].of[role] = index | kTriangleBit;
             }
@@ -105,6 +112,7 @@ private:
         }
         const ChildKinds kinds = kindsOf(node);
         const LaneMask near = (kinds.nodes | kinds.leaves) & ~exceeding(bounds, _measure.limit());
+        OSGCOLLIDE_ASSERT(_size + countOf(near) <= _stack.size());
         for (LaneMask left = near; left != 0; left &= left - 1) {
             const std::uint32_t lane = lowestLane(left);
             Item& pushed = _stack[_size + rankOf(bounds, lane, near)];
@@ -122,7 +130,7 @@ private:
         return mask;
     }
 
-    /// The lane's place among those of `mask`, from the greatest value down.
+    /// The lane's rank among those of `mask`, from the greatest value down.
     HWY_INLINE static std::uint32_t rankOf(const std::array<float, kTreeWidth>& values, std::uint32_t lane,
                                            LaneMask mask) {
         LaneMask equal = 0;
@@ -157,7 +165,9 @@ private:
     Measure& _measure;
     bool _visitedAny = false; ///< Until then the limit may be far too high, and pairs are not left waiting.
     std::uint32_t _size = 0;
+    /// It is emptied at kPairBatch, and one step adds at most a leaf against a leaf.
     WorkList<kPairBatch + kLargestLeaf * kLargestLeaf> _pairs;
+    /// Above the items last sorted, it has the siblings along one path down each of the two trees.
     std::array<Item, kMostReordered + std::size_t{2} * kDeepestTree * kTreeWidth> _stack;
 };
 

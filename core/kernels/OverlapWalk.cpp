@@ -1,7 +1,13 @@
-// Tree against tree, through typed work lists that are drained in batches:
-//   box pairs -> a run and a box -> a triangle and a node -> a triangle and a run -> triangle pairs.
-// Items of a batch do not depend on each other, and survivors are appended without branches, so the processor
-// overlaps them instead of mispredicting a recursion.
+// Finds the intersecting triangles of two meshes by traversing their wide BVHs against each other.
+//
+// Work passes through typed lists that are drained in batches:
+//   box pairs -> a leaf and a box -> a triangle and a node -> a triangle and a leaf -> triangle pairs.
+// Two boxes take the separating-axis test (SAT) on their six face axes, since one tree's AABB is an OBB to the other. A
+// triangle and a box take all 13 axes. Two triangles take a float filter, and the exact test if that is unsure. The
+// invariant is that every pair of triangles that meet is below exactly one item of the lists until it is visited.
+//
+// Items of a batch do not depend on each other, and survivors are appended without branches, so the processor overlaps
+// them instead of mispredicting a recursion. When one pair is enough, the first steps follow the deepest overlap alone.
 
 #include "core/kernels/OverlapWalk.h"
 
@@ -16,6 +22,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace osgcollide::core::HWY_NAMESPACE {
 
+/// The filter that wants every pair of triangles.
 struct AllIds {
     static constexpr std::uint32_t kProbeSteps = 16;
 
@@ -30,7 +37,7 @@ struct AllIds {
     HWY_INLINE static bool wants(const LeafOrderPair& /*indices*/) { return true; }
 };
 
-/// Leaves out the children of one tree whose numbers are all above a limit, and has the lowest searched first.
+/// Leaves out the children of one tree whose triangle ids are all above a limit, and has the lowest searched first.
 struct LowIds {
     static constexpr std::uint32_t kProbeSteps = 32;
 
@@ -117,7 +124,7 @@ private:
     static constexpr std::uint32_t kMostWaitingLeaves = 32;
     static constexpr std::uint32_t kTriangleBatch = 64;
     static constexpr std::uint32_t kPairBatch = 64;
-    static constexpr std::uint32_t kGuestBit = 1U << 31U; ///< Marks a box pair whose first slot is the guest's.
+    static constexpr std::uint32_t kGuestBit = 1U << 31U; ///< Marks a box pair whose first child is the guest's.
 
     struct Side {
         MeshView mesh;
@@ -126,7 +133,7 @@ private:
         DetailView detail{nullptr};
     };
 
-    /// Triangles of one mesh, each with a slot of the other that it may meet.
+    /// Triangles of one mesh, each with a child of the other that it may meet.
     struct Candidates {
         static constexpr std::uint32_t kRoom = kTriangleBatch + kTreeWidth;
 
@@ -157,13 +164,13 @@ private:
         return true;
     }
 
-    /// Positive where one of the six face axes parts a box of `role` from the other tree's box.
+    /// Positive where one of the six face axes separates a box of `role` from the other tree's box.
     HWY_INLINE Floats separation(Role role, const Boxes& own, const Boxes& other, const Boxes& otherHere) const {
         const Boxes ownThere = mapped(_sides[otherRole(role)].fromOther, own);
         return hn::Max(largest(gapsBetween(own, otherHere)), largest(gapsBetween(ownThere, other)));
     }
 
-    /// Tests the children of the first slot against the box of the second, and files the survivors so that the
+    /// Tests the children of the first of a pair against the box of the second, and files the survivors so that the
     /// larger box of each new pair is opened next. If `Ranked`, the deepest overlap ends up on top.
     template <bool Ranked, bool WithSlabs>
     HWY_INLINE void open(std::uint32_t markedChild, ChildIndex otherChild) {
@@ -248,7 +255,7 @@ private:
         return testAllPairs ? testPairs() : Walk::Continue;
     }
 
-    /// Turns as many waiting runs as there is room for into candidate triangles.
+    /// Turns as many waiting leaves as there is room for into candidate triangles.
     HWY_INLINE void takeLeaves(Role role) {
         const MeshView& own = _sides[role].mesh;
         const WideNode* otherNodes = _sides[otherRole(role)].mesh.nodes;
@@ -269,6 +276,7 @@ private:
             storeCopies(otherChild, &_candidates.list.second[count]);
             count += leafSize(leaf);
         }
+        OSGCOLLIDE_ASSERT(_candidates.list.canHold(count));
         _candidates.list.size = count;
         if constexpr (Counting) _counts.boxes += count;
         _candidates.list.pad();
@@ -331,6 +339,7 @@ private:
         std::uint32_t count = _pairs.size;
         for (std::uint32_t index = 0; index < reached.size; ++index) {
             const ChildRef leaf = _sides[otherRole(role)].mesh.child(reached.second[index]);
+            OSGCOLLIDE_ASSERT(_pairs.canHold(count + leafSize(leaf)));
             storeCopies(_candidates.list.first[reached.first[index]], own + count);
             storeLanes(firstLanes(kLargestLeaf), leafFirst(leaf), other + count);
             count += leafSize(leaf);
@@ -367,13 +376,15 @@ private:
     TestCounts _counts;
     bool _bothCurved = false; ///< Only then do the slabs save more than they cost.
 
-    // A list that is popped from its end stays ordered by depth, and holds at most kFanOut items of each depth.
-    std::array<WorkList<kMostWaitingLeaves + kFanOut>, 2> _leaves; ///< By Role: (its run's slot, the other's slot)
+    // The capacities. `_leaves` and `_pairs` are drained at a threshold, which one batch can overshoot by its fan-out.
+    // `_descents` and `_boxPairs` are popped from the end, so they stay ordered by depth and have at most kFanOut items
+    // of each. The depth of a box pair is the sum of the two trees' depths.
+    std::array<WorkList<kMostWaitingLeaves + kFanOut>, 2> _leaves; ///< By Role: (its leaf, the other's child)
     Candidates _candidates;
     TriangleProjections<kTriangleBatch> _projections;
-    WorkList<kPairBatch + kFanOut * kLargestLeaf> _pairs;        ///< (host place, guest place)
-    WorkList<kTriangleBatch + kFanOut * kDeepestTree> _descents; ///< (candidate, the other's slot)
-    WorkList<kFanOut * 2 * kDeepestTree> _boxPairs;              ///< (marked slot to open, the other's slot)
+    WorkList<kPairBatch + kFanOut * kLargestLeaf> _pairs;        ///< (host, guest) in leaf order
+    WorkList<kTriangleBatch + kFanOut * kDeepestTree> _descents; ///< (candidate, the other's child)
+    WorkList<kFanOut * 2 * kDeepestTree> _boxPairs;              ///< (marked child to open, the other's child)
 };
 
 Walk walkOverlapsKernel(const MeshPair& pair, Expect expect, FunctionRef<Walk(const LeafOrderPair&)> visit,

@@ -1,3 +1,7 @@
+// The inner loop of sweep-and-prune. With the AABBs sorted by their start on axis 0, each is tested against those that
+// follow, eight at a time, until one starts beyond its end. The padding after a segment stops that loop without a test
+// of the count.
+
 #include "core/kernels/SegmentSweep.h"
 
 #undef HWY_TARGET_INCLUDE

@@ -20,7 +20,8 @@ struct Slabs : Boxes {
     /// How far the shape reaches from the box's centre along `axis`. The axis is split into a multiple of the normal,
     /// which the slab bounds, and a rest, which the box does. Any split is sound.
     HWY_INLINE Floats reach(const Points& axis) const {
-        const Floats share = dot(axis, normal) * hn::ApproximateReciprocal(dotAdd(normal, normal, all(1e-3F)));
+        constexpr float kNotZero = 1e-3F; // for a child with no slab, whose normal is zero
+        const Floats share = dot(axis, normal) * hn::ApproximateReciprocal(dotAdd(normal, normal, all(kNotZero)));
         const Floats bySlab = hn::MulAdd(share, middle, hn::Abs(share) * thickness);
         return hn::Min(dot(abs(axis), half), dotAdd(abs(mulAdd(normal, hn::Neg(share), axis)), half, bySlab));
     }

@@ -1,3 +1,7 @@
+// The measure with which NearestWalker culls for continuous collision detection (CCD): a lower bound of the time of
+// impact, from the swept separating-axis test that geometry/TimeWindow.h explains. The motion is taken as straight, and
+// its chord deviation is added to the maps' slack, so the bound holds for the true, curved motion too.
+
 #include "core/kernels/SweepWalk.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -9,8 +13,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace osgcollide::core::HWY_NAMESPACE {
 
-/// The times at which two shapes may meet. While points move straight, the gap on a fixed axis is concave in time,
-/// so it is never less than the line through its values at the two ends.
+/// A TimeWindow in each lane.
 struct Window {
     Floats opens = zero();
     Floats closes = all(1);
@@ -18,9 +21,9 @@ struct Window {
     HWY_INLINE Window() {} // NOLINT(modernize-use-equals-default): a defaulted one would lack the target
 
     HWY_INLINE void narrow(Floats startGap, Floats endGap) {
-        const Mask startsApart = startGap > all(kUnderflow);
-        const Mask endsApart = endGap > all(kUnderflow);
-        const Floats crossing = hn::Abs(startGap) / (hn::Abs(startGap) + hn::Abs(endGap) + all(kUnderflow));
+        const Mask startsApart = startGap > all(kFloatUnderflow);
+        const Mask endsApart = endGap > all(kFloatUnderflow);
+        const Floats crossing = hn::Abs(startGap) / (hn::Abs(startGap) + hn::Abs(endGap) + all(kFloatUnderflow));
         opens = hn::Max(opens, hn::IfThenElseZero(startsApart, hn::IfThenElse(endsApart, all(kNever), crossing)));
         closes = hn::Min(closes, hn::IfThenElse(hn::AndNot(startsApart, endsApart), crossing, all(1)));
     }
@@ -49,8 +52,8 @@ struct Window {
         return hn::IfThenElse(opens > closes + all(kTimeRounding), all(kNever), opens);
     }
 
-    static constexpr float kUnderflow = 1e-30F;
     static constexpr float kNever = 4;
+    /// A crossing is at most 1 and takes three operations, so two differ by at most 6 u. This is 17 u.
     static constexpr float kTimeRounding = 1e-6F;
 };
 

@@ -5,8 +5,8 @@
 
 namespace osgcollide::core {
 
-/// A stretch of two meshes' motion, with time running from 0 to 1. In either mesh's vertex coordinates, the points
-/// of the other that matter stay within `bend` of the straight way from their start to their end.
+/// A span of two meshes' motion, with time running from 0 to 1. In either mesh's vertex coordinates, the points of the
+/// other that can reach it stay within `chordDeviation` of the straight line from their start to their end.
 struct StraightSweep {
     std::array<const TriangleMesh*, 2> meshes; ///< By Role.
     std::array<Affine, 2> guestToHost;         ///< At the start and at the end.

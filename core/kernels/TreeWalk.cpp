@@ -1,3 +1,8 @@
+// Traverses one wide BVH for a ray, a point or a convex region. The walk is depth first, and tests a node's eight AABBs
+// at once. It goes on with the child of least key and stacks the others in order. A key is a lower bound for all below
+// that child, so an entry whose key has come to exceed the limit is dropped. Each query widens its float tests by a
+// slack, so it never skips a triangle that the visitor would accept.
+
 #include "core/kernels/TreeWalk.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -12,11 +17,12 @@ namespace osgcollide::core::HWY_NAMESPACE {
 /// One tree, least key first. The Query supplies:
 ///   LaneMask missed(const WideNode&, float* keys)   the children to skip, and a key for each of the others
 ///   float limit()                                   keys above this are of no interest
-///   LaneMask missed(ChildRef run)                   the triangles to skip
+///   LaneMask missed(ChildRef leaf)                  the triangles to skip
 ///   Walk visit(LeafOrderIndex index)
 template <class Query>
 HWY_INLINE Walk walkTree(const TriangleMesh& mesh, Query& query) {
     // An entry is a key above a ChildRef. A key is not negative, so entries sort as integers, without branches.
+    // The stack has at most the siblings along one path from the root.
     std::array<std::uint64_t, std::size_t{kDeepestTree} * kTreeWidth> stack;
     std::uint32_t size = 0;
     const WideNode* nodes = mesh.tree().nodes.data();
@@ -33,6 +39,7 @@ HWY_INLINE Walk walkTree(const TriangleMesh& mesh, Query& query) {
                     return std::uint64_t{std::bit_cast<std::uint32_t>(keys[lane])} << 32U |
                            static_cast<std::uint32_t>(node.children[lane]);
                 };
+                OSGCOLLIDE_ASSERT(size + countOf(hits) <= stack.size());
                 std::uint64_t least = next();
                 for (const std::uint32_t base = size; (hits &= hits - 1) != 0; ++size) {
                     std::uint64_t carried = next();
@@ -61,7 +68,7 @@ HWY_INLINE Walk walkTree(const TriangleMesh& mesh, Query& query) {
     }
 }
 
-/// With the last repeated, if the run is short.
+/// With the last repeated, if the leaf is not full.
 HWY_INLINE std::array<std::uint32_t, kLargestLeaf> indicesOf(ChildRef leaf) {
     std::array<std::uint32_t, kLargestLeaf> indices{};
     for (std::uint32_t offset = 0; offset < kLargestLeaf; ++offset)
@@ -69,7 +76,8 @@ HWY_INLINE std::array<std::uint32_t, kLargestLeaf> indicesOf(ChildRef leaf) {
     return indices;
 }
 
-/// A distant ray is started where it comes level with the mesh, so that its origin costs the floats no precision.
+/// The slab test for boxes. A distant ray's origin is first advanced to near the mesh, so that it costs the floats no
+/// precision.
 class RayQuery {
 public:
     HWY_INLINE RayQuery(const TriangleMesh& mesh, const LocalRay& ray, const double& limit,
@@ -83,12 +91,12 @@ public:
         if (largestMagnitude(origin) > kFarthestOrigin) {
             const Vec3 direction = ray.direction() / speed;
             _skipped = std::max(-origin[z] * direction[z] - 1.01, 0.0);
-            rounding = std::min(0x1p-48 * (largestMagnitude(origin) + _skipped), 4 * kFarthestOrigin);
+            rounding = std::min(kAffineMapRounding * (largestMagnitude(origin) + _skipped), 4 * kFarthestOrigin);
             // An origin that is still far off misses the mesh, and so does a nearer one on the same side.
             origin = (origin + _skipped * direction).cwiseMin(kFarthestOrigin).cwiseMax(-kFarthestOrigin);
         }
         _keysPerParameter = speed * scale;
-        _slack = static_cast<float>(32 * kFloatRounding * (1 + kFarthestOrigin) + rounding);
+        _slack = static_cast<float>(kSlackRounding * (1 + kFarthestOrigin) + rounding);
         for (int axis = 0; axis < 3; ++axis) {
             _origin[axis] = static_cast<float>(origin[axis]);
             _inverse[axis] = static_cast<float>(std::max(std::min(speed / ray.direction()[axis], 1e12), -1e12));
@@ -179,7 +187,7 @@ public:
         const double farthest = 1 + largestMagnitude(unit);
         _point = unit.cwiseMin(1e15).cwiseMax(-1e15).cast<float>();
         _weights = (weights / weights.maxCoeff()).cast<float>();
-        _slack = static_cast<float>(32 * kFloatRounding * std::min(farthest, 1e15));
+        _slack = static_cast<float>(kSlackRounding * std::min(farthest, 1e15));
         _keyUnit = _view.frame.scale / weights.maxCoeff();
     }
 
@@ -236,10 +244,11 @@ public:
         const double scale = mesh.tree().frame.scale;
         for (const HalfSpace& half : region.first(std::min(region.size(), _planes.size()))) {
             const double length = half.normal.cwiseAbs().sum();
-            const double rounding = 0x1p-48 * (std::abs(half.offset) / length + largestMagnitude(centre)) * scale;
+            const double rounding =
+                kAffineMapRounding * (std::abs(half.offset) / length + largestMagnitude(centre)) * scale;
             const double offset = (half.offset - half.normal.dot(centre)) / length * scale + rounding;
             _planes[_count++] = {(half.normal / length).cast<float>(),
-                                 static_cast<float>(std::clamp(offset, -2.0, 2.0) + 32 * kFloatRounding)};
+                                 static_cast<float>(std::clamp(offset, -2.0, 2.0) + kSlackRounding)};
         }
     }
 

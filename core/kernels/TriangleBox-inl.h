@@ -1,4 +1,6 @@
-// The 13-axis test of triangles against boxes. Its edge axes are what defeats the long slivers of real models.
+// The separating-axis test (SAT) of triangles against AABBs, on 13 axes: the box's three, the triangle's normal, and
+// the nine cross products of their edges. The edge axes are what culls the long slivers of real models. The caller
+// grows the boxes by the slack of UnitMap.h, so "apart" is never said of shapes that meet.
 
 #if defined(OSGCOLLIDE_TRIANGLE_BOX_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef OSGCOLLIDE_TRIANGLE_BOX_INL
@@ -12,12 +14,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace osgcollide::core::HWY_NAMESPACE {
 
-/// Triangles' shadows on their 13 axes, worked out once for all the boxes that each will meet.
+/// Triangles' projections on their 13 axes, worked out once for all the boxes that each will meet.
 template <std::uint32_t Capacity>
 class TriangleProjections {
 public:
     /// Sets kLanes entries from `index` on.
     HWY_INLINE void set(std::uint32_t index, const Triangles& triangles) {
+        OSGCOLLIDE_ASSERT(index + kLanes <= Capacity);
         const Points low = triangles.lowest();
         const Points high = triangles.highest();
         const Points normal = triangles.normal();
@@ -31,7 +34,7 @@ public:
             const Points& opposite = triangles[nextOfThree(nextOfThree(i))];
 #pragma GCC unroll 3
             for (int u = 0; u < 3; ++u) {
-                // The edge's other end casts the same shadow as its first, to within the test's slack.
+                // The edge's other end has the same projection as its first, to within the test's slack.
                 const Floats near = across(edge, u, onEdge);
                 const Floats far = across(edge, u, opposite);
                 put(_onEdgeAxes[i][u], index, {hn::Min(near, far), hn::Max(near, far)});
@@ -66,12 +69,10 @@ public:
             }
             gap = hn::Max(gap, edgeGap);
         }
-        return gap > all(kUnderflow);
+        return gap > all(kFloatUnderflow);
     }
 
 private:
-    static constexpr float kUnderflow = 1e-30F;
-
     using Column = std::array<float, Capacity>;
     struct ProjectionColumns {
         Column middle, radius;

@@ -1,4 +1,7 @@
-// The orientation tests of geometry/TriangleIntersection.cpp in float, with error bounds: yes, no or unsure.
+// A floating-point filter for the triangle-triangle test. It evaluates the determinants of
+// geometry/TriangleIntersection.cpp in float, each with a bound on its error, and answers "meet", "apart" or "unsure".
+// It commits only to signs that exceed their bounds, so it never disagrees with the exact test, which takes the unsure
+// pairs.
 
 #if defined(OSGCOLLIDE_TRIANGLE_FILTER_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef OSGCOLLIDE_TRIANGLE_FILTER_INL
@@ -11,6 +14,12 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace osgcollide::core::HWY_NAMESPACE {
+
+/// The offset between two first corners has a mapped vertex's error, and the host's corner adds 1 u to that 7 u.
+inline constexpr float kShiftMargin = 1.2F;
+/// For the sums and differences that form the corners and edges, relative to the span of both triangles. They take a
+/// few u; the rest is the surplus on which determinantError relies.
+inline constexpr float kSpanRounding = static_cast<float>(16 * kFloatRounding);
 
 struct Verdicts {
     LaneMask meet = 0;
@@ -65,7 +74,7 @@ HWY_INLINE Mask beyondAnEdge(const Triangles& face, const Triangles& other, Floa
         gap = hn::Max(
             gap, hn::NegMulAdd(sum(abs(axis)), slack, gapBetween(projectionOf(face, axis), projectionOf(other, axis))));
     }
-    return gap > all(1e-30F);
+    return gap > all(kFloatUnderflow);
 }
 
 /// Judges the lanes of `wanted`. `map` brings the guest's triangles to the host's coordinates.
@@ -81,11 +90,10 @@ HWY_INLINE Verdicts judge(const VertexAndEdges& host, const VertexAndEdges& gues
     const Points highP = p.highest();
     const Points lowQ = q.lowest();
     const Points highQ = q.highest();
-    const Floats shift = all(1.2F * map.vertexError);
+    const Floats shift = all(kShiftMargin * map.vertexError);
     const Floats span = largest(max(highP - lowQ, highQ - lowP));
-    const Floats error =
-        hn::MulAdd(largest(max(abs(guest.first), abs(guest.second))), all(2 * map.edgeError),
-                   hn::MulAdd(span, all(static_cast<float>(16 * kFloatRounding)), all(4 * map.exactError)));
+    const Floats error = hn::MulAdd(largest(max(abs(guest.first), abs(guest.second))), all(2 * map.edgeError),
+                                    hn::MulAdd(span, all(kSpanRounding), all(4 * map.exactError)));
     const Floats sizeP = largest(highP - lowP) + error;
     const Floats sizeQ = largest(highQ - lowQ) + error;
     const Floats reach = span + error + shift;

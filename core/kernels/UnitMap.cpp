@@ -3,6 +3,10 @@
 namespace osgcollide::core {
 namespace {
 
+// The header's bounds of 6 and 5, with room for terms in u squared.
+constexpr double kVertexRounding = 7 * kFloatRounding;
+constexpr double kEdgeRounding = 5.1 * kFloatRounding;
+constexpr double kRoundedUp = 1.001;     ///< Keeps a bound from shrinking when it is rounded to float.
 constexpr double kLargestReach = 0x1p28; ///< Fourth powers of coordinates up to this fit a float.
 
 double rowSumNorm(const Mat3& matrix) {
@@ -22,10 +26,10 @@ UnitMap UnitMap::from(const Affine& exact, double error) {
         }
         map.translation[row] = static_cast<float>(exact.translation[row]);
     }
-    map.vertexError = static_cast<float>(7 * kFloatRounding * reach + 1.001 * error);
-    map.edgeError = static_cast<float>(5.1 * kFloatRounding * rowSumNorm(exact.linear));
-    map.exactError = static_cast<float>(0x1p-44 * reach + 1.001 * error); // with room for underflow
-    map.slack = static_cast<float>(32 * kFloatRounding * reach + 1.001 * error);
+    map.vertexError = static_cast<float>(kVertexRounding * reach + kRoundedUp * error);
+    map.edgeError = static_cast<float>(kEdgeRounding * rowSumNorm(exact.linear));
+    map.exactError = static_cast<float>(kComposedPoseRounding * reach + kRoundedUp * error); // with room for underflow
+    map.slack = static_cast<float>(kSlackRounding * reach + kRoundedUp * error);
     return map;
 }
 
@@ -40,7 +44,7 @@ UnitPoses::UnitPoses(const TriangleMesh& host, const TriangleMesh& guest, const 
                   (rowSumNorm(guestToHost.linear) * (largestMagnitude(guestCentre) + guestSize) +
                    largestMagnitude(guestToHost.translation) + largestMagnitude(hostCentre));
 
-    // The way back need not be a true inverse: what it leaves undone is part of its error.
+    // The map back need not be a true inverse: what it leaves undone is part of its error.
     into[Guest] = into[Host].inverse();
     const double hostReach = rowSumNorm(into[Host].linear) + largestMagnitude(into[Host].translation);
     error[Guest] = rowSumNorm(into[Guest].linear * into[Host].linear - Mat3::Identity()) +

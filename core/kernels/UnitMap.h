@@ -16,6 +16,9 @@
 
 namespace osgcollide::core {
 
+/// The 25 above, rounded up to a power of two.
+inline constexpr double kSlackRounding = 32 * kFloatRounding;
+
 /// An affine map into a tree's unit coordinates, in float.
 struct UnitMap {
     std::array<std::array<float, 3>, 3> linear{};

@@ -1,3 +1,10 @@
+// Builds a binary BVH top-down by the binned surface-area heuristic (SAH). The triangles' AABBs are binned by their
+// centres on all three axes, and the cut with the least sum of area times count is taken. Large ranges choose from a
+// sample, and small ones by a sweep. Deep or degenerate ranges are halved, which keeps the depth below kDeepestTree.
+//
+// Each subtree's nodes have positions that follow from its counts alone, so tasks write to disjoint memory, and the
+// tree is the same on any number of threads.
+
 #include "core/mesh/BinaryTree.h"
 
 #include "core/mesh/PackedBox.h"
@@ -10,6 +17,7 @@ namespace osgcollide::core {
 namespace {
 
 constexpr int kMostBins = 16;
+constexpr float kWithinLastBin = 0.9999F;       ///< Keeps the greatest centre in the last bin, by a generous margin.
 constexpr std::uint32_t kDeepestAreaSplit = 32; ///< Below this, halving by count bounds the depth.
 constexpr std::uint32_t kMostSwept = 8;   ///< So few are split by a sweep along one axis, which is quicker than bins.
 constexpr std::uint32_t kCutSample = 256; ///< Of many boxes, about this many choose the cut.
@@ -47,11 +55,12 @@ public:
         for (std::uint32_t index = 0; index < count; index += stride) centres.extend(boxes[index].twiceCentre());
         const Eigen::Array4f spread = centres.max - centres.min;
         int widest = 0;
-        if (spread.head<3>().maxCoeff(&widest) < 1e-30F || depth >= kDeepestAreaSplit) return halve(boxes, widest);
+        if (spread.head<3>().maxCoeff(&widest) < kFloatUnderflow || depth >= kDeepestAreaSplit)
+            return halve(boxes, widest);
         if (count <= kMostSwept) return sweep(boxes, widest);
 
         const int binCount = static_cast<int>(std::min<std::uint32_t>(kMostBins, 3 + count / 2));
-        Eigen::Array4f binsPerUnit = (static_cast<float>(binCount) * 0.9999F) / spread.max(1e-30F);
+        Eigen::Array4f binsPerUnit = (static_cast<float>(binCount) * kWithinLastBin) / spread.max(kFloatUnderflow);
         binsPerUnit[3] = 0;
         for (Bins& bins : _bins) {
             std::fill_n(bins.bounds.begin(), binCount, PackedBox{});
@@ -90,7 +99,7 @@ private:
 
     /// Boxes with no area, such as those of triangles on one line, still split evenly.
     static float costOf(const PackedBox& box, std::uint32_t count) {
-        return (box.halfArea() + 1e-30F * static_cast<float>(count)) * static_cast<float>(count);
+        return (box.halfArea() + kFloatUnderflow * static_cast<float>(count)) * static_cast<float>(count);
     }
 
     static std::uint32_t sweep(std::span<FaceBox> boxes, int axis) {

@@ -12,7 +12,7 @@ struct BinaryNode {
     std::uint32_t count;
 };
 
-/// A tree by the binned surface-area heuristic, with one face in each leaf. It does not depend on the threads.
+/// A BVH by the binned SAH, with one face in each leaf. It does not depend on the threads.
 struct BinaryTree {
     using Nodes = BinaryNode[]; // NOLINT(modernize-avoid-c-arrays): a vector would be filled on one thread
 

@@ -1,5 +1,10 @@
-// A binary tree by the binned surface-area heuristic, collapsed to 8-wide by dynamic programming
-// (Ylitie, Karras and Laine, "Efficient Incoherent Ray Traversal on GPUs Through Compressed Wide BVHs").
+// Collapses the binary SAH tree into the 8-wide BVH by dynamic programming (Ylitie, Karras and Laine, "Efficient
+// Incoherent Ray Traversal on GPUs Through Compressed Wide BVHs").
+//
+// Bottom-up, each binary subtree gets its least SAH cost for each *width*: the number of its wide parent's children
+// that it may take, from 1 to 8. With a width of 1 it becomes a leaf or a wide node. Top-down, the best choices are
+// then followed. The leaf order stays that of the binary tree, and no path grows longer. If the result takes more than
+// kBytesPerTriangle, it is done again with a higher price on each node.
 
 #include "core/mesh/BinaryTree.h"
 #include "core/mesh/TreeDetail.h"
@@ -34,13 +39,13 @@ public:
     }
 
 private:
-    /// [n - 1] is the least cost of a subtree that may fill n slots of its parent.
+    /// [n - 1] is the least cost of a subtree that may take n children of its parent.
     using Costs = std::array<float, kTreeWidth>;
 
     struct Plan {
-        /// [n - 1] is how many of n slots go to the left child; 0 if the subtree does better with fewer.
+        /// [n - 1] is how many of n children go to the left child; 0 if the subtree does better with fewer.
         std::array<std::uint8_t, kTreeWidth> leftWidth;
-        std::uint8_t leftWidthAsNode; ///< 0 if, in one slot, the subtree is a run.
+        std::uint8_t leftWidthAsNode; ///< 0 if, with a width of 1, the subtree is a leaf.
     };
 
     using Plans = Plan[]; // NOLINT(modernize-avoid-c-arrays): a vector would be filled on one thread
@@ -92,7 +97,7 @@ private:
         return costs;
     }
 
-    /// Puts the subtree of `node`, whose faces start at `first`, into at most `slots` children of `parent`.
+    /// Puts the subtree of `node`, whose faces start at `first`, into at most `width` children of `parent`.
     void assign(std::uint32_t node, std::uint32_t first, std::uint32_t width, std::size_t parent,
                 std::uint32_t& filled) {
         const Plan& chosen = _plans[node];
@@ -131,7 +136,7 @@ std::vector<TriangleId> buildTree(std::span<const Vec3f> vertices, std::span<con
     BinaryTree binary = BinaryTree::of(vertices, faces);
 
     const std::size_t mostNodes = std::max<std::size_t>(8, kBytesPerTriangle * count / kBytesPerNode);
-    const float areaPerFace = binary.nodes[0].area / static_cast<float>(count) + 1e-30F;
+    const float areaPerFace = binary.nodes[0].area / static_cast<float>(count) + kFloatUnderflow;
     for (const float price : {2.0F, 8.0F, 50.0F, 1e4F}) {
         tree.nodes = Collapser(binary, price * areaPerFace).run();
         if (tree.nodes.size() <= mostNodes) break;

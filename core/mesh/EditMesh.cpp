@@ -1,3 +1,8 @@
+// Edits in place. Moving vertices keeps the BVH's shape; removing triangles shortens or drops leaves; and a split adds
+// a leaf beside the triangle's own. Each edit ends in a refit, and the BVH is built again once its SAH cost has grown
+// too far, most indices are vacant, or it is nearly kDeepestTree deep. Throughout, the leaves cover exactly the
+// occupied indices, and a node's children come first in its list and after it in the tree.
+
 #include "core/mesh/TriangleMesh.h"
 #include "core/support/Workers.h"
 
@@ -34,7 +39,7 @@ void TriangleMesh::setVertices(std::span<const Vec3f> offsets, const Vec3& origi
 }
 
 /// Moves the remaining faces of each leaf below `ref` to its front, and returns what should replace `ref`.
-/// A node left with one child gives way to that child. Its entry stays, with no children.
+/// A node left with one child is replaced by that child. Its entry stays, with no children.
 ChildRef TriangleMesh::closeGaps(ChildRef ref) {
     if (ref < 0) {
         const std::uint32_t first = leafFirst(ref);

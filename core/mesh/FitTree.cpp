@@ -1,3 +1,7 @@
+// Refits the wide BVH: sets all AABBs from the vertices, bottom-up, and leaves the tree's shape alone. Exact float
+// bounds are carried upward, and each node quantizes its children's outward onto its own 16-bit grid, so no rounding
+// accumulates with depth. A second pass moves the grids into unit coordinates, and sums the SAH cost.
+
 #include "core/mesh/PackedBox.h"
 #include "core/mesh/WideTree.h"
 #include "core/support/Workers.h"
@@ -13,6 +17,14 @@ using Lanes = Eigen::Array<float, kTreeWidth, 1>;
 
 /// Steps from a node's middle to its farthest face, leaving room to round outward within 16 bits.
 constexpr float kGridReach = 32000;
+
+/// Added before truncating a half extent, in steps: 1 to round up, and 0.05 for the float error of a coordinate on the
+/// grid, which is about 4 * 2^-24 * kGridReach, or 0.008.
+constexpr float kRoundUp = 1.05F;
+
+/// Floors in unit coordinates, which keep products of steps from underflowing and a point-like mesh's cost finite.
+constexpr float kLeastStep = 1e-18F;
+constexpr double kLeastArea = 1e-30;
 
 /// Fixed, so that sums do not depend on the number of threads.
 constexpr std::size_t kNodesInTask = 1024;
@@ -53,12 +65,12 @@ void quantize(const ChildBoxes& boxes, const PackedBox& bounds, WideNode& node) 
             const float half =
                 std::max(high[child] - static_cast<float>(centre), static_cast<float>(centre) - low[child]);
             node.centre[axis][child] = static_cast<std::int16_t>(centre);
-            node.half[axis][child] = static_cast<std::int16_t>(static_cast<std::int32_t>(half + 1.05F));
+            node.half[axis][child] = static_cast<std::int16_t>(static_cast<std::int32_t>(half + kRoundUp));
         }
     }
 }
 
-/// From its runs and from `nodeBounds` of its child nodes. Returns its own bounds.
+/// From its leaves and from `nodeBounds` of its child nodes. Returns its own bounds.
 PackedBox fitNode(const Vec3f* vertices, std::span<const Face> faces, const PackedBox* nodeBounds, WideNode& node) {
     ChildBoxes boxes;
     PackedBox bounds;
@@ -127,12 +139,12 @@ double fitTree(const Vec3f* vertices, std::span<const Face> faces, WideTree& tre
             if (node.children[0] == 0) continue;
             for (int axis = 0; axis < 3; ++axis)
                 node.origin[axis] = (node.origin[axis] - tree.frame.centre[axis]) * tree.frame.scale;
-            node.step = std::max(node.step * tree.frame.scale, 1e-18F);
+            node.step = std::max(node.step * tree.frame.scale, kLeastStep);
             area += unitArea(nodeBounds[index]);
         }
         areas[begin / kNodesInTask] = area;
     });
-    return std::accumulate(sums.begin(), sums.end(), 0.0) / std::max(unitArea(nodeBounds[0]), 1e-30);
+    return std::accumulate(sums.begin(), sums.end(), 0.0) / std::max(unitArea(nodeBounds[0]), kLeastArea);
 }
 
 } // namespace osgcollide::core

@@ -4,7 +4,7 @@
 
 namespace osgcollide::core {
 
-/// Gathers placed triangles into one mesh, numbered in the order given.
+/// Gathers placed triangles into one mesh, with ids in the order given.
 class MeshMerger {
 public:
     /// Vertices that no face uses are left out. Under a mirroring pose, faces are rewound to keep their front.

@@ -4,7 +4,7 @@
 
 namespace osgcollide::core {
 
-/// Exact work is done in the *host's* vertex coordinates, into which the *guest's* vertices are moved.
+/// The *host* is the mesh in whose vertex coordinates exact work is done. The *guest's* vertices are mapped into them.
 enum Role : std::uint32_t { Host = 0, Guest = 1 };
 
 constexpr Role otherRole(Role role) {

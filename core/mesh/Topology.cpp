@@ -1,3 +1,7 @@
+// Corners are welded by position and repeated triangles dropped, both through hash tables. Union-find over the welded
+// corners gives the connected sheets. The mesh is closed if its sorted edges pair up; a checksum rules most open meshes
+// out first. Nothing in the result depends on the order of the triangles.
+
 #include "core/mesh/Topology.h"
 
 #include "core/support/DisjointSets.h"

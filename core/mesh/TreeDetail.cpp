@@ -1,3 +1,7 @@
+// Fits a slab to each child of the wide BVH. Its normal is the principal axis of the area-weighted normals below the
+// child, rounded to 8 bits. The corners are then measured along that rounded normal and the interval is rounded
+// outward, so the slab contains them however poor the normal is.
+
 #include "core/mesh/TreeDetail.h"
 
 #include <bit>
@@ -54,8 +58,9 @@ private:
     /// Returns its thinness.
     double setSlab(ChildIndex childIndex, const Mat3& spread, std::span<const Vec3> corners) {
         constexpr double kLargestComponent = 126;
+        constexpr double kLeastSpread = 1e-60; // its cube, below, must not underflow
         int largest = 0;
-        if (!(spread.diagonal().maxCoeff(&largest) > 1e-60)) return 1;
+        if (!(spread.diagonal().maxCoeff(&largest) > kLeastSpread)) return 1;
         Vec3 normal = spread * (spread * spread.col(largest)); // toward the principal axis, by power iteration
         normal = (normal * (kLargestComponent / largestMagnitude(normal))).array().round();
 

@@ -6,7 +6,7 @@ namespace osgcollide::core {
 
 /// More about each child of a WideNode, which only some queries gain by. All zeros say nothing.
 ///
-/// A *slab* holds a child's triangles between two planes. On a smooth, finely cut surface it is far thinner than
+/// A *slab* bounds a child's triangles between two planes. On a smooth, finely cut surface it is far thinner than
 /// the box. With `size` the sum of the box's three half extents, in unit coordinates and to within kBoxRounding,
 ///     |normal . (x - centre) - middle * size| <= half * size.
 struct NodeDetail {

@@ -1,3 +1,7 @@
+// A query on two bodies walks their BVHs of pieces, and asks the mesh query of each pair of pieces that is left. The
+// witness is tried first, which settles most queries on coherent motion at once. Ties go to the lowest features, so it
+// changes no answer.
+
 #include "core/queries/BodyQueries.h"
 
 #include "core/queries/MeshQueries.h"
@@ -128,10 +132,11 @@ bool enclosesWhole(const BodyPair& pair, bool outerIsA) {
     const Affine toOuter = outerIsA ? pair.bToA() : pair.aToB();
     const std::span<const Piece> pieces = inner.pieces();
 
-    // Nearly all pairs are settled by the bounds or by a way out for one corner, before the cost of finding what is
-    // closed.
+    // Nearly all pairs are settled by the bounds or by a ray from one corner that escapes, before the cost of finding
+    // what is closed.
     const Box image = toOuter(inner.bounds());
-    const Box bounds = grown(outer.bounds(), 1e-8 * image.sizes().norm());
+    constexpr double kBoundsMargin = 1e-8; // ten times that by which a Body grows its pieces' boxes
+    const Box bounds = grown(outer.bounds(), kBoundsMargin * image.sizes().norm());
     if (pieces.empty() || !(toOuter.isShift() && inner.isPlain() ? bounds.contains(image) : bounds.intersects(image)))
         return false;
 

@@ -1,5 +1,11 @@
+// A contact is made in three steps. All intersecting pairs of triangles give the segments of the intersection curve.
+// The curve's centre gives the point. A search along likely directions gives the normal and the penetration depth, as a
+// translation that has been tried and does separate the surfaces: an upper bound of the minimum translation vector
+// (MTV).
+
 #include "core/queries/Contacts.h"
 
+#include "core/geometry/Rounding.h"
 #include "core/geometry/TriangleOverlap.h"
 #include "core/queries/Parting.h"
 #include "core/queries/PartingDirections.h"
@@ -63,7 +69,8 @@ std::vector<BodyContact> contactRegions(const BodyPair& pair) {
     if (all.pairs.empty()) return {};
     const Box boundsA = pair.aToNear()(pair.a().bounds());
     const Box boundsB = pair.bToNear()(pair.b().bounds());
-    const double rounding = 0x1p-40 * largestMagnitude(farthestCorner(boundsA.merged(boundsB))) + 1e-100;
+    const double rounding =
+        kLongChainRounding * largestMagnitude(farthestCorner(boundsA.merged(boundsB))) + kTinyLength;
     const std::vector<Overlaps> regions =
         all.regions(kRegionReach * std::min(boundsA.sizes().norm(), boundsB.sizes().norm()) + rounding);
 

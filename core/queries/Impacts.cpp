@@ -1,6 +1,11 @@
+// Continuous collision detection (CCD) for bodies. Swept boxes cull the pairs of pieces, earliest first, and each pair
+// that is left gets its meshes' time of impact (TOI). The earliest so far limits the rest, and ties go to the lowest
+// features. The contact normal is found afterwards, for the winner alone.
+
 #include "core/queries/Impacts.h"
 
 #include "core/geometry/BoxSweep.h"
+#include "core/geometry/Rounding.h"
 #include "core/queries/Contacts.h"
 #include "core/queries/MeshPairQueries.h"
 
@@ -27,7 +32,7 @@ void walkSweptPieces(const MovingBody& a, const MovingBody& b, double tolerance,
         });
 }
 
-/// Makes `best` the pieces' first touch, if that is earlier, or as early and of lower features.
+/// Makes `best` the pieces' impact, if that is earlier, or as early and of lower features.
 void offer(const MovingBody& a, const MovingBody& b, const PiecePair& pieces, double tolerance, double limit,
            std::optional<BodyImpact>& best) {
     const std::optional<MeshImpact> impact =
@@ -75,7 +80,8 @@ BodyImpact withContactNormal(const MovingBody& a, const MovingBody& b, BodyImpac
 
     std::optional<BodyContact> contact = impact.time == 0 ? contactOf(touching) : std::nullopt;
     if (!contact)
-        contact = contactOf(touching.withBMovedBy((kPush * size + 0x1p-48 * largestMagnitude(impact.point)) * heading));
+        contact = contactOf(
+            touching.withBMovedBy((kPush * size + kAffineMapRounding * largestMagnitude(impact.point)) * heading));
     if (contact) {
         impact.normal = contact->normal;
         impact.centre = contact->centre;

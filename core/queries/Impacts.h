@@ -19,8 +19,8 @@ struct BodyImpact {
 
 std::optional<BodyImpact> firstImpact(const MovingBody& a, const MovingBody& b, double tolerance);
 
-/// The two halves of firstImpact, for finding the first among many: the touch, if no later than `limit`, with a rough
-/// normal; and then its centre, normal and speed.
+/// The two halves of firstImpact, for finding the first among many. timeOfImpact gives the impact if it is no later
+/// than `limit`, with a rough normal. withContactNormal then works out its normal, centre and closing speed.
 std::optional<BodyImpact> timeOfImpact(const MovingBody& a, const MovingBody& b, double tolerance, double limit);
 BodyImpact withContactNormal(const MovingBody& a, const MovingBody& b, BodyImpact impact, bool ofPartsOnly = false);
 
@@ -28,7 +28,7 @@ BodyImpact withContactNormal(const MovingBody& a, const MovingBody& b, BodyImpac
 std::vector<BodyImpact> partImpacts(const MovingBody& a, const MovingBody& b, double tolerance,
                                     FunctionRef<bool(const Parts&)> wanted);
 
-/// The first touch on the way among these parts, which are in rising order.
+/// The first impact of any of these pairs of parts, which are in rising order.
 std::optional<BodyImpact> firstImpactAmong(const MovingBody& a, const MovingBody& b, double tolerance,
                                            std::span<const Parts> among);
 

@@ -1,3 +1,10 @@
+// Each query is a visitor on one walk. The walk culls in float and may offer pairs in any order; the visitor decides in
+// double or exactly, and breaks ties by triangle id. So no answer depends on the tree, the instruction set or the
+// threads.
+//
+// firstImpact is continuous collision detection (CCD). The motion is cut into spans that are nearly straight, the swept
+// walk culls within each, and conservative advancement finds the time of impact of each pair of triangles that is left.
+
 #include "core/queries/MeshPairQueries.h"
 
 #include "core/geometry/RelativeMotion.h"
@@ -123,7 +130,8 @@ std::optional<MeshImpact> firstImpact(const TriangleMesh& a, const Motion& motio
     std::array<Motion, 2> motions{motionA.carrying(Affine::shift(a.origin())),
                                   motionB.carrying(Affine::shift(b.origin()))};
     std::array<Box, 2> bounds{a.tree().bounds.cast<double>(), b.tree().bounds.cast<double>()};
-    // The larger mesh is the host: in a small one's turning frame, its far corners would whirl.
+    // The larger mesh is the host. Seen from a small mesh that rotates, a large one's far corners would follow long
+    // arcs, and the chord deviation would cull nothing.
     const double excess = motions[0].radiusOf(bounds[0]) - motions[1].radiusOf(bounds[1]);
     const Role roleOfA =
         excess > 0 || (excess == 0 && !lexicallyBefore(motionB.position, motionA.position)) ? Host : Guest;

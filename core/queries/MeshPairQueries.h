@@ -46,11 +46,11 @@ std::vector<TriangleIdPair> selfIntersections(const TriangleMesh& mesh);
 struct MeshImpact {
     double time;
     Vec3 point;
-    Vec3 normal; ///< Of a plane that parts the two triangles, from A to B; zero if they cross at the start.
+    Vec3 normal; ///< Of a plane that separates the two triangles, from A to B; zero if they cross at the start.
     TriangleIdPair ids;
 };
 
-/// The first touch of two moving meshes, if no later than `limit`. Of equals, the lowest ids.
+/// The time of impact of two moving meshes, if no later than `limit`. Of equals, the lowest ids.
 std::optional<MeshImpact> firstImpact(const TriangleMesh& a, const Motion& motionA, const TriangleMesh& b,
                                       const Motion& motionB, double tolerance, double limit);
 

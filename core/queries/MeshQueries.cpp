@@ -60,6 +60,8 @@ Walk visitTouching(const TriangleMesh& mesh, const Affine& pose, const Volume& v
     });
 }
 
+/// By the parity of the crossings of a ray along +x. The ray is perturbed symbolically, so it passes through no edge or
+/// corner, and repeated triangles count once.
 bool encloses(const TriangleMesh& mesh, const Vec3& point) {
     if (!mesh.tree().bounds.cast<double>().contains(point)) return false;
     const std::array<HalfSpace, 5> beam{{{-Vec3::UnitX(), -point.x()},

@@ -4,7 +4,7 @@
 
 namespace osgcollide::core {
 
-/// Moving B by `depth` along `normal` clears an overlap.
+/// A penetration depth and its direction. Moving B by `depth` along `normal` clears an overlap.
 struct Parting {
     Vec3 normal;
     double depth;

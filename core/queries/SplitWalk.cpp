@@ -1,3 +1,7 @@
+// Shares one overlap walk among threads. The caller walks alone for some steps, which finishes most pairs. The box
+// pairs left on its list become tasks; each walks for a bounded number of steps and hands back its own remainder, round
+// after round. The box pairs of a round cover disjoint pairs of triangles, so none is found twice.
+
 #include "core/queries/SplitWalk.h"
 
 #include "core/support/Workers.h"

@@ -4,6 +4,7 @@
 
 namespace osgcollide::core::reference {
 
+/// AABBs as six floats.
 struct FloatCodec {
     using Packed = Eigen::AlignedBox3f;
 
@@ -12,7 +13,7 @@ struct FloatCodec {
     static void decode(const Packed& box, TreeNode& node) { node.box = box.cast<double>(); }
 };
 
-/// 16 bits a bound, rounded outward on one grid over the whole mesh.
+/// AABBs of 16 bits a bound, rounded outward on one grid over the whole mesh.
 class QuantizedCodec {
 public:
     using Steps = Eigen::Array<std::uint16_t, 3, 1>;
@@ -24,7 +25,7 @@ public:
     explicit QuantizedCodec(const Skeleton& skeleton) {
         const Box bounds = skeleton.boxOf(skeleton.root()).cast<double>();
         _origin = bounds.min();
-        _step = bounds.sizes().array().max(1e-200) / kMostSteps;
+        _step = bounds.sizes().array().max(kLeastSize) / kMostSteps;
     }
 
     Packed encode(const Skeleton& skeleton, Skeleton::Ref ref) const {
@@ -40,6 +41,7 @@ public:
 
 private:
     static constexpr double kMostSteps = 65535;
+    static constexpr double kLeastSize = 1e-200; ///< Keeps the step of a flat mesh from being zero.
 
     Eigen::Array3d _origin;
     Eigen::Array3d _step;

@@ -1,6 +1,7 @@
-// What the generic walk needs of a tree. The published trees have nothing else, and the wide one is seen through this
-// when it meets one of them.
 #pragma once
+
+// What the reference walk needs of a BVH: its root, and the children of a branch. Each published tree implements this,
+// and the wide BVH is seen through it when it is paired with one of them.
 
 #include "core/mesh/WideTree.h"
 
@@ -12,7 +13,7 @@ struct TreeNode {
 
     Kind kind = Kind::BareTriangle;
     std::uint32_t index = 0; ///< A triangle's leaf-order index, or what the layout needs to open a branch.
-    /// It holds the node's triangles to within a double's rounding: in vertex coordinates, or as multiples of the
+    /// It contains the node's triangles to within a double's rounding: in vertex coordinates, or as multiples of the
     /// columns of `axes` if there are any.
     Box box = {};
     const Eigen::Matrix3f* axes = nullptr;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/geometry/Rounding.h"
 #include "core/reference/NodeWalk.h"
 
 namespace osgcollide::core::reference {
@@ -15,7 +16,7 @@ public:
             _onHost.row(3 + face) = guestToHost.linear.col(face).cross(guestToHost.linear.col(nextOfThree(face)));
         _onGuest = _onHost * guestToHost.linear;
         _offsets = _onHost * guestToHost.translation;
-        _slacks = _rounding * _onHost.cwiseAbs().rowwise().sum().array() + kUnderflow;
+        _slacks = _rounding * _onHost.cwiseAbs().rowwise().sum().array() + kDoubleUnderflow;
     }
 
     /// Whether the pair is left to the test of triangles.
@@ -28,8 +29,6 @@ public:
     }
 
 private:
-    static constexpr double kUnderflow = 1e-290;
-
     bool areApart(const TreeNode& host, const TreeNode& guest) const {
         const auto isAligned = [](const TreeNode& node) {
             return !node.axes && node.kind != TreeNode::Kind::BareTriangle;
@@ -42,8 +41,9 @@ private:
         }
         const ObbOrTriangle a = _host.shapeOf(host);
         const ObbOrTriangle b = _guest.shapeOf(guest).mapped(_guestToHost);
-        return anyAxis(
-            a, b, [&](const Vec3& axis) { return gapOn(axis, a, b) > _rounding * axis.cwiseAbs().sum() + kUnderflow; });
+        return anyAxis(a, b, [&](const Vec3& axis) {
+            return gapOn(axis, a, b) > _rounding * axis.cwiseAbs().sum() + kDoubleUnderflow;
+        });
     }
 
     using Faces = Eigen::Matrix<double, 6, 1>;

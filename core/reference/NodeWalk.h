@@ -1,5 +1,8 @@
-// The one walk for trees of any layout, alone or against any other, least bound first.
 #pragma once
+
+// The one traversal for BVHs of any layout, alone or against any other. It is a recursive branch and bound: the larger
+// of two nodes is opened, and its children are taken in the order of their lower bounds until one exceeds the limit. It
+// is scalar, in double, and decodes nodes through virtual calls, so it compares the layouts fairly but is not fast.
 
 #include "core/mesh/MeshPair.h"
 #include "core/reference/ObbOrTriangle.h"

@@ -1,11 +1,13 @@
 #pragma once
 
+// The scalar separating-axis test (SAT) of the reference walks. A gap between two shapes' projections proves them apart
+// on any axis at all, so rounding in an axis cannot make the test unsound.
+
 #include "core/geometry/Affine.h"
 
 namespace osgcollide::core::reference {
 
-/// What a node takes up: a triangle, or a box under any affine map. Every test of the generic walk is of their
-/// shadows on some axes, and is sound for any axes at all.
+/// The shape of a node: a triangle, or an oriented bounding box (OBB), which an affine map may have sheared.
 struct ObbOrTriangle {
     Vec3 origin; ///< A box's centre, or a triangle's first corner.
     Mat3 edges;  ///< A box's directions, or a triangle's edges in their order.
@@ -34,7 +36,7 @@ struct ObbOrTriangle {
     }
 };
 
-/// Negative where the shadows overlap.
+/// Negative where the projections overlap.
 EIGEN_ALWAYS_INLINE double gapOn(const Vec3& axis, const ObbOrTriangle& a, const ObbOrTriangle& b) {
     const Interval onA = a.projectionOn(axis);
     const Interval onB = b.projectionOn(axis);

@@ -18,7 +18,8 @@ OrientedCodec::Packed OrientedCodec::around(std::span<const Vec3f> vertices, std
     Mat3 covariance = Mat3::Zero();
     forEachCorner([&](const Vec3& corner) { covariance += (corner - mean) * (corner - mean).transpose(); });
     Mat3 axes = Eigen::SelfAdjointEigenSolver<Mat3>().computeDirect(covariance).eigenvectors();
-    if (!axes.isUnitary(1e-3)) axes.setIdentity();
+    constexpr double kSquareEnough = 1e-3; // a choice: any axes that can be inverted give a true box
+    if (!axes.isUnitary(kSquareEnough)) axes.setIdentity();
 
     // Rounded to float, the axes are not quite square, so their true inverse does the measuring.
     Packed packed{(2 * axes).cast<float>(), {}};

@@ -4,7 +4,7 @@
 
 namespace osgcollide::core::reference {
 
-/// Boxes along the principal axes of their corners' covariance.
+/// Oriented bounding boxes (OBBs), along the principal axes of their corners' covariance.
 struct OrientedCodec {
     struct Packed {
         Eigen::Matrix3f axes; ///< Of length 2, so that no multiple of them overflows a float.

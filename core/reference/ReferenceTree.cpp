@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::uint32_t kDeepestMidwaySplit = 32; ///< Below this, halving bounds the depth.
 
+/// Splits top-down across the longest axis of the bounds: AABB trees at the median, and OBB trees midway.
 class Splitter {
 public:
     explicit Splitter(Skeleton& skeleton)

@@ -63,7 +63,8 @@ double Skeleton::cost() const {
     };
     double sum = 0;
     for (const Branch& branch : branches) sum += areaOf(branch.box);
-    return sum / std::max(areaOf(boxOf(root())), 1e-300);
+    constexpr double kLeastArea = 1e-300; // for triangles that are all on one axis-parallel line
+    return sum / std::max(areaOf(boxOf(root())), kLeastArea);
 }
 
 } // namespace osgcollide::core::reference

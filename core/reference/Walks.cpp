@@ -1,15 +1,18 @@
 #include "core/reference/Walks.h"
 
+#include "core/geometry/TimeWindow.h"
 #include "core/reference/NodeOverlap.h"
 
 namespace osgcollide::core::reference {
 namespace {
 
-/// Below zero where the hulls overlap, which ranks the deepest first.
+/// Below zero where the shapes overlap, which ranks the deepest first.
 double leastDistance(const ObbOrTriangle& a, const ObbOrTriangle& b, double rounding) {
+    constexpr double kShortestAxis = 1e-140; // its square is still above kDoubleUnderflow
     double widest = std::numeric_limits<double>::lowest();
     const auto widen = [&](const Vec3& axis) {
-        if (const double length = axis.norm(); length > 1e-140) widest = std::max(widest, gapOn(axis, a, b) / length);
+        if (const double length = axis.norm(); length > kShortestAxis)
+            widest = std::max(widest, gapOn(axis, a, b) / length);
         return false;
     };
     widen(b.middle() - a.middle());
@@ -17,13 +20,13 @@ double leastDistance(const ObbOrTriangle& a, const ObbOrTriangle& b, double roun
     return widest - 2 * rounding;
 }
 
-/// The times or parameters at which some gaps, each at least linear, may all be closed.
-struct Opening : Interval {
-    /// For the gap `start` + t * `rate`. Returns whether nothing is left.
-    bool narrow(double start, double rate) {
+/// The parameters at which a ray is within all the planes given so far.
+struct RaySpan : Interval {
+    /// For the height `start` + t * `rate` above a plane. Returns whether nothing is left.
+    bool clip(double start, double rate) {
         if (rate > 0) max = std::min(max, -start / rate);
         if (rate < 0) min = std::max(min, -start / rate);
-        return (rate == 0 && start > 1e-290) || min > max;
+        return (rate == 0 && start > kDoubleUnderflow) || min > max;
     }
 };
 
@@ -81,16 +84,17 @@ Walk walkSweptPairs(const StraightSweep& sweep, const double& limit, FunctionRef
         const ObbOrTriangle own = guest.shapeOf(nodes[Guest]);
         const ObbOrTriangle start = own.mapped(sweep.guestToHost[0]);
         const ObbOrTriangle end = own.mapped(sweep.guestToHost[1]);
-        Opening times{{0, 1}};
-        const bool shut = anyAxis(fixed, start, [&](const Vec3& axis) {
+        TimeWindow window;
+        anyAxis(fixed, start, [&](const Vec3& axis) {
             const Interval still = fixed.projectionOn(axis);
-            const Interval from = start.projectionOn(axis);
-            const Interval to = end.projectionOn(axis);
-            const double slack = margin * axis.cwiseAbs().sum();
-            return times.narrow(from.min - still.max - slack, to.min - from.min) ||
-                   times.narrow(still.min - from.max - slack, from.max - to.max);
+            const double slack = margin * axis.cwiseAbs().sum() + kDoubleUnderflow;
+            const auto gapsTo = [&](const Interval& moving) {
+                return Eigen::Array2d(moving.min - still.max - slack, still.min - moving.max - slack);
+            };
+            window.narrow(gapsTo(start.projectionOn(axis)), gapsTo(end.projectionOn(axis)));
+            return window.isShut();
         });
-        return shut ? kInfinity : times.min - 1e-9;
+        return window.earliest();
     };
     const NodeWalk walk(host, &guest, scaleOf(sweep.guestToHost[0]));
     return walk.from(walk.roots(), bound, limit, visit);
@@ -101,17 +105,17 @@ Walk walkRay(const TriangleMesh& mesh, const LocalRay& ray, const double& limit,
     const NodeTree tree(mesh);
     const double rounding = tree.roundingUnder(Affine::shift(ray.origin()));
     const auto bound = [&](const ObbOrTriangle& shape) {
-        Opening way{{0, kInfinity}};
+        RaySpan inside{{0, kInfinity}};
         for (int face = 0; face < 3 && !shape.isTriangle; ++face) {
             const Vec3 axis = shape.normal(face);
             const Interval projection = shape.projectionOn(axis);
             const double start = axis.dot(ray.origin());
             const double rate = axis.dot(ray.direction());
             const double slack = rounding * axis.cwiseAbs().sum();
-            if (way.narrow(start - projection.max - slack, rate) || way.narrow(projection.min - start - slack, -rate))
+            if (inside.clip(start - projection.max - slack, rate) || inside.clip(projection.min - start - slack, -rate))
                 return kInfinity;
         }
-        return way.min;
+        return inside.min;
     };
     return walkAlone(tree, bound, limit, [&](LeafOrderIndex index) {
         const std::optional<RayCrossing> crossing = ray.cross(mesh.triangleAt(index));
@@ -136,7 +140,7 @@ Walk walkRegion(const TriangleMesh& mesh, std::span<const HalfSpace> region, Fun
     const auto bound = [&](const ObbOrTriangle& shape) {
         const auto excludes = [&](const HalfSpace& half) {
             return shape.projectionOn(half.normal).min - half.offset >
-                   rounding * half.normal.cwiseAbs().sum() + 0x1p-44 * std::abs(half.offset);
+                   rounding * half.normal.cwiseAbs().sum() + kComposedPoseRounding * std::abs(half.offset);
         };
         return std::any_of(region.begin(), region.end(), excludes) ? kInfinity : 0;
     };

@@ -1,5 +1,6 @@
-// The walks of core/kernels, with the same contracts, for meshes of any layout.
 #pragma once
+
+// The walks of core/kernels, with the same contracts, on reference trees. Only queries/Dispatch.h calls them.
 
 #include "core/kernels/OverlapWalk.h"
 #include "core/kernels/SweepWalk.h"

@@ -4,7 +4,7 @@
 
 namespace osgcollide::core::reference {
 
-/// A view of the wide tree. A branch's index is its slot.
+/// A view of the wide tree. A branch's index is its ChildIndex.
 class WideLayout : public Layout {
 public:
     explicit WideLayout(const WideTree& tree) : _tree(tree) {}

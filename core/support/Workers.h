@@ -10,6 +10,7 @@ namespace osgcollide::core {
 class Workers {
 public:
     /// 0 for all cores. With 1, everything runs on the caller's thread. They last as long as the process.
+    /// More threads than cores are not given, unless the environment variable OSGCOLLIDE_TEST_THREADS allows that many.
     static const Workers& upTo(unsigned threads);
     /// Those of this thread's innermost Use. Outside of any, and within a job that is shared out, it works alone.
     static const Workers& current();
@@ -33,7 +34,7 @@ public:
 
     /// Calls `work` once for each index below `count`. A job of under two `grain`s is not shared out.
     void forEach(std::size_t count, std::size_t grain, FunctionRef<void(std::size_t)> work) const;
-    /// Calls `work` for each stretch of `length` indices, of which the last may be shorter.
+    /// Calls `work` for each range of `length` indices, of which the last may be shorter.
     void forRanges(std::size_t count, std::size_t length,
                    FunctionRef<void(std::size_t begin, std::size_t end)> work) const;
 

@@ -1,4 +1,10 @@
+#include "core/support/Workers.h"
 #include "tests/support/Support.h"
+
+#include <condition_variable>
+#include <mutex>
+#include <set>
+#include <thread>
 
 namespace test {
 namespace {
@@ -13,6 +19,21 @@ Soup ripples(float height) {
 } // namespace
 
 TEST_SUITE("threads") {
+    TEST_CASE("the tests' four threads really are four, whatever the cores") {
+        const core::Workers& workers = core::Workers::upTo(4);
+        REQUIRE(workers.count() == 4);
+        std::mutex mutex;
+        std::condition_variable arrived;
+        std::set<std::thread::id> threads;
+        workers.forEach(4, 1, [&](std::size_t /*index*/) {
+            std::unique_lock lock(mutex);
+            threads.insert(std::this_thread::get_id());
+            arrived.notify_all();
+            arrived.wait_for(lock, std::chrono::seconds(30), [&] { return threads.size() == 4; });
+        });
+        CHECK(threads.size() == 4);
+    }
+
     TEST_CASE("builds, refits and heavy pairs give the same answers on any number of threads") {
         const Soup soup = ripples(0.02F);
         const auto answersOn = [&](unsigned threads) {
@@ -43,13 +64,17 @@ TEST_SUITE("threads") {
     TEST_CASE("clashes and removals are the same on any number of threads") {
         const auto answersOn = [](unsigned threads) {
             const osg::ref_ptr<Product> product = Product::load(sourceFile("data/aircraft.xml"), {}, {threads});
-            std::vector<osg::Vec3d> points;
-            for (const Clash& clash : product->clashes(0.05)) points.push_back(clash.pointA);
+            std::vector<osg::Vec3d> ofClashes;
+            for (const Clash& clash : product->clashes(0.05)) ofClashes.push_back(clash.pointA);
+            std::vector<osg::Vec3d> ofRemoval;
             for (const RemovalEvent& event : pull(*product, product->breakdown().find("propeller"), {at(0, -0.1, 0)}))
-                points.push_back(event.point);
-            return points;
+                ofRemoval.push_back(event.point);
+            return std::pair(ofClashes, ofRemoval);
         };
-        CHECK((answersOn(1).size() > 30 && answersOn(4) == answersOn(1)));
+        const auto expected = answersOn(1);
+        CHECK(expected.first.size() > 30);
+        CHECK(!expected.second.empty());
+        CHECK((answersOn(4) == expected));
     }
 }
 
