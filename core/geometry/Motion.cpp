@@ -54,6 +54,13 @@ Motion Motion::carrying(const Affine& local) const {
     return carried;
 }
 
+Motion Motion::after(double time) const {
+    const double rest = 1 - time;
+    const Affine rigid = rigidAt(time);
+    return {rigid.translation, rest * velocity, rigid.linear,
+            rest * spin,       shapeAt(time),   {rest * shapeRate.linear, rest * shapeRate.translation}};
+}
+
 Affine Motion::rigidAt(double time) const {
     Affine rigid{rotation, position + time * velocity};
     if (const double angle = spin.norm(); angle * time != 0) {

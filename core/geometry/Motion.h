@@ -21,6 +21,8 @@ struct Motion {
 
     /// The motion of something fixed to this by `local`.
     Motion carrying(const Affine& local) const;
+    /// The rest of the motion from `time` on, as one that runs from 0 to 1 again.
+    Motion after(double time) const;
 
     Affine rigidAt(double time) const;
     Affine shapeAt(double time) const {

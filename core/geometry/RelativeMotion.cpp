@@ -28,6 +28,22 @@ double timeToClose(double gap, double rate, double acceleration) {
     return acceleration > 0 ? (rate + root) / acceleration : kInfinity;
 }
 
+/// The least and the greatest distance of a triangle in the plane z = 0 from the origin.
+Interval radiiOf(const Triangle& flat) {
+    Interval squared{kInfinity, 0};
+    int turns = 0;
+    for (int corner = 0; corner < 3; ++corner) {
+        const Vec3& start = flat[corner];
+        const Vec3 edge = edgeOf(flat, corner);
+        const double along = std::clamp(-start.dot(edge) / (edge.squaredNorm() + kDoubleUnderflow), 0.0, 1.0);
+        squared = {std::min(squared.min, (start + along * edge).squaredNorm()),
+                   std::max(squared.max, start.squaredNorm())};
+        const double turn = start.x() * edge.y() - start.y() * edge.x();
+        turns += turn > 0 ? 1 : turn < 0 ? -1 : 0;
+    }
+    return {std::abs(turns) == 3 ? 0 : std::sqrt(squared.min), std::sqrt(squared.max)};
+}
+
 } // namespace
 
 /// Two triangles and their corners' velocities, in the first mover's rigid frame.
@@ -49,6 +65,17 @@ RelativeMotion::RelativeMotion(const Motion& first, const Box& firstBounds, cons
     _separation = std::max(offset.norm(), (offset + velocity).norm());
     _speed = velocity.norm();
     _noise = kAffineMapRounding * (_separation + first.velocity.norm() + _movers[0].radius + _movers[1].radius);
+
+    if (first.spin.isZero(0) == second.spin.isZero(0)) return;
+    const Motion& turning = _movers[first.spin.isZero(0) ? 1 : 0].motion;
+    const Vec3 axis = turning.spin.normalized();
+    Affine flatten{Mat3::Zero(), Vec3::Zero()};
+    flatten.linear.row(0) = axis.unitOrthogonal();
+    flatten.linear.row(1) = axis.cross(axis.unitOrthogonal());
+    _lathe = Lathe{{flatten * _movers[0].motion.at(0).shifted(-turning.position),
+                    flatten * _movers[1].motion.at(0).shifted(-turning.position)},
+                   flatten.direction(first.spin.isZero(0) ? velocity : -velocity),
+                   _movers[0].stretchSpeed + _movers[1].stretchSpeed};
 }
 
 Affine RelativeMotion::secondInFirstRigid(double time) const {
@@ -97,6 +124,19 @@ RelativeMotion::Chord RelativeMotion::chord(const Interval& span, double reach) 
     return chord;
 }
 
+/// A turn keeps each point's distance from the axis. So a shaft is clear of its bore however fast it spins, which
+/// separating planes could only show for a few degrees at a time.
+bool RelativeMotion::turnClearOfEachOther(const Triangle& first, const Triangle& second, const Interval& span,
+                                          double reach) const {
+    std::array<Triangle, 2> flat{_lathe->toAxis[0](first), _lathe->toAxis[1](second)};
+    Triangle& unturning = flat[_movers[0].motion.spin.isZero(0) ? 0 : 1];
+    unturning = shifted(unturning, -0.5 * (span.min + span.max) * _lathe->drift);
+    const Interval a = radiiOf(flat[0]);
+    const Interval b = radiiOf(flat[1]);
+    return std::max(a.min - b.max, b.min - a.max) >
+           reach + 0.5 * (span.max - span.min) * _lathe->drift.norm() + _lathe->stretch + 16 * _noise;
+}
+
 RelativeMotion::Instant RelativeMotion::instant(const Triangle& first, const Triangle& second, double time) const {
     const Motion& own = _movers[0].motion;
     const Motion& other = _movers[1].motion;
@@ -132,7 +172,8 @@ double RelativeMotion::accelerationAlong(const Vec3& axis, const Instant& now, d
 
 std::optional<RelativeMotion::TriangleImpact> RelativeMotion::timeOfImpact(const Triangle& first,
                                                                            const Triangle& second, const Interval& span,
-                                                                           double tolerance) const {
+                                                                           double tolerance, double margin) const {
+    if (_lathe && turnClearOfEachOther(first, second, span, margin + tolerance)) return std::nullopt;
     const double horizon = 1.0 / spanCount();
     int stepsInTolerance = 0;
     Vec3 normal = Vec3::Zero();
@@ -145,15 +186,15 @@ std::optional<RelativeMotion::TriangleImpact> RelativeMotion::timeOfImpact(const
         const auto tryAxis = [&](const Vec3& direction) {
             const Vec3 axis = (direction.dot(between) < 0 ? -direction : direction).normalized();
             const double gap = project(now.second, axis).min - project(now.first, axis).max;
-            if (!(gap > 2 * _noise)) return;
+            if (!(gap > margin + 2 * _noise)) return;
             widestGap = std::max(widestGap, gap);
             const double acceleration = accelerationAlong(axis, now, horizon);
             double safe = kInfinity;
             for (int i = 0; i < 3; ++i) {
                 for (int j = 0; j < 3; ++j) {
-                    safe = std::min(safe,
-                                    timeToClose(std::max(axis.dot(now.second[j] - now.first[i]) - _noise, _noise),
-                                                axis.dot(now.secondVelocity[j] - now.firstVelocity[i]), acceleration));
+                    safe = std::min(
+                        safe, timeToClose(std::max(axis.dot(now.second[j] - now.first[i]) - margin - _noise, _noise),
+                                          axis.dot(now.secondVelocity[j] - now.firstVelocity[i]), acceleration));
                 }
             }
             if (safe > step) normal = axis;
@@ -169,7 +210,7 @@ std::optional<RelativeMotion::TriangleImpact> RelativeMotion::timeOfImpact(const
             tryAxis(edgeOf(now.second, i).cross(between).cross(edgeOf(now.second, i)));
         }
 
-        const bool inTolerance = between.norm() <= tolerance;
+        const bool inTolerance = between.norm() <= margin + tolerance;
         stepsInTolerance += inTolerance ? 1 : 0;
         if (time + step == time || (inTolerance && (step < kSettledStep || stepsInTolerance > kMostStepsInTolerance))) {
             const Affine rigid = _movers[0].motion.rigidAt(time);

@@ -30,8 +30,9 @@ public:
     };
     /// The first time in `span` at which two triangles meet; never late. Triangles that stay more than `tolerance`
     /// apart do not.
+    /// With a `margin`, coming that near counts as meeting.
     std::optional<TriangleImpact> timeOfImpact(const Triangle& first, const Triangle& second, const Interval& span,
-                                               double tolerance) const;
+                                               double tolerance, double margin = 0) const;
 
 private:
     struct Mover {
@@ -41,8 +42,16 @@ private:
     };
     struct Instant;
 
+    /// Where just one of the two turns: how far each one's points are from its axis.
+    struct Lathe {
+        std::array<Affine, 2> toAxis; ///< At the start. The z of the result is always zero.
+        Vec3 drift;                   ///< Of the axis, as the other sees it.
+        double stretch;               ///< How far changes of shape move points.
+    };
+
     Affine secondInFirstRigid(double time) const;
     double deviationSeenFrom(const Mover& viewer, const Mover& other, double duration, double reach) const;
+    bool turnClearOfEachOther(const Triangle& first, const Triangle& second, const Interval& span, double reach) const;
     Instant instant(const Triangle& first, const Triangle& second, double time) const;
     double accelerationAlong(const Vec3& axis, const Instant& now, double horizon) const;
 
@@ -51,6 +60,7 @@ private:
     double _separation; ///< The positions' greatest distance.
     double _speed;      ///< The positions' relative speed.
     double _noise;      ///< Rounding in a computed gap.
+    std::optional<Lathe> _lathe;
 };
 
 } // namespace osgcollide::core

@@ -17,21 +17,6 @@ namespace {
 /// How far B is pushed on to find an impact's normal, as a share of the smaller piece's diagonal.
 constexpr double kPush = 1e-5;
 
-void walkSweptPieces(const MovingBody& a, const MovingBody& b, double tolerance, const double& limit,
-                     FunctionRef<void(const PiecePair&)> visit) {
-    if (a.body().pieces().empty() || b.body().pieces().empty()) return;
-    const RelativeMotion relative(a.motion(), a.body().bounds(), b.motion(), b.body().bounds());
-    const BoxSweep sweep(relative.chord({0, 1}, tolerance + a.pieceDeviation() + b.pieceDeviation()), a.body().bounds(),
-                         b.body().bounds());
-    a.body().tree().walkPairs(
-        b.body().tree(), [&](const CentredBox& boxA, const CentredBox& boxB) { return sweep.earliest(boxA, boxB); },
-        limit,
-        [&](std::uint32_t pieceA, std::uint32_t pieceB) {
-            visit({pieceA, pieceB});
-            return Walk::Continue;
-        });
-}
-
 /// Makes `best` the pieces' impact, if that is earlier, or as early and of lower features.
 void offer(const MovingBody& a, const MovingBody& b, const PiecePair& pieces, double tolerance, double limit,
            std::optional<BodyImpact>& best) {
@@ -64,6 +49,21 @@ Vec3 relativeVelocity(const MovingBody& a, const MovingBody& b, const FeaturePai
 }
 
 } // namespace
+
+void walkSweptPieces(const MovingBody& a, const MovingBody& b, double tolerance, const double& limit,
+                     FunctionRef<void(const PiecePair&)> visit) {
+    if (a.body().pieces().empty() || b.body().pieces().empty()) return;
+    const RelativeMotion relative(a.motion(), a.body().bounds(), b.motion(), b.body().bounds());
+    const BoxSweep sweep(relative.chord({0, 1}, tolerance + a.pieceDeviation() + b.pieceDeviation()), a.body().bounds(),
+                         b.body().bounds());
+    a.body().tree().walkPairs(
+        b.body().tree(), [&](const CentredBox& boxA, const CentredBox& boxB) { return sweep.earliest(boxA, boxB); },
+        limit,
+        [&](std::uint32_t pieceA, std::uint32_t pieceB) {
+            visit({pieceA, pieceB});
+            return Walk::Continue;
+        });
+}
 
 /// One pair of triangles cannot tell a flat face from its rim, so the normal is that of the contact a little later.
 BodyImpact withContactNormal(const MovingBody& a, const MovingBody& b, BodyImpact impact, bool ofPartsOnly) {

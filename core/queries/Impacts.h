@@ -17,6 +17,11 @@ struct BodyImpact {
     double closingSpeed; ///< Along the normal, in lengths for the whole motion.
 };
 
+/// Visits the pieces that may come within `tolerance` of each other by the time `limit`, earliest first. The visitor
+/// may lower `limit`.
+void walkSweptPieces(const MovingBody& a, const MovingBody& b, double tolerance, const double& limit,
+                     FunctionRef<void(const PiecePair&)> visit);
+
 std::optional<BodyImpact> firstImpact(const MovingBody& a, const MovingBody& b, double tolerance);
 
 /// The two halves of firstImpact, for finding the first among many. timeOfImpact gives the impact if it is no later

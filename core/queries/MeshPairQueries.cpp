@@ -125,7 +125,7 @@ std::vector<TriangleIdPair> selfIntersections(const TriangleMesh& mesh) {
 }
 
 std::optional<MeshImpact> firstImpact(const TriangleMesh& a, const Motion& motionA, const TriangleMesh& b,
-                                      const Motion& motionB, double tolerance, double limit) {
+                                      const Motion& motionB, double tolerance, double limit, const SweepScope& scope) {
     std::array<const TriangleMesh*, 2> meshes{&a, &b};
     std::array<Motion, 2> motions{motionA.carrying(Affine::shift(a.origin())),
                                   motionB.carrying(Affine::shift(b.origin()))};
@@ -147,14 +147,15 @@ std::optional<MeshImpact> firstImpact(const TriangleMesh& a, const Motion& motio
     for (int index = 0; index < spanCount && !best; ++index) {
         const Interval span{static_cast<double>(index) / spanCount, static_cast<double>(index + 1) / spanCount};
         if (span.min > limit) break;
-        const RelativeMotion::Chord chord = relative.chord(span, tolerance);
+        const RelativeMotion::Chord chord = relative.chord(span, scope.margin + tolerance);
         double limitInSpan = (limit - span.min) * spanCount;
         walkSweptPairs(
             {meshes, chord.secondToFirst, chord.chordDeviation}, limitInSpan, [&](const LeafOrderPair& indices) {
-                const auto touch = relative.timeOfImpact(meshes[Host]->triangleAt(indices[Host]),
-                                                         meshes[Guest]->triangleAt(indices[Guest]),
-                                                         {span.min, std::min(span.max, limit)}, tolerance);
                 const TriangleIdPair ids{a.idAt(indices[roleOfA]), b.idAt(indices[otherRole(roleOfA)])};
+                if (scope.filter && !(*scope.filter)(ids)) return Walk::Continue;
+                const auto touch = relative.timeOfImpact(
+                    meshes[Host]->triangleAt(indices[Host]), meshes[Guest]->triangleAt(indices[Guest]),
+                    {span.min, std::min(span.max, limit)}, tolerance, scope.margin);
                 if (touch && (!best || touch->time < best->time || ids < best->ids)) {
                     best = MeshImpact{touch->time, touch->point, roleOfA == Host ? touch->normal : -touch->normal, ids};
                     limit = touch->time;

@@ -3,6 +3,7 @@
 #include "core/geometry/Motion.h"
 #include "core/geometry/TriangleDistance.h"
 #include "core/mesh/MeshPair.h"
+#include "core/support/FunctionRef.h"
 
 #include <any>
 #include <optional>
@@ -43,6 +44,14 @@ bool apartWithin(const MeshPair& pair, double distance, Witness& witness);
 /// The pairs of the mesh's own triangles that meet without sharing a corner, sorted, the lower id first.
 std::vector<TriangleIdPair> selfIntersections(const TriangleMesh& mesh);
 
+using TriangleFilter = FunctionRef<bool(const TriangleIdPair&)>;
+
+/// What a sweep counts as an impact.
+struct SweepScope {
+    double margin = 0;                      ///< Coming this near counts as touching.
+    const TriangleFilter* filter = nullptr; ///< If given, only the triangles that it accepts count.
+};
+
 struct MeshImpact {
     double time;
     Vec3 point;
@@ -52,6 +61,7 @@ struct MeshImpact {
 
 /// The time of impact of two moving meshes, if no later than `limit`. Of equals, the lowest ids.
 std::optional<MeshImpact> firstImpact(const TriangleMesh& a, const Motion& motionA, const TriangleMesh& b,
-                                      const Motion& motionB, double tolerance, double limit);
+                                      const Motion& motionB, double tolerance, double limit,
+                                      const SweepScope& scope = {});
 
 } // namespace osgcollide::core
