@@ -1,2 +1,4 @@
 include(${CMAKE_CURRENT_LIST_DIR}/OpenSceneGraphTarget.cmake)
-include(${CMAKE_CURRENT_LIST_DIR}/osgcollideTargets.cmake)
+if(TARGET osgcollide::OpenSceneGraph)
+    include(${CMAKE_CURRENT_LIST_DIR}/osgcollideTargets.cmake)
+endif()

@@ -1,25 +1,25 @@
-foreach(name minimal clamp)
-    add_executable(${name} ${name}.cpp)
-    osgcollide_configure(${name})
+# Copy this file anywhere with any of the examples beside it, and they build against an installed osgcollide.
+if(NOT TARGET osgcollide::osgcollide)
+    cmake_minimum_required(VERSION 3.16)
+    project(examples LANGUAGES CXX)
+    find_package(osgcollide REQUIRED)
+endif()
+
+file(GLOB programs CONFIGURE_DEPENDS *.cpp)
+foreach(program IN LISTS programs)
+    get_filename_component(name ${program} NAME_WE)
+    add_executable(${name} ${program})
     target_link_libraries(${name} PRIVATE osgcollide::osgcollide)
 endforeach()
 
-find_package(CLI11 CONFIG REQUIRED)
+file(GLOB projects CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} vehicles trainer)
+foreach(folder IN LISTS projects)
+    add_subdirectory(${folder})
+endforeach()
 
-# The tests and the benchmark use the simulation too.
-add_library(vehicle_simulation STATIC
-    vehicles/Bodywork.cpp vehicles/Leanings.cpp vehicles/RigidBody.cpp vehicles/Scenarios.cpp vehicles/Simulation.cpp
-    vehicles/Terrain.cpp vehicles/Tyres.cpp)
-osgcollide_configure(vehicle_simulation)
-target_link_libraries(vehicle_simulation PUBLIC osgcollide::osgcollide)
-
-add_executable(vehicles vehicles/ImpactLog.cpp vehicles/Main.cpp vehicles/Window.cpp)
-osgcollide_configure(vehicles)
-target_link_libraries(vehicles PRIVATE vehicle_simulation osgcollide_report CLI11::CLI11)
-
-find_package(nlohmann_json CONFIG REQUIRED)
-
-file(GLOB sources CONFIGURE_DEPENDS trainer/*.cpp)
-add_executable(trainer ${sources})
-osgcollide_configure(trainer)
-target_link_libraries(trainer PRIVATE osgcollide_report CLI11::CLI11 nlohmann_json::nlohmann_json)
+# Within osgcollide's own build, they get its warnings and its output folder.
+if(COMMAND osgcollide_configure)
+    foreach(target minimal clamp study vehicle_simulation vehicles trainer)
+        osgcollide_configure(${target})
+    endforeach()
+endif()

@@ -17,8 +17,19 @@ target_link_options(osgcollide PRIVATE
 
 include(files/Files.cmake)
 
+# The analyses are part of the library. Their time goes into the rest of it, so they are optimised less and build sooner.
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+find_library(csv_library csv REQUIRED)
+file(GLOB analyses CONFIGURE_DEPENDS analysis/*.cpp jobs/*.cpp report/*.cpp results/*.cpp)
+add_library(osgcollide_analyses OBJECT ${analyses})
+osgcollide_configure(osgcollide_analyses)
+target_compile_options(osgcollide_analyses PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(osgcollide_analyses
+    PRIVATE osgcollide_nodevisitors nlohmann_json::nlohmann_json Threads::Threads ${csv_library})
+target_link_libraries(osgcollide PRIVATE osgcollide_analyses)
+
 install(TARGETS osgcollide EXPORT osgcollideTargets)
 install(FILES ${headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/osgcollide)
 
-add_subdirectory(report)
 add_subdirectory(programs)

@@ -1,4 +1,4 @@
-#include "examples/trainer/Display.h"
+#include "Display.h"
 
 #include <osg/Material>
 #include <osgDB/FileUtils>

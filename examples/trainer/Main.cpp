@@ -1,7 +1,8 @@
 // A maintenance trainer: pick a part, read its attributes, take it out without striking anything, and put it back.
 
-#include "examples/trainer/Window.h"
-#include "osgcollide/report/OutputFile.h"
+#include "Window.h"
+
+#include <osgcollide/OutputFile.h>
 
 #include <CLI/CLI.hpp>
 
@@ -20,11 +21,14 @@ struct Request {
 };
 
 void train(const Request& request) {
-    std::optional<OutputFile> record;
-    if (request.record) record.emplace(*request.record, std::vector{request.model});
     const Task task = request.replay ? readTask(*request.replay) : Task();
+    std::vector<std::string> inputs;
+    const auto noteInput = [&](const std::string& file) { inputs.push_back(file); };
+    Training training(*osgcollide::Product::load(request.model, {.textures = !request.replay, .onFile = noteInput}),
+                      request.options);
+    std::optional<osgcollide::OutputFile> record;
+    if (request.record) record.emplace(*request.record, inputs);
 
-    Training training(*osgcollide::Product::load(request.model, {.textures = !request.replay}), request.options);
     if (request.replay) {
         training.replay(task);
     } else {

@@ -1,4 +1,4 @@
-#include "examples/trainer/Task.h"
+#include "Task.h"
 
 #include <osgcollide/Error.h>
 

@@ -1,4 +1,4 @@
-#include "examples/trainer/Training.h"
+#include "Training.h"
 
 namespace trainer {
 

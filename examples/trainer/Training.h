@@ -1,7 +1,8 @@
 #pragma once
 
-#include "examples/trainer/Task.h"
-#include "osgcollide/report/Text.h"
+#include "Task.h"
+
+#include <osgcollide/ReportKit.h>
 
 #include <osgcollide/Removal.h>
 

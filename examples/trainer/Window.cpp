@@ -1,11 +1,12 @@
-#include "examples/trainer/Window.h"
+#include "Window.h"
 
-#include "examples/common/Stage.h"
-#include "examples/trainer/Display.h"
+#include "Display.h"
 
 #include <osgcollide/Viewing.h>
 
 #include <osgGA/TrackballManipulator>
+#include <osgViewer/Viewer>
+#include <osgViewer/ViewerEventHandlers>
 
 namespace trainer {
 namespace {
@@ -152,6 +153,21 @@ private:
     const World& _world;
 };
 
+/// Opens a window on the scene, in daylight.
+void openWindow(osgViewer::Viewer& viewer, osg::Node& scene, const osg::Vec4& toSun) {
+    osg::DisplaySettings::instance()->setNumMultiSamples(4);
+    viewer.setSceneData(&scene);
+    viewer.getCamera()->setClearColor({0.66F, 0.79F, 0.92F, 1});
+    viewer.setLightingMode(osg::View::SKY_LIGHT);
+    viewer.getLight()->setPosition(toSun);
+    viewer.getLight()->setAmbient({0.15F, 0.15F, 0.17F, 1});
+    viewer.addEventHandler(new osgViewer::StatsHandler);
+    viewer.addEventHandler(new osgViewer::WindowSizeHandler);
+    viewer.setUpViewInWindow(0, 0, 1280, 720);
+    viewer.realize();
+    if (!viewer.isRealized()) throw osgcollide::Error("no window can be opened; --replay needs none");
+}
+
 } // namespace
 
 void showWindow(Training& training) {
@@ -175,7 +191,7 @@ void showWindow(Training& training) {
     trackball->setAllowThrow(false);
     trackball->setHomePosition(work.center() + toEye * (1.3 * work.radius()), work.center(), osg::Z_AXIS);
     viewer.setCameraManipulator(trackball);
-    examples::openStage(viewer, *root, {0.45F, fromFront ? 0.55F : -0.55F, 0.7F, 0}, "--replay needs none");
+    openWindow(viewer, *root, {0.45F, fromFront ? 0.55F : -0.55F, 0.7F, 0});
     viewer.addEventHandler(new Mouse(training, display, *viewer.getCamera()));
     viewer.run();
 }

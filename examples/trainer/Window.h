@@ -1,6 +1,6 @@
 #pragma once
 
-#include "examples/trainer/Training.h"
+#include "Training.h"
 
 namespace trainer {
 

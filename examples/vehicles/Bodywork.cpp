@@ -1,4 +1,4 @@
-#include "examples/vehicles/Bodywork.h"
+#include "Bodywork.h"
 
 #include <osg/Geometry>
 #include <osg/Material>

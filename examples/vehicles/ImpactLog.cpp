@@ -1,4 +1,4 @@
-#include "examples/vehicles/ImpactLog.h"
+#include "ImpactLog.h"
 
 namespace vehicles {
 

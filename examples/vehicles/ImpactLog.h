@@ -1,8 +1,8 @@
 #pragma once
 
-#include "examples/vehicles/Simulation.h"
-#include "osgcollide/report/Csv.h"
-#include "osgcollide/report/Text.h"
+#include "Simulation.h"
+
+#include <osgcollide/ReportKit.h>
 
 namespace vehicles {
 
@@ -14,7 +14,7 @@ public:
 
     std::size_t size() const { return _rows.size() - 1; }
     std::string table() const { return osgcollide::report::table(_rows); }
-    std::string csv() const { return _csv.fileBytes(); }
+    std::string csv() const { return _csv.text(); }
 
 private:
     std::vector<osgcollide::report::Row> _rows;

@@ -1,18 +1,20 @@
 // Vehicles that follow uneven terrain, crash and dent.
 
-#include "examples/vehicles/ImpactLog.h"
-#include "examples/vehicles/Window.h"
-#include "osgcollide/report/OutputFile.h"
-#include "osgcollide/report/RunReport.h"
+#include "ImpactLog.h"
+#include "Window.h"
+
+#include <osgcollide/OutputFile.h>
 
 #include <CLI/CLI.hpp>
 
+#include <filesystem>
 #include <iostream>
 
 namespace vehicles {
 namespace {
 
 using namespace osgcollide::report;
+using osgcollide::OutputFile;
 
 struct Request {
     std::string data = "data";
@@ -22,33 +24,36 @@ struct Request {
     std::optional<std::string> report;
 };
 
+/// It may not be one of the models.
+std::optional<OutputFile> outputFor(const std::optional<std::string>& name, const std::string& data) {
+    if (!name) return std::nullopt;
+    std::vector<std::string> models;
+    std::error_code reportedByLoading;
+    for (const auto& entry : std::filesystem::directory_iterator(data, reportedByLoading)) {
+        if (entry.path().extension() == ".osgt") models.push_back(entry.path().string());
+    }
+    return OutputFile(*name, models);
+}
+
 void simulate(const Request& request) {
-    const auto csvFile = request.csv ? std::optional<OutputFile>(*request.csv) : std::nullopt;
-    const auto reportFile = request.report ? std::optional<OutputFile>(*request.report) : std::nullopt;
+    const std::optional<OutputFile> csvFile = outputFor(request.csv, request.data);
+    const std::optional<OutputFile> reportFile = outputFor(request.report, request.data);
+    if (csvFile && request.report && csvFile->isSameAs(*request.report))
+        throw osgcollide::Error("--csv and --report name the same file");
     std::size_t index = 0;
     while (scenarios()[index].name != request.scenario) ++index;
 
     Simulation simulation(request.data);
     ImpactLog log;
-    RunReport report;
+    RunRecorder report;
     simulation.onImpact = [&](const Impact& impact) {
         log.add(scenarios()[index].name, impact);
-        if (!reportFile) return;
-        const osgcollide::ContactEvent& event = impact.event;
-        const auto sideOf = [](const osgcollide::EventSide& side) {
-            return Subject::Side{side.object, side.part, labelOf(side)};
-        };
-        report.addImpact(simulation.world(), {{{sideOf(event.a), sideOf(event.b)}, impact.pointAfter, event.normal},
-                                              event.time,
-                                              event.point,
-                                              event.closingSpeed});
+        if (reportFile) report.addImpact(simulation.world(), impact.event, impact.pointAfter);
     };
     if (request.noWindow) {
         for (simulation.start(scenarios()[index]); simulation.time() < scenarios()[index].duration;
              simulation.advance()) {
-            if (!reportFile) continue;
-            for (const RunReport::Clearance& clearance : RunReport::clearancesIn(simulation.world(), simulation.time()))
-                report.addClearance(simulation.world(), clearance);
+            if (reportFile) report.addClearances(simulation.world(), simulation.time());
         }
     } else {
         std::cout << "Tab: next scenario    arrows: drive the first car    ?: more keys    Esc: quit" << std::endl;
@@ -57,11 +62,11 @@ void simulate(const Request& request) {
 
     std::cout << (log.size() == 0 ? "" : log.table() + '\n') << counted(log.size(), "impact") << '\n';
     if (csvFile) {
-        csvFile->write(log.csv());
+        csvFile->writeCsv(log.csv());
         std::cout << "Wrote the log " << *request.csv << '\n';
     }
     if (reportFile) {
-        reportFile->write(report.page("Vehicle collision: " + request.scenario, counted(log.size(), "impact") + " in " +
+        reportFile->write(report.html("Vehicle collision: " + request.scenario, counted(log.size(), "impact") + " in " +
                                                                                     brief(simulation.time()) +
                                                                                     " s. Lengths are in metres."));
         std::cout << "Wrote the report " << *request.report << '\n';

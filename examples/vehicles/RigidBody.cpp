@@ -1,4 +1,4 @@
-#include "examples/vehicles/RigidBody.h"
+#include "RigidBody.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "examples/vehicles/Scenarios.h"
+#include "Scenarios.h"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
-#include "examples/vehicles/Simulation.h"
+#include "Simulation.h"
 
-#include "examples/vehicles/Bodywork.h"
-#include "examples/vehicles/Terrain.h"
+#include "Bodywork.h"
+#include "Terrain.h"
 
 namespace vehicles {
 namespace {
@@ -52,7 +52,7 @@ void Simulation::start(const Scenario& scenario) {
     }
     _vehicles.reserve(scenario.starts.size());
     _byId.clear();
-    _leanings.clear();
+    _contacts.clear();
     _frames = 0;
     _stepSeconds = 0;
     std::map<Kind, std::size_t> counts;
@@ -116,11 +116,11 @@ Simulation::Touch Simulation::touchOf(ObjectId a, ObjectId b, const osg::Vec3d& 
 /// For overlaps that the known places do not explain.
 void Simulation::leanWhereTouching() {
     for (const ObjectPair& pair : _world->touchingPairs()) {
-        if (_leanings.areParting(vehicleOf(pair.a).body, vehicleOf(pair.b).body)) continue;
+        if (_contacts.areSeparating(vehicleOf(pair.a).body, vehicleOf(pair.b).body)) continue;
         const std::optional<WorldContact> contact = _world->contact(pair.a, pair.b);
         if (!contact) continue; // a dent has parted them
         const auto [a, b, point, normal] = touchOf(pair.a, pair.b, contact->centre, contact->normal);
-        _leanings.add(a->body, b->body, point, normal, contact->depth);
+        _contacts.add(a->body, b->body, point, normal, contact->depth);
     }
 }
 
@@ -134,7 +134,7 @@ void Simulation::answerEvents(double now, std::vector<Blow>& blows) {
         if (event.type != ContactEvent::Type::Begin) continue;
         moveTo(event.time);
         const auto [a, b, point, normal] = touchOf(event.a.object, event.b.object, event.centre, event.normal);
-        _leanings.add(a->body, b->body, point, normal, event.depth);
+        _contacts.add(a->body, b->body, point, normal, event.depth);
 
         if (const double closing = closingSpeed(a->body, b->body, point, normal); closing > kGentle) {
             const std::array before{a->body.velocity, b->body.velocity};
@@ -145,7 +145,7 @@ void Simulation::answerEvents(double now, std::vector<Blow>& blows) {
                              {a->body.toOwn(-normal), b->body.toOwn(normal)},
                              closing});
         }
-        _leanings.press(kFrame);
+        _contacts.press(kFrame);
     }
     moveTo(time());
 }
@@ -168,7 +168,7 @@ void Simulation::land(Blow& blow) {
         if (depth < 0.03) continue;
         dent(*_world, sides[side]->object, sides[1 - side]->object, centreOn(side),
              {bodies[side]->toWorld(blow.inwards[side]), 0}, depth);
-        _leanings.forget(*bodies[0], *bodies[1]);
+        _contacts.forget(*bodies[0], *bodies[1]);
     }
 }
 
@@ -178,8 +178,8 @@ void Simulation::advance() {
             roll(vehicle.body, vehicle.pedals, modelOf(vehicle.kind).wheelbase, kFrame);
     }
     leanWhereTouching();
-    _leanings.part();
-    _leanings.press(kFrame);
+    _contacts.separate();
+    _contacts.press(kFrame);
 
     const double start = time();
     ++_frames;

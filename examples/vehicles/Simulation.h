@@ -1,8 +1,8 @@
 #pragma once
 
-#include "examples/vehicles/Leanings.h"
-#include "examples/vehicles/Scenarios.h"
-#include "examples/vehicles/Tyres.h"
+#include "PersistentContacts.h"
+#include "Scenarios.h"
+#include "Tyres.h"
 
 #include <osgcollide/osgcollide.h>
 
@@ -86,7 +86,7 @@ private:
     std::map<Kind, osg::ref_ptr<osg::Node>> _models;
     std::vector<Vehicle> _vehicles;
     std::map<osgcollide::ObjectId, Vehicle*> _byId;
-    Leanings _leanings;
+    PersistentContacts _contacts;
     unsigned _frames = 0;
     double _stepSeconds = 0;
 };

@@ -1,4 +1,4 @@
-#include "examples/vehicles/Terrain.h"
+#include "Terrain.h"
 
 #include <osg/ShapeDrawable>
 #include <osg/Texture2D>

@@ -1,4 +1,4 @@
-#include "examples/vehicles/Tyres.h"
+#include "Tyres.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "examples/vehicles/RigidBody.h"
+#include "RigidBody.h"
 
 namespace vehicles {
 

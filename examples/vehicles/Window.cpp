@@ -1,8 +1,8 @@
-#include "examples/vehicles/Window.h"
-
-#include "examples/common/Stage.h"
+#include "Window.h"
 
 #include <osgGA/TrackballManipulator>
+#include <osgViewer/Viewer>
+#include <osgViewer/ViewerEventHandlers>
 
 #include <set>
 #include <utility>
@@ -82,6 +82,21 @@ private:
     double _owed = 0;
 };
 
+/// Opens a window on the scene, in daylight.
+void openWindow(osgViewer::Viewer& viewer, osg::Node& scene, const osg::Vec4& toSun) {
+    osg::DisplaySettings::instance()->setNumMultiSamples(4);
+    viewer.setSceneData(&scene);
+    viewer.getCamera()->setClearColor({0.66F, 0.79F, 0.92F, 1});
+    viewer.setLightingMode(osg::View::SKY_LIGHT);
+    viewer.getLight()->setPosition(toSun);
+    viewer.getLight()->setAmbient({0.15F, 0.15F, 0.17F, 1});
+    viewer.addEventHandler(new osgViewer::StatsHandler);
+    viewer.addEventHandler(new osgViewer::WindowSizeHandler);
+    viewer.setUpViewInWindow(0, 0, 1280, 720);
+    viewer.realize();
+    if (!viewer.isRealized()) throw osgcollide::Error("no window can be opened; --no-window runs without one");
+}
+
 } // namespace
 
 void showWindow(Simulation& simulation, std::size_t& scenario) {
@@ -90,7 +105,7 @@ void showWindow(Simulation& simulation, std::size_t& scenario) {
     root->addChild(osgcollide::Overlay::create(simulation.world()));
 
     osgViewer::Viewer viewer;
-    examples::openStage(viewer, *root, {-0.5F, -0.35F, 0.8F, 0}, "--no-window runs without one");
+    openWindow(viewer, *root, {-0.5F, -0.35F, 0.8F, 0});
     const osg::ref_ptr<Director> director = new Director(simulation, scenario, viewer);
     viewer.addEventHandler(director);
 

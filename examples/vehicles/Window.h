@@ -1,6 +1,6 @@
 #pragma once
 
-#include "examples/vehicles/Simulation.h"
+#include "Simulation.h"
 
 namespace vehicles {
 

@@ -7,12 +7,14 @@
 #include <fstream>
 #include <sstream>
 #include <sys/file.h>
+#include <utility>
 
 namespace osgcollide::jobs {
 namespace {
 
 constexpr std::string_view kKind = "osgcollide checkpoint ";
 constexpr std::string_view kFirstLine = "osgcollide checkpoint 1\n";
+constexpr const char* kNoResult = "has an entry that is no task's result; delete it to begin again";
 
 std::string headOf(std::string_view body) {
     return std::to_string(body.size()) + ' ' + std::to_string(digestOf(body)) + '\n';
@@ -42,7 +44,7 @@ struct Entry {
 
 } // namespace
 
-Checkpoint::Checkpoint(std::string file, const Identity& identity)
+Checkpoint::Checkpoint(std::string file, const Job& job, const Fingerprint& fingerprint)
     : _name(std::move(file)), _file(nullptr, std::fclose) {
     if (std::filesystem::exists(_name) && !std::filesystem::is_regular_file(_name)) fail("is not a regular file");
     _file.reset(std::fopen(_name.c_str(), "ab"));
@@ -52,12 +54,12 @@ Checkpoint::Checkpoint(std::string file, const Identity& identity)
 
     std::ifstream stream(_name, std::ios::binary);
     if (!stream) fail(std::string("cannot be read: ") + std::strerror(errno));
-    const std::size_t kept = read(std::string(std::istreambuf_iterator<char>(stream), {}), identity);
+    const std::size_t kept = read(std::string(std::istreambuf_iterator<char>(stream), {}), job, fingerprint);
     std::filesystem::resize_file(_name, kept);
-    if (kept == 0) append(std::string(kFirstLine) + entryOf(identity));
+    if (kept == 0) append(std::string(kFirstLine) + entryOf(fingerprint));
 }
 
-std::size_t Checkpoint::read(std::string_view bytes, const Identity& identity) try {
+std::size_t Checkpoint::read(std::string_view bytes, const Job& job, const Fingerprint& fingerprint) try {
     if (kFirstLine.starts_with(bytes)) return 0;
     if (!bytes.starts_with(kKind)) fail("is not a checkpoint, and will not be overwritten");
     if (!bytes.starts_with(kFirstLine))
@@ -67,7 +69,8 @@ std::size_t Checkpoint::read(std::string_view bytes, const Identity& identity) t
     Entry entry = Entry::first(rest);
     if (entry.state == Entry::State::CutOff) return 0;
     if (entry.state == Entry::State::Damaged) fail("is damaged at its start; delete it to begin again");
-    if (const std::optional<std::string> difference = identity.differenceFrom(decoded(entry.body).get<Identity>()))
+    if (const std::optional<std::string> difference =
+            fingerprint.differenceFrom(decoded(entry.body).get<Fingerprint>(), job))
         fail("is the checkpoint of a different job: " + *difference);
     while (true) {
         rest = {entry.body.end(), bytes.end()};
@@ -77,7 +80,18 @@ std::size_t Checkpoint::read(std::string_view bytes, const Identity& identity) t
         _finished[record.at(0).get<std::size_t>()] = encoded(record.at(1));
     }
 } catch (const Record::exception&) {
-    fail("has an entry that is no task's result; delete it to begin again");
+    fail(kNoResult);
+}
+
+std::map<std::size_t, TaskEnd> Checkpoint::restoreInto(Job& job) try {
+    std::map<std::size_t, TaskEnd> restored;
+    for (const auto& [task, bytes] : std::exchange(_finished, {})) {
+        if (task >= job.taskCount()) fail(kNoResult);
+        if (const Record result = decoded(bytes); job.isCurrent(result)) restored[task] = job.restore(task, result);
+    }
+    return restored;
+} catch (const Record::exception&) {
+    fail(kNoResult);
 }
 
 void Checkpoint::add(std::size_t task, const Record& result) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "osgcollide/jobs/Identity.h"
+#include "osgcollide/jobs/Fingerprint.h"
 
 #include <cstdio>
 #include <map>
@@ -11,26 +11,27 @@ namespace osgcollide::jobs {
 /// A file of finished tasks, which is only ever appended to.
 ///
 /// Its first line is "osgcollide checkpoint 1". Entries follow, each a line with its size and digest and then that many
-/// bytes of CBOR: first the job's Identity, and then [task, result] for each task.
+/// bytes of CBOR: first the job's Fingerprint, and then [task, result] for each task. Of two entries for one
+/// task, the later holds.
 class Checkpoint {
 public:
     /// Makes the file, or takes it up again and drops an entry that was cut off. Throws, and leaves the file as it is,
     /// if it is no checkpoint, is another job's, or is in use.
-    Checkpoint(std::string file, const Identity& identity);
+    Checkpoint(std::string file, const Job& job, const Fingerprint& fingerprint);
 
-    /// The encoded results that it held.
-    std::map<std::size_t, std::string> takeFinished() { return std::move(_finished); }
+    /// Gives the job the stored results that are still current, and returns how each of those tasks ended.
+    std::map<std::size_t, TaskEnd> restoreInto(Job& job);
     void add(std::size_t task, const Record& result);
 
 private:
     /// Returns how many bytes are worth keeping.
-    std::size_t read(std::string_view bytes, const Identity& identity);
+    std::size_t read(std::string_view bytes, const Job& job, const Fingerprint& fingerprint);
     void append(const std::string& bytes);
     [[noreturn]] void fail(const std::string& cause) const;
 
     std::string _name;
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> _file;
-    std::map<std::size_t, std::string> _finished;
+    std::map<std::size_t, std::string> _finished; ///< In CBOR, by task.
 };
 
 } // namespace osgcollide::jobs

@@ -1,4 +1,4 @@
-#include "osgcollide/report/Csv.h"
+#include "osgcollide/ReportKit.h"
 
 #include <csv.h>
 
@@ -48,12 +48,6 @@ Csv& Csv::operator<<(const osg::Vec3d& vector) {
 
 Csv& Csv::operator<<(const EventSide& side) {
     return *this << side.name << side.part.name() << side.part.path();
-}
-
-std::string Csv::fileBytes() const {
-    const bool ascii =
-        std::all_of(_text.begin(), _text.end(), [](char byte) { return static_cast<unsigned char>(byte) < 0x80; });
-    return ascii ? _text : "\xEF\xBB\xBF" + _text;
 }
 
 } // namespace osgcollide::report

@@ -11,6 +11,7 @@ constexpr std::size_t kMostAntialiased = 12;
 
 std::string figureOf(std::size_t number, const std::string& caption, const Subject& subject, const Picture& picture) {
     std::ostringstream html;
+    html.imbue(std::locale::classic());
     html << "<figure><svg viewBox='0 0 " << Picture::kWidth << ' ' << Picture::kHeight << "' width='" << Picture::kWidth
          << "' role='img' aria-label='Picture " << number << "'><image width='100%' height='100%' href='"
          << dataUri("image/png", picture.png) << "'/><g fill='none' stroke-linecap='round' transform='translate("
@@ -31,7 +32,10 @@ std::string figureOf(std::size_t number, const std::string& caption, const Subje
 } // namespace
 
 void Gallery::add(const World& world, const Subject& subject, std::size_t row, const std::string& caption) {
-    if (isFull() || !world.isPresent(subject.sides[0].object) || !world.isPresent(subject.sides[1].object)) return;
+    const auto isShown = [&](const Subject::Side& side) {
+        return world.has(side.object) && world.isPresent(side.object);
+    };
+    if (isFull() || !isShown(subject.sides[0]) || !isShown(subject.sides[1])) return;
     _figures += figureOf(row, caption, subject, Picture::of(world, subject, _count++ < kMostAntialiased));
 }
 

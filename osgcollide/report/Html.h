@@ -1,6 +1,6 @@
 #pragma once
 
-#include "osgcollide/report/Text.h"
+#include "osgcollide/ReportKit.h"
 
 namespace osgcollide::report {
 

@@ -52,6 +52,7 @@ std::string htmlPlot(const std::vector<Series>& series, const std::vector<double
     const Axis y(0, largest.y(), kHeight - 48, 24);
     const std::string top = y(y.valueAt(y.steps));
     std::ostringstream svg;
+    svg.imbue(std::locale::classic());
     svg << "<svg viewBox='0 0 " << kWidth << ' ' << kHeight << "' width='" << kWidth << "' role='img' aria-label='"
         << escaped(yLabel) << "'>\n";
     for (int tick = 0; tick <= y.steps; ++tick) {

@@ -5,7 +5,7 @@
 
 namespace osgcollide::report {
 
-Share Share::of(std::size_t hits, std::size_t trials) {
+StudyResult::Probability probabilityOf(std::size_t hits, std::size_t trials) {
     constexpr double kZ = 1.959963984540054;
     const auto count = static_cast<double>(trials);
     const double share = static_cast<double>(hits) / count;

@@ -1,17 +1,12 @@
 #pragma once
 
+#include "osgcollide/Study.h"
 #include "osgcollide/report/Plot.h"
 
 namespace osgcollide::report {
 
-struct Share {
-    double value;
-    double low; ///< The ends of Wilson's 95% interval, which holds up near 0 and 1 too.
-    double high;
-
-    /// For at least one trial.
-    static Share of(std::size_t hits, std::size_t trials);
-};
+/// With Wilson's 95% interval, which holds up near 0 and 1 too. There must be at least one trial.
+StudyResult::Probability probabilityOf(std::size_t hits, std::size_t trials);
 
 /// Of sorted values, interpolated between the two nearest. There must be some.
 double quantile(const std::vector<double>& sorted, double share);

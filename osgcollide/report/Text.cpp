@@ -1,5 +1,6 @@
-#include "osgcollide/report/Text.h"
+#include "osgcollide/ReportKit.h"
 
+#include <cmath>
 #include <iomanip>
 #include <sstream>
 
@@ -20,6 +21,7 @@ std::size_t widthOf(const std::string& text) {
 
 std::string fixed(double value, int decimals) {
     std::ostringstream text;
+    text.imbue(std::locale::classic());
     text << std::fixed << std::setprecision(decimals)
          << (std::abs(value) < 0.5 * std::pow(10, -decimals) ? 0.0 : value);
     return text.str();
@@ -31,16 +33,13 @@ std::string fixed(const osg::Vec3d& vector, int decimals) {
 
 std::string brief(double value) {
     std::ostringstream text;
+    text.imbue(std::locale::classic());
     text << value;
     return text.str();
 }
 
 std::string counted(std::size_t count, const std::string& noun) {
     return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
-}
-
-const char* yesOrNo(bool answer) {
-    return answer ? "yes" : "no";
 }
 
 std::string table(const std::vector<Row>& rows) {

@@ -1,10 +1,6 @@
 // libFuzzer's way into our own parsers. The first byte chooses one, and the rest is its text. Anything but a result or
 // an Error is a finding.
 
-#include "osgcollide/jobs/Checkpoint.h"
-#include "osgcollide/programs/tool/Input.h"
-#include "osgcollide/programs/tool/Variation.h"
-
 #include <osgcollide/osgcollide.h>
 
 #include <fstream>
@@ -20,12 +16,27 @@ std::string saved(const std::string& extension, const std::string& text) {
     return name;
 }
 
+/// The job is that of the sample run.checkpoint.
 void resume(const std::string& file) {
-    jobs::Checkpoint(file, {{{"command", "run"}}, {}}).takeFinished();
+    playScene({"scene.xml"}, {.play = {.duration = 4}}, {.threads = 1, .checkpoint = file});
+}
+
+/// A checkpoint of that job with no task done.
+std::string checkpointHead() {
+    const std::string file = saved(".checkpoint", "");
+    const AnalysisMonitor cancelling{.onProgress = [](const AnalysisProgress& /*progress*/) { return false; }};
+    try {
+        playScene({"scene.xml"}, {.play = {.duration = 4}}, {.monitor = cancelling, .checkpoint = file});
+    } catch (const AnalysisCancelled&) {
+        std::ifstream stream(file, std::ios::binary);
+        return {std::istreambuf_iterator<char>(stream), {}};
+    }
+    throw std::logic_error("the job was not cancelled");
 }
 
 void parse(char kind, const std::string& text) {
     static const osg::ref_ptr<osg::Node> shelf = loadModel("shelf.obj");
+    static const std::string head = checkpointHead();
     switch (kind) {
     case 'p':
         loadPath(saved(".path", text));
@@ -43,19 +54,18 @@ void parse(char kind, const std::string& text) {
         resume(saved(".checkpoint", text));
         break;
     case 'e': // as the entries of the right job
-        resume(saved(".checkpoint", ""));
-        std::ofstream("fuzzed.checkpoint", std::ios::app) << text;
+        saved(".checkpoint", head + text);
         resume("fuzzed.checkpoint");
         break;
     case 'v': {
         const osg::ref_ptr<osg::Group> root = new osg::Group;
         root->addChild(shelf);
         Scene scene{root, {{{root.get(), shelf.get()}, {.name = "shelf"}}}, 1};
-        tool::Variation({{text}}, scene).choose(1);
+        varyScene(scene, {.ranges = {VariedRange::parse(text)}}, 1);
         break;
     }
     default:
-        tool::parsePose(text, "--pose");
+        parsePose(text);
     }
 }
 

@@ -11,6 +11,9 @@ find_package(osgcollide 1.0 REQUIRED)
 add_executable(every_name ../compatibility/1.0/every_name.cpp)
 target_link_libraries(every_name PRIVATE osgcollide::osgcollide)
 
+add_executable(names_1_1 ../compatibility/1.1/every_name.cpp)
+target_link_libraries(names_1_1 PRIVATE osgcollide::osgcollide)
+
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(listed REQUIRED IMPORTED_TARGET osgcollide)
 add_executable(fixed_names ../compatibility/1.0/fixed_names.cpp)

@@ -14,6 +14,26 @@ run(${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR} -B ${work}/build -G ${GENERATO
 run(${CMAKE_COMMAND} --build ${work}/build --parallel 2)
 run(${work}/build/fixed_names)
 run(${work}/build/every_name ${CMAKE_CURRENT_LIST_DIR}/../compatibility/1.0)
+run(${work}/build/names_1_1 ${CMAKE_CURRENT_LIST_DIR}/../compatibility/1.0 ${work})
+
+include(${CMAKE_CURRENT_LIST_DIR}/Examples.cmake)
+
+# Without OpenSceneGraph the package is not found, and only a caller who requires it fails.
+foreach(mode QUIET REQUIRED)
+    file(WRITE ${work}/${mode}/CMakeLists.txt "cmake_minimum_required(VERSION 3.16)\nproject(optional NONE)\n"
+        "find_package(osgcollide ${mode})\n"
+        "if(osgcollide_FOUND OR TARGET osgcollide::osgcollide)\nmessage(FATAL_ERROR found)\nendif()\n"
+        "message(STATUS \"Went on without \${osgcollide_CONSIDERED_CONFIGS}\")\n")
+    execute_process(COMMAND ${CMAKE_COMMAND} -S ${work}/${mode} -B ${work}/${mode}/build -G ${GENERATOR}
+        -Dosgcollide_DIR=${work}/prefix/${LIBDIR}/cmake/osgcollide -DCMAKE_FIND_ROOT_PATH=${work}/nothing
+        -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY -DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY
+        RESULT_VARIABLE failed OUTPUT_VARIABLE output ERROR_VARIABLE errors)
+    if(mode STREQUAL QUIET AND (failed OR errors OR NOT output MATCHES "Went on without .*osgcollideConfig"))
+        message(FATAL_ERROR "An optional osgcollide was not passed over quietly: ${output}${errors}")
+    elseif(mode STREQUAL REQUIRED AND NOT (failed AND errors MATCHES OpenSceneGraph))
+        message(FATAL_ERROR "A required osgcollide did not ask for OpenSceneGraph: ${output}${errors}")
+    endif()
+endforeach()
 
 # The library exports what those programs use, and nothing else but the virtual functions and the types of its classes.
 function(list_symbols result)
@@ -25,7 +45,8 @@ function(list_symbols result)
 endfunction()
 list_symbols(exported --defined-only ${work}/prefix/${LIBDIR}/libosgcollide.so)
 list_symbols(used --undefined-only ${work}/build/every_name)
-list(REMOVE_ITEM exported "" ${used})
+list_symbols(used_1_1 --undefined-only ${work}/build/names_1_1)
+list(REMOVE_ITEM exported "" ${used} ${used_1_1})
 list(FILTER exported EXCLUDE REGEX "^(typeinfo|typeinfo name|vtable) for osgcollide::[A-Za-z]+$")
 list(FILTER exported EXCLUDE REGEX "^osgcollide::([A-Za-z]+::~|Overlay::(traverse|re[a-z]+GLObject))")
 if(exported)

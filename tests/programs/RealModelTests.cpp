@@ -14,6 +14,53 @@ nlohmann::json knownAnswers(const std::string& kind) {
     return nlohmann::json::parse(readFile(sourceFile("tests/cases/real-models.json"))).at(kind).at(0);
 }
 
+using Corners = std::array<osg::Vec3d, 3>;
+
+/// Of the parts whose names start so.
+std::vector<Corners> trianglesNamed(const Mesh& model, const std::string& start) {
+    std::vector<Corners> triangles;
+    for (std::uint32_t index = 0; index < model.triangleCount(); ++index) {
+        if (model.source(index).part.name().starts_with(start)) triangles.push_back(model.corners(index));
+    }
+    return triangles;
+}
+
+/// The triangle's bounds as seen along y.
+osg::BoundingBoxd columnOf(const Corners& triangle) {
+    osg::BoundingBoxd bounds;
+    for (const osg::Vec3d& corner : triangle) bounds.expandBy(corner.x(), 0, corner.z());
+    return bounds;
+}
+
+/// The least move along y beyond `after` at which a corner meets a face or an edge meets an edge. It tries every two
+/// triangles, and uses none of the library's geometry.
+double nextTouchAlongY(const std::vector<Corners>& moving, const std::vector<Corners>& still, double after) {
+    double least = std::numeric_limits<double>::infinity();
+    // Solves gap = s * u + t * v + travel * y, where (s, t) must lie in the unit triangle or else the unit square.
+    const auto meet = [&](const osg::Vec3d& gap, const osg::Vec3d& u, const osg::Vec3d& v, double mostSum) {
+        const double area = (u ^ v).y();
+        const double s = (gap ^ v).y() / area;
+        const double t = (u ^ gap).y() / area;
+        const double travel = gap.y() - s * u.y() - t * v.y();
+        if (s >= 0 && t >= 0 && s <= 1 && t <= 1 && s + t <= mostSum && travel > after) least = std::min(least, travel);
+    };
+    std::vector<osg::BoundingBoxd> columns(still.size());
+    std::transform(still.begin(), still.end(), columns.begin(), columnOf);
+    for (const Corners& a : moving) {
+        const osg::BoundingBoxd column = columnOf(a);
+        for (std::size_t index = 0; index < still.size(); ++index) {
+            if (!column.intersects(columns[index])) continue;
+            const Corners& b = still[index];
+            for (std::size_t i = 0; i < 3; ++i) {
+                meet(b[0] - a[i], b[0] - b[1], b[0] - b[2], 1);
+                meet(b[i] - a[0], a[1] - a[0], a[2] - a[0], 1);
+                for (std::size_t j = 0; j < 3; ++j) meet(b[j] - a[i], a[(i + 1) % 3] - a[i], b[j] - b[(j + 1) % 3], 2);
+            }
+        }
+    }
+    return least;
+}
+
 } // namespace
 
 TEST_SUITE("real models") {
@@ -50,7 +97,10 @@ TEST_SUITE("real models") {
                       [](const nlohmann::json& event) { return event["part"] != "Fuselaje"; });
         REQUIRE(events.size() == 2);
         CHECK((events[0]["type"] == "unseat" && events[1]["type"] == "strike" && events[1]["by"]["part"] == "Motor03"));
-        CHECK(near(events[1]["travel"], 0.422, 0.0005));
+        const Mesh model = Mesh::fromNode(*loadModel(realModel("M18B_Dromader.ac"), {.textures = false}));
+        const double expected =
+            nextTouchAlongY(trianglesNamed(model, "Motor"), trianglesNamed(model, "Fuselaje"), events[0]["travel"]);
+        CHECK(near(events[1]["travel"], expected, 1e-5));
     }
 
     TEST_CASE("the tug strikes the jet's aileron") {

@@ -55,6 +55,49 @@ TEST_SUITE("programs") {
         checkRefused({"run", scene, "--report", scratch.path("no/r.html")}, "cannot be written");
         checkRefused({"run", scene, "--csv", "--json"}, "cannot both");
     }
+
+    TEST_CASE("two names for one file are refused, however they are spelled") {
+        namespace fs = std::filesystem;
+        const Scratch scratch;
+        const std::string scene = sceneOfParts(scratch, "x", "y");
+        const std::string file = scratch.path("out");
+        fs::create_directory_symlink(scratch.path(""), scratch.path("folder"));
+        fs::create_symlink("out", scratch.path("link"));
+        const auto checkAll = [&](const std::string& other) {
+            CAPTURE(other);
+            checkRefused({"run", scene, "--csv", file, "--report", scratch.path(other)}, "name the same file");
+            checkRefused({"run", scene, "--csv", scratch.path(other), "--checkpoint", file}, "a file of its own");
+            checkRefused({"clash", scene, "--report", file, "--checkpoint", scratch.path(other)}, "a file of its own");
+        };
+        for (const char* other : {"./out", "folder/out", "link"}) checkAll(other);
+        CHECK(!fs::exists(file));
+        fs::create_hard_link(scratch.write("out", "earlier"), scratch.path("hard"));
+        for (const char* other : {"link", "hard"}) checkAll(other);
+        CHECK(holds(runProgram("vehicles", {"--no-window", "--csv", file, "--report", scratch.path("link")}).errors,
+                    "name the same file"));
+        CHECK(readFile(file) == "earlier");
+
+        const std::string path = scratch.write("way.path", "0 0 0 0 0 0 0 1\n1 0 0 5 0 0 0 1\n");
+        fs::create_hard_link(scene, scratch.path("twin"));
+        checkRefused({"run", scene, "--csv", scratch.path("twin")}, "is the input itself");
+        checkRefused({"clash", scene, "--checkpoint", scratch.path("twin")}, "is the input itself");
+        checkRefused({"pull", scene, "x", "--path", path, "--csv", scratch.path("folder/way.path")},
+                     "the input itself");
+    }
+
+    TEST_CASE("a replaced output keeps its permissions, and a link to it stays a link") {
+        namespace fs = std::filesystem;
+        const Scratch scratch;
+        const std::string scene = sceneOfParts(scratch, "x", "y");
+        fs::create_symlink("out", scratch.path("link"));
+        REQUIRE(runTool({"run", scene, "--csv", scratch.path("link")}).status == 0);
+        for (const auto mode : {fs::perms(0600), fs::perms(0775)}) {
+            fs::permissions(scratch.write("out", "earlier"), mode);
+            REQUIRE(runTool({"run", scene, "--csv", scratch.path("link")}).status == 0);
+            CHECK(readFile(scratch.path("out")).starts_with("type,frame"));
+            CHECK((fs::status(scratch.path("out")).permissions() == mode && fs::is_symlink(scratch.path("link"))));
+        }
+    }
 }
 
 } // namespace test

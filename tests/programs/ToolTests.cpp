@@ -1,3 +1,4 @@
+#include "tests/support/BruteForce.h"
 #include "tests/support/Program.h"
 #include "tests/support/Support.h"
 
@@ -58,6 +59,7 @@ TEST_SUITE("programs") {
         const nlohmann::json events = finished.json()["events"];
         CHECK(finished.json()["frames"] == 301);
         REQUIRE(events.size() == 3);
+        // Frame 125 is the first after the impact, at 2.068 s, that is worked out below.
         CHECK((events[0]["type"] == "begin" && events[0]["frame"] == 125 && events[0]["time"] == 125.0 / 60 &&
                events[1]["type"] == "end"));
         CHECK(events[0]["a"] ==
@@ -105,12 +107,49 @@ TEST_SUITE("programs") {
         checkRefused({"run", kCrash, "--threads=-1"}, "--threads");
     }
 
-    TEST_CASE("the examples run, and the README shows the minimal one as it is") {
-        CHECK(runProgram("minimal", {sourceFile("data")}).output == "frame 57: car/front_bumper meets middle_block\n");
-        CHECK(runProgram("clamp", {sourceFile("data")})
-                  .output.ends_with("   55   -0.43  -13.5    4.1\n   60  off the terrain\n"));
-        CHECK(readFile(sourceFile("README.md")).find(readFile(sourceFile("examples/minimal.cpp"))) !=
-              std::string::npos);
+    TEST_CASE("the minimal example finds the first frame in which the car reaches the barrier") {
+        // The car is at y = -8 + 0.1 * frame. By data/generator/Vehicles.cpp, its bumper ends 2.22 ahead of that and
+        // the barrier reaches back to -0.32, so they are apart up to frame 54. Brute force goes on from there.
+        const auto trianglesIn = [](const std::string& file, double y) {
+            const Mesh mesh = Mesh::fromNode(*loadModel(sourceFile(file)));
+            Soup soup;
+            for (std::uint32_t corner = 0; corner < 3 * mesh.triangleCount(); ++corner) {
+                soup.vertices.emplace_back(mesh.corners(corner / 3)[corner % 3]);
+                soup.indices.push_back(corner);
+            }
+            return trianglesOf(soup, at(0, y, 0));
+        };
+        const Triangles barrier = trianglesIn("data/barrier.osgt", 0);
+        int frame = 55;
+        while (frame < 60 && allMeeting(trianglesIn("data/car.osgt", -8 + 0.1 * frame), barrier).empty()) ++frame;
+        CHECK(runProgram("minimal", {sourceFile("data")}).output ==
+              "frame " + std::to_string(frame) + ": car/front_bumper meets middle_block\n");
+    }
+
+    TEST_CASE("the clamp example stands its car on the hills' formula") {
+        const auto ground = [](double x, double y) { return 1.5 * std::sin(y / 6) + std::cos(x / 8); };
+        const std::string output = runProgram("clamp", {sourceFile("data")}).output;
+        std::istringstream rows(output.substr(output.find('\n')));
+        for (int y = 5; y < 60; y += 5) {
+            std::array<double, 4> row{};
+            for (double& cell : row) rows >> cell;
+            // The probes are 1.35 ahead and behind, and 0.8 to each side. Triangles of size 1 lie within an eighth of
+            // the curvatures, (1.5 / 36 + 1 / 64) / 8 = 0.007, of the formula. The rest is the printed rounding.
+            const double front = ground(20, y + 1.35);
+            const double left = ground(19.2, y - 1.35);
+            const double right = ground(20.8, y - 1.35);
+            const double pitch = std::atan((front - (left + right) / 2) / 2.7);
+            const double roll = std::atan((left - right) / 1.6 * std::cos(pitch));
+            CHECK((row[0] == y && near(row[1], (2 * front + left + right) / 4, 0.013)));
+            CHECK((near(row[2], osg::RadiansToDegrees(pitch), 0.4) && near(row[3], osg::RadiansToDegrees(roll), 0.6)));
+        }
+        CHECK(output.ends_with("\n   60  off the terrain\n")); // the hills end there, short of the front probe
+    }
+
+    TEST_CASE("the manual shows its whole programs as they are") {
+        const std::string study = readFile(sourceFile("examples/study.cpp"));
+        CHECK(holds(readFile(sourceFile("README.md")), readFile(sourceFile("examples/minimal.cpp"))));
+        CHECK((holds(readFile(sourceFile("docs/studies.md")), study) && std::ranges::count(study, '\n') <= 30));
     }
 
     TEST_CASE("the models in data/ are those that the generator makes") {

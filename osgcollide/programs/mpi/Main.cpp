@@ -11,17 +11,17 @@
 namespace {
 
 /// MPI's own errors, a dead rank among them, abort all ranks.
-class MpiLink : public osgcollide::jobs::Link {
+class MpiTransport : public osgcollide::RankTransport {
 public:
-    MpiLink(int& argc, char**& argv) {
+    MpiTransport(int& argc, char**& argv) {
         int provided = 0;
         MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &provided);
         MPI_Comm_rank(MPI_COMM_WORLD, &_rank);
         MPI_Comm_size(MPI_COMM_WORLD, &_size);
     }
-    ~MpiLink() override { MPI_Finalize(); }
-    MpiLink(const MpiLink&) = delete;
-    MpiLink& operator=(const MpiLink&) = delete;
+    ~MpiTransport() override { MPI_Finalize(); }
+    MpiTransport(const MpiTransport&) = delete;
+    MpiTransport& operator=(const MpiTransport&) = delete;
 
     int rank() const override { return _rank; }
     int size() const override { return _size; }
@@ -54,11 +54,11 @@ private:
 } // namespace
 
 int main(int argc, char** argv) {
-    MpiLink link(argc, argv);
-    if (link.rank() != 0) {
+    MpiTransport transport(argc, argv);
+    if (transport.rank() != 0) {
         const int nowhere = open("/dev/null", O_WRONLY);
         dup2(nowhere, STDOUT_FILENO);
         dup2(nowhere, STDERR_FILENO);
     }
-    return osgcollide::tool::runTool(argc, argv, &link);
+    return osgcollide::tool::runTool(argc, argv, &transport);
 }

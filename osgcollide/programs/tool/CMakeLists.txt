@@ -1,16 +1,15 @@
 find_package(CLI11 CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
-find_package(Threads REQUIRED)
 
 # All of the tool but its main, which osgcollide-mpi replaces.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp ../../jobs/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/Main.cpp)
 add_library(osgcollide_commands STATIC ${sources})
 osgcollide_configure(osgcollide_commands)
 target_compile_options(osgcollide_commands PRIVATE $<$<CONFIG:Release>:-O1>) # its time goes into the library
 target_compile_definitions(osgcollide_commands PRIVATE OSGCOLLIDE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(osgcollide_commands
-    PUBLIC osgcollide_report nlohmann_json::nlohmann_json PRIVATE CLI11::CLI11 Threads::Threads)
+    PUBLIC osgcollide PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(osgcollide_tool Main.cpp)
 osgcollide_configure(osgcollide_tool)

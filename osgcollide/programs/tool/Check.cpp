@@ -16,12 +16,12 @@ struct Findings {
     std::array<Part, 2> parts; ///< At the contact's point, or else at the closest points.
 };
 
-Findings examine(const CheckRequest& request) {
-    osg::Matrixd poseA = parsePose(request.poseA, "--pose-a");
-    osg::Matrixd poseB = parsePose(request.poseB, "--pose-b");
-    osg::Matrixd toB = request.toB ? parsePose(*request.toB, "--to-b") : poseB;
-    const auto [a, placementA] = loadMesh(request.modelA, request.tree);
-    const auto [b, placementB] = loadMesh(request.modelB, request.tree);
+Findings examine(const CheckRequest& request, const AnalysisMonitor& monitor) {
+    osg::Matrixd poseA = poseOf(request.poseA, "--pose-a");
+    osg::Matrixd poseB = poseOf(request.poseB, "--pose-b");
+    osg::Matrixd toB = request.toB ? poseOf(*request.toB, "--to-b") : poseB;
+    const auto [a, placementA] = loadMesh(request.modelA, request.tree, monitor);
+    const auto [b, placementB] = loadMesh(request.modelB, request.tree, monitor);
     poseA.preMult(placementA);
     poseB.preMult(placementB);
     toB.preMult(placementB);
@@ -41,13 +41,13 @@ Findings examine(const CheckRequest& request) {
 
 std::string asJson(const Findings& found) {
     const auto side = [](const Part& part, const osg::Vec3d& point) {
-        return Json{{"part", part.name()}, {"path", part.path()}, {"point", toJson(point)}};
+        return Json{{"part", part.name()}, {"path", part.path()}, {"point", jsonOf(point)}};
     };
     Json json{{"intersects", found.contact.has_value()},
               {"trianglePairs", found.trianglePairs},
               {"distance", found.closest.distance},
               {"inside", found.inside},
-              {"normal", found.contact ? toJson(found.contact->normal) : Json()},
+              {"normal", found.contact ? jsonOf(found.contact->normal) : Json()},
               {"depth", found.contact ? Json(found.contact->depth) : Json()},
               {"a", side(found.parts[0], found.closest.pointA)},
               {"b", side(found.parts[1], found.closest.pointB)}};
@@ -76,8 +76,8 @@ std::string asText(const Findings& found) {
 
 } // namespace
 
-Outcome check(const CheckRequest& request) {
-    const Findings found = examine(request);
+Outcome check(const CheckRequest& request, const AnalysisMonitor& monitor) {
+    const Findings found = examine(request, monitor);
     return {request.json ? asJson(found) : asText(found), found.contact || found.inside || found.impact};
 }
 

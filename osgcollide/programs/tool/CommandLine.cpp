@@ -1,6 +1,7 @@
 #include "osgcollide/programs/tool/CommandLine.h"
 
 #include "osgcollide/programs/tool/Commands.h"
+#include "osgcollide/programs/tool/Console.h"
 #include "osgcollide/programs/tool/ResultStream.h"
 
 #include <CLI/CLI.hpp>
@@ -14,28 +15,32 @@ enum ExitStatus { Ran = 0, FoundContact = 1, BadInput = 2 };
 
 /// What the command line asks for.
 struct Invocation {
-    std::function<Outcome(jobs::Crew&)> command;
+    std::function<Outcome(Context&)> command;
     bool failOnContact = false;
 };
 
-template <class Request>
-Outcome perform(Outcome (*command)(const Request&), const Request& request, jobs::Crew& crew) {
-    return crew.leads() ? command(request) : Outcome();
+bool isFirstRank(const Context& context) {
+    return !context.transport || context.transport->rank() == 0;
 }
 
 template <class Request>
-Outcome perform(Outcome (*command)(const Request&, jobs::Crew&), const Request& request, jobs::Crew& crew) {
-    return command(request, crew);
+Outcome perform(Outcome (*command)(const Request&, const AnalysisMonitor&), const Request& request, Context& context) {
+    return isFirstRank(context) ? command(request, context.monitor) : Outcome();
 }
 
-template <class Request, class... Crew>
+template <class Request>
+Outcome perform(Outcome (*command)(const Request&, Context&), const Request& request, Context& context) {
+    return command(request, context);
+}
+
+template <class Request, class Extra>
 std::pair<CLI::App&, Request&> addCommand(CLI::App& app, Invocation& invocation, const std::string& name,
                                           const std::string& summary, const std::string& example,
-                                          Outcome (*command)(const Request&, Crew&...)) {
+                                          Outcome (*command)(const Request&, Extra&)) {
     const auto request = std::make_shared<Request>();
     CLI::App* options = app.add_subcommand(name, summary)->footer("Example: osgcollide " + name + ' ' + example);
     options->callback([&invocation, request, command] {
-        invocation.command = [request, command](jobs::Crew& crew) { return perform(command, *request, crew); };
+        invocation.command = [request, command](Context& context) { return perform(command, *request, context); };
     });
     return {*options, *request};
 }
@@ -89,28 +94,28 @@ void addTree(CLI::App& options, TreeLayout& tree) {
 }
 
 void addSharing(CLI::App& options, SharedRequest& request) {
-    addThreads(options, request.job.threads);
-    options.add_option("--checkpoint", request.job.checkpoint, "Keep finished tasks here, and resume from them")
+    addThreads(options, request.threads);
+    options.add_option("--checkpoint", request.checkpoint, "Keep finished tasks here, and resume from them")
         ->type_name("FILE");
     options.add_flag("--any", request.any, "Say only whether anything touches, and stop at the first hit");
 }
 
 /// Returns --vary.
-CLI::Option* addVariation(CLI::App& options, VariationRequest& variation) {
+CLI::Option* addVariation(CLI::App& options, PlayRequest& play) {
     CLI::Option* vary =
-        options.add_option("--vary", variation.ranges, "Vary an object's x, y, z, heading, speed (a factor) or start")
+        options.add_option("--vary", play.ranges, "Vary an object's x, y, z, heading, speed (a factor) or start")
             ->type_name("OBJECT.QUANTITY=LOW:HIGH")
             ->allow_extra_args(false);
-    options.add_option("--seed", variation.seed, "Chooses the variations (default: 1)")
+    options.add_option("--seed", play.options.seed, "Chooses the variations (default: 1)")
         ->type_name("N")
         ->check(CLI::NonNegativeNumber.description(""))
         ->needs(vary);
     return vary;
 }
 
-void addReplay(CLI::App& options, VariationRequest& variation) {
-    CLI::Option* vary = addVariation(options, variation);
-    vary->needs(options.add_option("--trial", variation.trial, "Replay this trial of a study")
+void addReplay(CLI::App& options, PlayRequest& play) {
+    CLI::Option* vary = addVariation(options, play);
+    vary->needs(options.add_option("--trial", play.trial, "Replay this trial of a study")
                     ->type_name("N")
                     ->check(CLI::NonNegativeNumber.description(""))
                     ->needs(vary));
@@ -118,10 +123,12 @@ void addReplay(CLI::App& options, VariationRequest& variation) {
 
 void addPlay(CLI::App& options, PlayRequest& play) {
     options.add_option("SCENE", play.scene, "Scene XML, or a model whose top-level children are the objects");
-    options.add_option("--rate", play.rate, "Frames a second (default: 60)")->type_name("HZ");
-    options.add_option("--duration", play.duration, "Seconds to play (default: the longest path)")->type_name("S");
-    options.add_flag("--continuous", play.continuous, "Sweep between frames: miss nothing, and time each impact");
-    addTree(options, play.tree);
+    options.add_option("--rate", play.options.rate, "Frames a second (default: 60)")->type_name("HZ");
+    options.add_option("--duration", play.options.duration, "Seconds to play (default: the longest path)")
+        ->type_name("S");
+    options.add_flag("--continuous", play.options.continuous,
+                     "Sweep between frames: miss nothing, and time each impact");
+    addTree(options, play.options.tree);
 }
 
 void addInfo(CLI::App& app, Invocation& invocation) {
@@ -164,10 +171,9 @@ void addRun(CLI::App& app, Invocation& invocation) {
     const auto [options, request] =
         addCommand(app, invocation, "run", "Play a scene and list its contacts", "crash.xml --continuous", run);
     addPlay(options, request.play);
-    options.add_flag("--parts", request.play.parts,
-                     "Report each pair of parts, not only the first of each pair of objects");
+    options.add_flag("--parts", request.parts, "Report each pair of parts, not only the first of each pair of objects");
     options.add_flag("--timings", request.timings, "Also report how long collision took");
-    addReplay(options, request.play.variation);
+    addReplay(options, request.play);
     addSharing(options, request);
     addOutputs(options, request.output, invocation, {{"SCENE", &request.play.scene}});
 }
@@ -178,7 +184,7 @@ void addStudy(CLI::App& app, Invocation& invocation) {
         addCommand(app, invocation, "study", "Repeat a scene with variations, and give the odds of a collision",
                    "crash.xml --vary truck.speed=0.7:1.3 --vary truck.start=0:1 --continuous", study);
     addPlay(options, request.play);
-    addVariation(options, request.play.variation)->required();
+    addVariation(options, request.play)->required();
     options.add_option("--trials", request.trials, "How many (default: 1000)")
         ->type_name("N")
         ->check(CLI::Range(1, kMostTrials).description(""));
@@ -193,16 +199,17 @@ void addClash(CLI::App& app, Invocation& invocation) {
         addCommand(app, invocation, "clash", "List the parts that touch, nearly do, or lie inside another",
                    "aircraft.xml --clearance 0.02", clash);
     options.add_option("MODEL_OR_SCENE", request.model, kProductHelp);
-    options.add_option("--clearance", request.clearance, "Also list the parts that are this near")->type_name("D");
+    options.add_option("--clearance", request.options.clearance, "Also list the parts that are this near")
+        ->type_name("D");
     addTree(options, request.tree);
     addSharing(options, request);
     addOutputs(options, request.output, invocation, {{"MODEL_OR_SCENE", &request.model}});
 }
 
 void addPull(CLI::App& app, Invocation& invocation) {
-    const auto [options, request] =
-        addCommand<PullRequest>(app, invocation, "pull", "Check a part's whole way out, and list what it strikes",
-                                "aircraft.xml engine --by=0,1,0 --clearance 0.02", pull);
+    const auto [options, request] = addCommand<PullRequest, const AnalysisMonitor>(
+        app, invocation, "pull", "Check a part's whole way out, and list what it strikes",
+        "aircraft.xml engine --by=0,1,0 --clearance 0.02", pull);
     options.add_option("MODEL_OR_SCENE", request.model, kProductHelp);
     options.add_option("PART", request.part, "The name or the path of a part or an assembly");
     options.add_option("--by", request.by, "Move it straight, by this much")->type_name("x,y,z");
@@ -222,12 +229,12 @@ void addView(CLI::App& app, Invocation& invocation) {
     const auto [options, request] =
         addCommand(app, invocation, "view", "Play a scene in a window, with its contacts marked", "crash.xml", view);
     options.add_option("SCENE", request.scene, "As for run")->required();
-    options.add_flag("--continuous", request.continuous, "Sweep between frames");
-    addTree(options, request.tree);
-    addReplay(options, request.variation);
+    options.add_flag("--continuous", request.options.continuous, "Sweep between frames");
+    addTree(options, request.options.tree);
+    addReplay(options, request);
 }
 
-int obey(int argc, char** argv, jobs::Crew& crew) {
+int obey(int argc, char** argv, Context& context) {
     CLI::App app("Exact collision queries on OpenSceneGraph models and scenes", "osgcollide");
     app.set_version_flag("--version", "osgcollide " OSGCOLLIDE_VERSION);
     app.require_subcommand(0, 1);
@@ -253,27 +260,35 @@ int obey(int argc, char** argv, jobs::Crew& crew) {
     }
     guardLoading();
     const ResultStream results;
-    const Outcome outcome = invocation.command(crew);
+    const Outcome outcome = [&] {
+        Console console; // it wipes its line before the result is printed
+        context.monitor = console.monitor();
+        return invocation.command(context);
+    }();
     results.write(outcome.output);
     return outcome.contact && invocation.failOnContact ? FoundContact : Ran;
 }
 
 } // namespace
 
-int runTool(int argc, char** argv, jobs::Link* link) {
-    jobs::Crew crew(link);
+int runTool(int argc, char** argv, RankTransport* transport) {
+    Context context{.transport = transport};
     int status = BadInput;
     std::optional<std::string> failure;
     try {
-        status = obey(argc, argv, crew);
+        status = obey(argc, argv, context);
     } catch (const std::bad_alloc&) {
         failure = "out of memory";
     } catch (const std::exception& error) {
         failure = error.what();
     }
-    if (const std::optional<std::string> message = crew.disband(failure))
-        std::cerr << "osgcollide: " << *message << '\n';
-    return crew.leads() ? status : Ran;
+    if (transport && !context.hasJoinedRanks) transport->abstain(failure);
+    if (!isFirstRank(context)) return Ran;
+    if (failure) {
+        const bool needsRank = transport && transport->size() > 1 && !failure->starts_with("rank ");
+        std::cerr << "osgcollide: " << (needsRank ? "rank 0: " : "") << *failure << '\n';
+    }
+    return status;
 }
 
 } // namespace osgcollide::tool

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "osgcollide/jobs/Crew.h"
-
-#include <osgcollide/Removal.h>
+#include <osgcollide/Inspection.h>
+#include <osgcollide/Playback.h>
 
 #include <optional>
 #include <string>
@@ -52,29 +51,22 @@ struct CompareRequest {
 
 /// For the commands that are shared out among threads and ranks.
 struct SharedRequest {
-    jobs::JobOptions job;
+    unsigned threads = 0;
+    std::optional<std::string> checkpoint;
     bool any = false; ///< Only whether anything touches.
     OutputRequest output;
 };
 
-struct VariationRequest {
-    std::vector<std::string> ranges;
-    std::uint64_t seed = 1;
-    std::optional<std::uint64_t> trial;
-};
-
 struct PlayRequest {
     std::string scene;
-    double rate = 60;
-    std::optional<double> duration;
-    bool continuous = false;
-    bool parts = false;
-    TreeLayout tree = TreeLayout::Wide;
-    VariationRequest variation;
+    PlayOptions options;             ///< Without its ranges.
+    std::vector<std::string> ranges; ///< As they were typed.
+    std::uint64_t trial = 0;
 };
 
 struct RunRequest : SharedRequest {
     PlayRequest play;
+    bool parts = false;
     bool timings = false;
 };
 
@@ -85,7 +77,7 @@ struct StudyRequest : SharedRequest {
 
 struct ClashRequest : SharedRequest {
     std::string model;
-    double clearance = 0;
+    ClashOptions options;
     TreeLayout tree = TreeLayout::Wide;
 };
 
@@ -100,21 +92,23 @@ struct PullRequest {
     OutputRequest output;
 };
 
-struct ViewRequest {
-    std::string scene;
-    bool continuous = false;
-    TreeLayout tree = TreeLayout::Wide;
-    VariationRequest variation;
+/// What a command that is shared among ranks needs besides its request.
+struct Context {
+    AnalysisMonitor monitor;
+    RankTransport* transport = nullptr; ///< Null without MPI.
+    /// Set just before an analysis is called. A rank that never gets that far must tell the others so.
+    bool hasJoinedRanks = false;
 };
 
-Outcome info(const InfoRequest& request);
-Outcome check(const CheckRequest& request);
-Outcome compare(const CompareRequest& request);
-Outcome pull(const PullRequest& request);
-Outcome view(const ViewRequest& request);
-// Every rank calls these, and only the leader's has an outcome.
-Outcome run(const RunRequest& request, jobs::Crew& crew);
-Outcome study(const StudyRequest& request, jobs::Crew& crew);
-Outcome clash(const ClashRequest& request, jobs::Crew& crew);
+// Only rank 0 calls these.
+Outcome info(const InfoRequest& request, const AnalysisMonitor& monitor);
+Outcome check(const CheckRequest& request, const AnalysisMonitor& monitor);
+Outcome compare(const CompareRequest& request, const AnalysisMonitor& monitor);
+Outcome pull(const PullRequest& request, const AnalysisMonitor& monitor);
+Outcome view(const PlayRequest& request, const AnalysisMonitor& monitor);
+// Every rank calls these, and only rank 0 has an outcome.
+Outcome run(const RunRequest& request, Context& context);
+Outcome study(const StudyRequest& request, Context& context);
+Outcome clash(const ClashRequest& request, Context& context);
 
 } // namespace osgcollide::tool

@@ -1,22 +1,24 @@
 #include "osgcollide/programs/tool/Commands.h"
 #include "osgcollide/programs/tool/Format.h"
 #include "osgcollide/programs/tool/Input.h"
-#include "osgcollide/report/Progress.h"
 
+#include <chrono>
 #include <random>
 
 namespace osgcollide::tool {
 namespace {
 
+using Seconds = std::chrono::duration<double>;
+
 /// The least of a few runs, which take a tenth of a second in all unless one alone is longer.
 double secondsOf(const std::function<void()>& job) {
     constexpr int kMostRuns = 50;
-    jobs::Seconds least = jobs::Seconds::max();
-    jobs::Seconds total{};
+    Seconds least = Seconds::max();
+    Seconds total{};
     for (int run = 0; run < kMostRuns && total.count() < 0.1; ++run) {
         const auto start = std::chrono::steady_clock::now();
         job();
-        const jobs::Seconds taken = std::chrono::steady_clock::now() - start;
+        const Seconds taken = std::chrono::steady_clock::now() - start;
         least = std::min(least, taken);
         total += taken;
     }
@@ -51,8 +53,9 @@ struct Measures {
 
 class Comparison {
 public:
-    explicit Comparison(const CompareRequest& request)
-        : Comparison(request, loadMesh(request.modelA, TreeLayout::Wide), loadMesh(request.modelB, TreeLayout::Wide)) {}
+    Comparison(const CompareRequest& request, const AnalysisMonitor& monitor)
+        : Comparison(request, monitor, loadMesh(request.modelA, TreeLayout::Wide, monitor),
+                     loadMesh(request.modelB, TreeLayout::Wide, monitor)) {}
 
     std::string text() const {
         std::vector<Row> rows{{"tree", "bytes", "a triangle", "build ms", "yes/no us", "all pairs us", "distance us",
@@ -91,16 +94,15 @@ public:
 private:
     using Placed = std::pair<Mesh, osg::Matrixd>;
 
-    Comparison(const CompareRequest& request, const Placed& a, const Placed& b)
-        : _a(a.first), _b(b.first), _poseA(a.second * parsePose(request.poseA, "--pose-a")) {
+    Comparison(const CompareRequest& request, const AnalysisMonitor& monitor, const Placed& a, const Placed& b)
+        : _a(a.first), _b(b.first), _poseA(a.second * poseOf(request.poseA, "--pose-a")) {
         if (request.poseB) {
-            _posesB.push_back(b.second * parsePose(*request.poseB, "--pose-b"));
+            _posesB.push_back(b.second * poseOf(*request.poseB, "--pose-b"));
         } else {
             scatter(request.poses, b.second);
         }
-        Progress progress("tree", kLayoutNames.size());
         for (std::size_t layout = 0; layout < kLayoutNames.size(); ++layout) {
-            progress.reach(layout);
+            monitor.onProgress({"tree", layout, kLayoutNames.size()});
             _measures.push_back(measure(static_cast<TreeLayout>(layout)));
             if (_measures.back().answers != _measures.front().answers)
                 throw Error(std::string("the tree '") + kLayoutNames[layout] +
@@ -176,8 +178,8 @@ private:
 
 } // namespace
 
-Outcome compare(const CompareRequest& request) {
-    const Comparison comparison(request);
+Outcome compare(const CompareRequest& request, const AnalysisMonitor& monitor) {
+    const Comparison comparison(request, monitor);
     return {request.json ? document(comparison.json()) : comparison.text()};
 }
 

@@ -1,6 +1,8 @@
+// For the commands that print answers of the library's plain queries.
+
 #pragma once
 
-#include "osgcollide/report/Text.h"
+#include <osgcollide/ReportKit.h>
 
 #include <nlohmann/json.hpp>
 
@@ -9,14 +11,17 @@ namespace osgcollide::tool {
 using namespace report;
 using Json = nlohmann::ordered_json;
 
-Json toJson(const osg::Vec3d& vector);
-/// {object, part, path}. What has no named node in its model goes by its object's name.
-Json partJson(const std::string& object, const std::string& part, const std::string& path);
-/// Bytes of a name that are not UTF-8 become replacement characters.
-std::string document(const Json& json);
+inline const char* yesOrNo(bool answer) {
+    return answer ? "yes" : "no";
+}
 
-std::vector<std::string> warningsOf(const std::string& owner, const std::vector<Skipped>& skipped);
-/// On standard error, from the main thread.
-void warnOnce(const std::vector<std::string>& warnings);
+inline Json jsonOf(const osg::Vec3d& vector) {
+    return {vector.x() + 0.0, vector.y() + 0.0, vector.z() + 0.0}; // adding zero turns -0 into 0
+}
+
+/// Bytes of a name that are not UTF-8 become replacement characters.
+inline std::string document(const Json& json) {
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
 
 } // namespace osgcollide::tool

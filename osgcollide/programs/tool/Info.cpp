@@ -1,7 +1,6 @@
 #include "osgcollide/programs/tool/Commands.h"
 #include "osgcollide/programs/tool/Format.h"
 #include "osgcollide/programs/tool/Input.h"
-#include "osgcollide/report/OutputFile.h"
 
 #include <osgDB/FileNameUtils>
 
@@ -12,8 +11,8 @@ namespace osgcollide::tool {
 namespace {
 
 std::string asJson(const ModelInfo& model) {
-    Json json{{"triangles", model.triangles},     {"area", model.area},     {"min", toJson(model.bounds._min)},
-              {"max", toJson(model.bounds._max)}, {"parts", Json::array()}, {"skipped", Json::array()}};
+    Json json{{"triangles", model.triangles},     {"area", model.area},     {"min", jsonOf(model.bounds._min)},
+              {"max", jsonOf(model.bounds._max)}, {"parts", Json::array()}, {"skipped", Json::array()}};
     for (const PartSummary& part : model.parts) {
         json["parts"].push_back({{"name", part.part.name()},
                                  {"path", part.part.path()},
@@ -56,7 +55,7 @@ OutputFile draftFile(const InfoRequest& request) {
 
 } // namespace
 
-Outcome info(const InfoRequest& request) {
+Outcome info(const InfoRequest& request, const AnalysisMonitor& /*monitor*/) {
     const std::optional<OutputFile> draft = request.write ? std::optional(draftFile(request)) : std::nullopt;
     const ModelInfo model = withModel(request.model, [&](const InputModel& input) {
         if (draft) {

@@ -1,17 +1,16 @@
 #pragma once
 
+#include "osgcollide/programs/tool/Commands.h"
+
 #include <osgcollide/osgcollide.h>
 
 namespace osgcollide::tool {
 
-/// Throws unless all of the word is a finite number.
-double parseNumber(const std::string& word);
+/// As parsePose, with `flag` at the head of its Error.
+osg::Matrixd poseOf(const std::string& text, const std::string& flag);
 
-/// From "x,y,z" or "x,y,z,qx,qy,qz,qw". `flag` names it in the Error.
-osg::Matrixd parsePose(const std::string& text, const std::string& flag);
-
-/// Loads no textures, and lists the files that are read. It is for use while `files` lives.
-LoadOptions listingInto(std::vector<std::string>& files);
+/// With the ranges read from their text.
+PlayOptions optionsOf(const PlayRequest& request);
 
 struct InputModel {
     osg::ref_ptr<osg::Node> node;
@@ -34,6 +33,6 @@ auto withModel(const std::string& file, const Use& use) {
 }
 
 /// With the placement that its file gives it. What is left out of it is warned of.
-std::pair<Mesh, osg::Matrixd> loadMesh(const std::string& file, TreeLayout tree);
+std::pair<Mesh, osg::Matrixd> loadMesh(const std::string& file, TreeLayout tree, const AnalysisMonitor& monitor);
 
 } // namespace osgcollide::tool

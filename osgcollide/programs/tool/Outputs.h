@@ -1,39 +1,46 @@
 #pragma once
 
 #include "osgcollide/programs/tool/Commands.h"
-#include "osgcollide/programs/tool/Format.h"
-#include "osgcollide/report/Csv.h"
-#include "osgcollide/report/OutputFile.h"
+
+#include <osgcollide/OutputFile.h>
+#include <osgcollide/Report.h>
 
 namespace osgcollide::tool {
 
-/// A command's result in each of its forms. Only those that are asked for are made.
-struct Forms {
-    std::function<std::string()> text;
-    std::function<Json()> json;
-    std::function<Csv()> csv;
-    std::function<std::string()> page;
-};
-
-template <class Result>
-Forms formsOf(Result& result) {
-    return {[&] { return result.text(); }, [&] { return result.json(); }, [&] { return result.csv(); },
-            [&] { return result.page(); }};
-}
-
-/// Where a command's result goes.
+/// Where an analysis's result goes.
 class Outputs {
 public:
-    /// Checks the files before the work is done. None may be one of the `inputs`.
-    Outputs(const OutputRequest& request, const std::vector<std::string>& inputs,
-            const std::optional<std::string>& checkpoint = {});
+    /// Checks the files before the work is done. A rank other than 0 has none, and prints nothing.
+    Outputs(const OutputRequest& request, const JobOptions& job);
 
-    /// Writes the files, and returns what is for standard output.
-    std::string deliver(const Forms& forms) const;
+    /// Throws if an output or the checkpoint is one of these.
+    void protect(const std::vector<std::string>& inputs) const;
+
+    /// Calls `load` with the options, and protects the files that it reads.
+    template <class Load>
+    auto protecting(const LoadOptions& options, const Load& load) const {
+        std::vector<std::string> files;
+        LoadOptions listing = options;
+        listing.onFile = [&](const std::string& file) { options.onFile(files.emplace_back(file)); };
+        auto loaded = load(listing);
+        protect(files);
+        return loaded;
+    }
+
+    /// Writes the files. Only the forms that were asked for are made.
+    template <class Result>
+    Outcome deliver(const Result& result) const {
+        if (!_prints) return {};
+        if (_page) _page->write(toHtml(result, _job.monitor));
+        if (_csv) _csv->writeCsv(toCsv(result));
+        if (_request.csv == "") return {toCsv(result), result.contact};
+        return {_request.json ? toJson(result) : toText(result), result.contact};
+    }
 
 private:
-    bool _json;
-    bool _csvToOutput;
+    const OutputRequest& _request;
+    const JobOptions& _job;
+    bool _prints;
     std::optional<OutputFile> _csv;
     std::optional<OutputFile> _page;
 };

@@ -3,16 +3,20 @@
 #include <unistd.h>
 
 #include <array>
-#include <atomic>
 
 namespace osgcollide::tool {
 namespace {
 
 constexpr std::array kCrashes{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 
-std::atomic<const std::string*> lastWords = nullptr;
+thread_local const std::string* lastWords = nullptr;
 
-void reportCrash(int /*signal*/) {
+void reportCrash(int signal) {
+    if (!lastWords) { // this thread is reading no file, so the crash takes its usual course
+        static_cast<void>(std::signal(signal, SIG_DFL));
+        static_cast<void>(std::raise(signal));
+        return;
+    }
     const std::string& message = *lastWords;
     [[maybe_unused]] const auto written = write(STDERR_FILENO, message.data(), message.size());
     _exit(2);
@@ -41,6 +45,7 @@ ReaderCrashReport::~ReaderCrashReport() {
     for (std::size_t index = 0; index < kCrashes.size(); ++index)
         sigaction(kCrashes[index], &_actionsBefore[index], nullptr);
     sigaltstack(&_stackBefore, nullptr);
+    lastWords = nullptr;
 }
 
 } // namespace osgcollide::tool

@@ -6,8 +6,8 @@
 
 namespace osgcollide::tool {
 
-/// While it lives, a crash ends the program with status 2 and the file's name. The readers of OSG and Assimp crash on
-/// some damaged files, and overflow the stack on some deeply nested ones. One may live at a time.
+/// While it lives, a crash on this thread ends the program with status 2 and the file's name. The readers of OSG and
+/// Assimp crash on some damaged files, and overflow the stack on some deeply nested ones. One may live at a time.
 class ReaderCrashReport {
 public:
     explicit ReaderCrashReport(const std::string& file);

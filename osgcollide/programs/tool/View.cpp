@@ -1,7 +1,6 @@
 #include "osgcollide/programs/tool/Commands.h"
-#include "osgcollide/programs/tool/Format.h"
+#include "osgcollide/programs/tool/Input.h"
 #include "osgcollide/programs/tool/ReaderCrash.h"
-#include "osgcollide/programs/tool/Variation.h"
 
 #include <osgcollide/osgcollide.h>
 
@@ -12,14 +11,13 @@
 
 namespace osgcollide::tool {
 
-Outcome view(const ViewRequest& request) {
+Outcome view(const PlayRequest& request, const AnalysisMonitor& monitor) {
     Scene scene = reportingCrashes(request.scene, [&] { return loadScene(request.scene); });
-    warnOnce(warningsOf(request.scene, scene.skipped));
-    const Variation variation(request.variation, scene);
-    if (request.variation.trial) variation.choose(*request.variation.trial);
+    warnOfSkipped(request.scene, scene.skipped, monitor);
+    varyScene(scene, optionsOf(request), request.trial, monitor);
     for (SceneObject& object : scene.objects) {
-        object.options.continuous = object.options.continuous || request.continuous;
-        object.options.mesh.tree = request.tree;
+        object.options.continuous = object.options.continuous || request.options.continuous;
+        object.options.mesh.tree = request.options.tree;
     }
     const osg::ref_ptr<osg::Node> root = viewableScene(scene);
 

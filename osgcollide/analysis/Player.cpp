@@ -1,0 +1,170 @@
+#include "osgcollide/analysis/Player.h"
+
+#include "osgcollide/ReportKit.h"
+#include "osgcollide/analysis/Warnings.h"
+#include "osgcollide/world/WorldControl.h"
+
+#include <osgDB/Registry>
+
+#include <cmath>
+#include <mutex>
+
+namespace osgcollide::analysis {
+namespace {
+
+constexpr unsigned kMostFrames = 100'000'000;
+
+/// Whether anything but an animation path updates the node, or one below it.
+bool keepsState(const osg::Node& node) {
+    for (const osg::Callback* callback = node.getUpdateCallback(); callback; callback = callback->getNestedCallback()) {
+        if (!dynamic_cast<const osg::AnimationPathCallback*>(callback)) return true;
+    }
+    unsigned updatedChildren = 0;
+    for (unsigned index = 0; node.asGroup() && index < node.asGroup()->getNumChildren(); ++index) {
+        const osg::Node& child = *node.asGroup()->getChild(index);
+        if (!isAnimated(child)) continue;
+        if (keepsState(child)) return true;
+        ++updatedChildren;
+    }
+    return updatedChildren != node.getNumChildrenRequiringUpdateTraversal();
+}
+
+/// OSG's OpenFlight reader keeps what it has read in the global object cache, and gives the same nodes to every later
+/// reader. A player changes its nodes, so each file's entry is dropped both before and after the file is read.
+Scene loadCopy(const SceneSource& source, std::vector<std::string>* files) {
+    static std::recursive_mutex mutex; // OSG's readers are not safe from several threads
+    const std::scoped_lock lock(mutex);
+    osgDB::Registry& registry = *osgDB::Registry::instance();
+    std::vector<std::string> read;
+    const LoadOptions loading{.textures = false, .onFile = [&](const std::string& file) {
+                                  registry.removeFromObjectCache(read.emplace_back(file));
+                              }};
+    Scene scene = source.load ? source.load(loading) : loadScene(source.name, loading);
+    for (const std::string& file : read) registry.removeFromObjectCache(file);
+    checkScene(scene);
+    if (scene.root->referenceCount() > 1)
+        throw Error(source.name + ": its source must make a new scene for each call, but it has kept the root");
+    if (files) files->insert(files->end(), read.begin(), read.end());
+    return scene;
+}
+
+} // namespace
+
+PlayedEvent playedEvent(const ContactEvent& event, unsigned frame) {
+    const auto partOf = [](const EventSide& side) {
+        return PlayedPart{side.object.index, side.name, side.part.name(), side.part.path()};
+    };
+    return {event.type == ContactEvent::Type::Begin,
+            frame,
+            event.time,
+            partOf(event.a),
+            partOf(event.b),
+            event.point,
+            event.normal,
+            event.closingSpeed,
+            event.depth,
+            event.inside};
+}
+
+Player::Player(const SceneSource& source, RunOptions options, const AnalysisMonitor& monitor,
+               std::vector<std::string>* files)
+    : _source(source), _options(std::move(options)), _monitor(monitor) {
+    const PlayOptions& given = _options.play;
+    if (!std::isfinite(given.rate) || given.rate <= 0)
+        throw Error(nameIn(monitor, "rate") + " must be a finite number above zero, not " + report::brief(given.rate));
+    if (given.duration && !(*given.duration >= 0))
+        throw Error(nameIn(monitor, "duration") + " must be zero or more, not " + report::brief(*given.duration));
+    load(files);
+    framesIn(_variation->longestDuration());
+    _warnings = warningsOf(source.name, _scene.skipped, monitor);
+}
+
+void Player::load(std::vector<std::string>* files) {
+    _scene = loadCopy(_source, files);
+    _keepsState = keepsState(*_scene.root);
+    _variation.emplace(_options.play, _scene, _monitor);
+    _duration = _scene.duration;
+    _updatedFrames = 0;
+}
+
+unsigned Player::framesIn(double duration) const {
+    const double frames = std::floor(_options.play.duration.value_or(duration) * _options.play.rate * (1 + 1e-12)) + 1;
+    if (frames > kMostFrames)
+        throw Error(_source.name + ": the run would take " + report::brief(frames) + " frames, and the limit is " +
+                    std::to_string(kMostFrames) + ": lower " + nameIn(_monitor, "rate") + " or " +
+                    nameIn(_monitor, "duration"));
+    return static_cast<unsigned>(frames);
+}
+
+void Player::start(unsigned threads, bool withoutResting) {
+    _world = World::create({.threads = _threads = threads});
+    _objects.clear();
+    for (SceneObject object : _scene.objects) {
+        const osg::Node& node = *object.path.back();
+        object.options.continuous = object.options.continuous || _options.play.continuous;
+        object.options.mesh.tree = _options.play.tree;
+        object.options.partEvents = _options.partEvents;
+        object.options.rigid = node.getNumChildrenRequiringUpdateTraversal() == 0 && !keepsState(node);
+        _objects.push_back(_world->add(object.path, object.options));
+    }
+    _omissionCounts.resize(_objects.size());
+    _nextFrame = 0;
+    if (!(_withoutResting = withoutResting)) return;
+    step(0);
+    _resting = _world->touchingPairs();
+    for (const ObjectPair& pair : _resting) _world->ignorePair(pair.a, pair.b);
+    _nextFrame.reset();
+}
+
+void Player::choose(std::uint64_t trial) {
+    if (_keepsState && _updatedFrames > 0) restart();
+    _duration = _variation->choose(*(_trial = trial));
+    for (const ObjectId object : _objects) {
+        if (_variation->varies(object.index) && _world->options(object).isStatic) _world->refresh(object);
+    }
+    _nextFrame.reset();
+}
+
+void Player::restart() {
+    load(nullptr);
+    start(_threads, _withoutResting);
+    if (_trial) choose(*_trial);
+}
+
+void Player::pose(unsigned frame, double time) {
+    if (!_keepsState) return updateScene(*_scene.root, ++_updatedFrames, time);
+    if (frame + 1 < _updatedFrames) restart();
+    for (; _updatedFrames <= frame; ++_updatedFrames)
+        updateScene(*_scene.root, _updatedFrames + 1, timeOf(_updatedFrames));
+}
+
+void Player::show(unsigned frame, double time) {
+    pose(frame, time);
+    for (const ObjectId object : _objects) _world->teleport(object);
+    step(time);
+    _nextFrame.reset();
+}
+
+void Player::play(unsigned frame) {
+    if (_nextFrame != frame) {
+        const unsigned before = std::max(frame, 1U) - 1;
+        show(before, timeOf(before));
+        if (frame == 0) forgetContacts(*_world);
+    }
+    pose(frame, timeOf(frame));
+    step(timeOf(frame));
+    _nextFrame = frame + 1;
+}
+
+void Player::step(double time) {
+    _world->step(time);
+    for (const ObjectId object : _objects) {
+        const std::vector<Skipped> skipped = _world->skipped(object);
+        if (skipped.size() <= _omissionCounts[object.index]) continue;
+        _omissionCounts[object.index] = skipped.size();
+        for (std::string& warning : warningsOf("object '" + _world->options(object).name + "'", skipped, _monitor))
+            _warnings.push_back(std::move(warning));
+    }
+}
+
+} // namespace osgcollide::analysis

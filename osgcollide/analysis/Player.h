@@ -1,0 +1,76 @@
+#pragma once
+
+#include "osgcollide/analysis/Variation.h"
+
+#include <osgcollide/World.h>
+
+#include <utility>
+
+namespace osgcollide::analysis {
+
+/// The event, in terms that hold for every copy of the scene.
+PlayedEvent playedEvent(const ContactEvent& event, unsigned frame);
+
+/// A copy of a scene in a world of its own, played without a window. What a frame gives does not depend on which
+/// frames were played before it. An object's id has its index in the scene. A scene that keeps state is
+/// loaded again to go back in time, so the world and its ids last only until the next `choose`, `play` or `show`.
+class Player {
+public:
+    /// Loads the scene, but builds no tree yet. The files that it reads are added to `files`, unless that is null. The
+    /// source and the monitor must outlive it.
+    Player(const SceneSource& source, RunOptions options, const AnalysisMonitor& monitor,
+           std::vector<std::string>* files = nullptr);
+
+    /// Makes the world. If `withoutResting`, objects that touch at time 0 in the unvaried scene are never tested.
+    void start(unsigned threads, bool withoutResting);
+    const World& world() const { return *_world; }
+    const std::vector<ObjectId>& objects() const { return _objects; }
+    /// Sorted.
+    const std::vector<ObjectPair>& restingPairs() const { return _resting; }
+
+    const Variation& variation() const { return *_variation; }
+    /// With no ranges, every trial is the scene as it is.
+    void choose(std::uint64_t trial);
+    /// In the chosen trial.
+    unsigned frameCount() const { return framesIn(_duration); }
+    double timeOf(unsigned frame) const { return frame / _options.play.rate; }
+
+    /// Leaves the world with the poses and events of that frame. It is quickest for the one after the last.
+    void play(unsigned frame);
+    /// Leaves it with events that mean nothing, and with the poses at a time up to that frame's. A scene that keeps
+    /// state is at the frame itself.
+    void show(unsigned frame, double time);
+
+    /// The warnings of what has come to be left out since the last call.
+    std::vector<std::string> takeWarnings() { return std::exchange(_warnings, {}); }
+
+private:
+    void load(std::vector<std::string>* files);
+    /// With a new copy of the scene, which is the only way back for one that keeps state.
+    void restart();
+    unsigned framesIn(double duration) const;
+    void pose(unsigned frame, double time);
+    void step(double time);
+
+    const SceneSource& _source;
+    RunOptions _options;
+    const AnalysisMonitor& _monitor;
+    std::optional<std::uint64_t> _trial; ///< Until one is chosen, the scene is not varied.
+    unsigned _threads = 1;
+    bool _withoutResting = false;
+
+    Scene _scene;
+    bool _keepsState = false; ///< Whether its poses may depend on the updates before, not on the time alone.
+    unsigned _updatedFrames = 0;
+    std::optional<Variation> _variation;
+    double _duration = 0;
+
+    osg::ref_ptr<World> _world;
+    std::vector<ObjectId> _objects;
+    std::vector<ObjectPair> _resting;
+    std::optional<unsigned> _nextFrame;       ///< That the world's contacts are ready for.
+    std::vector<std::size_t> _omissionCounts; ///< The most that each object has had.
+    std::vector<std::string> _warnings;
+};
+
+} // namespace osgcollide::analysis

@@ -1,0 +1,38 @@
+#include "osgcollide/analysis/Products.h"
+
+namespace osgcollide::analysis {
+
+osg::ref_ptr<Product> loadProduct(const ProductSource& source, unsigned threads, const AnalysisMonitor& monitor,
+                                  std::vector<std::string>& files) {
+    const LoadOptions loading{.textures = false, .onFile = [&](const std::string& file) { files.push_back(file); }};
+    osg::ref_ptr<Product> product = source.load ? source.load(loading) : Product::load(source.name, loading, {threads});
+    if (!product) throw Error(source.name + ": its source gave no product");
+    std::vector<Skipped> skipped;
+    for (const ObjectId object : product->world().objects()) {
+        for (const Skipped& skip : product->world().skipped(object)) skipped.push_back(skip);
+    }
+    warnOfSkipped(source.name, skipped, monitor);
+    return product;
+}
+
+Product& productOf(const osg::ref_ptr<Product>& product) {
+    if (!product) throw Error("the result has no product");
+    return *product;
+}
+
+std::string titleOf(const Product& product, ComponentId component) {
+    const Component& one = product.breakdown()[component];
+    std::string label = one.path.empty() ? one.object : one.path;
+    if (one.object != product.breakdown()[0].object && !one.path.empty()) label = one.object + ": " + label;
+    return one.given.label.empty() ? label : label + " (" + one.given.label + ')';
+}
+
+report::Subject subjectOf(const Product& product, ComponentId a, ComponentId b, const osg::Vec3d& point) {
+    const auto sideOf = [&](ComponentId part) {
+        return report::Subject::Side{product.object(part), product.world().parts(product.object(part)).front(),
+                                     titleOf(product, part)};
+    };
+    return {{sideOf(a), sideOf(b)}, point, {}};
+}
+
+} // namespace osgcollide::analysis

@@ -1,0 +1,100 @@
+#include "osgcollide/analysis/EventLog.h"
+#include "osgcollide/analysis/PlayJob.h"
+#include "osgcollide/analysis/Records.h"
+#include "osgcollide/jobs/Coordinator.h"
+#include "osgcollide/report/RunPage.h"
+
+namespace osgcollide::analysis {
+namespace {
+
+/// What happened in some frames in a row.
+struct FrameSpan {
+    std::vector<PlayedEvent> events;
+    std::vector<std::tuple<std::uint32_t, double, double>> clearances; ///< As RunResult::Clearance.
+    double totalSeconds = 0;
+    double worstSeconds = 0;
+    std::vector<std::string> warnings;
+};
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FrameSpan, events, clearances, totalSeconds, worstSeconds, warnings)
+
+/// A task is a span of frames.
+class RunJob : public PlayJob<FrameSpan> {
+public:
+    RunJob(RunResult& result, const JobOptions& job, std::vector<std::string>& files)
+        : PlayJob(result.source, result.options, job, files), _result(result), _log(result.options.partEvents) {
+        firstPlayer().choose(options().trial);
+        _result.frames = firstPlayer().frameCount();
+        divide(_result.frames, std::max(100U, _result.frames / 4096));
+    }
+
+    jobs::Settings settings() const override {
+        const bool varies = !options().play.ranges.empty();
+        jobs::Settings all = playSettings(options(), varies ? std::optional(options().trial) : std::nullopt, job());
+        all["command"] = {"the command", "run"};
+        all["--report"] = {nameIn(job().monitor, "clearances"), options().clearances};
+        return all;
+    }
+
+    /// For when the spans have been joined.
+    void complete() {
+        _result.events = std::move(_log).takeEvents();
+        if (options().timings) _result.timings = _timings;
+    }
+
+private:
+    void prepare(Player& player, unsigned threads) const override {
+        player.choose(options().trial);
+        player.start(threads, false);
+    }
+
+    Outcome play(Player& player, std::size_t task) const override {
+        constexpr unsigned kMostSamples = 1000;
+        FrameSpan span;
+        const auto [first, end] = itemsOf(task);
+        for (auto frame = static_cast<unsigned>(first); frame < end; ++frame) {
+            player.play(frame);
+            const World& world = player.world();
+            if (job().answerOnly && !world.events().empty()) return jobs::FirstContact();
+            for (const ContactEvent& event : world.events()) span.events.push_back(playedEvent(event, frame));
+            span.totalSeconds += world.statistics().totalSeconds;
+            span.worstSeconds = std::max(span.worstSeconds, world.statistics().totalSeconds);
+
+            const bool isSampled = frame % (1 + _result.frames / kMostSamples) == 0 || frame + 1 == _result.frames;
+            if (!options().clearances || job().answerOnly || !isSampled) continue;
+            for (const auto& [object, time, distance] : report::RunPage::clearancesIn(world, player.timeOf(frame)))
+                span.clearances.emplace_back(object.index, time, distance);
+        }
+        return span;
+    }
+
+    bool add(FrameSpan span) override {
+        warn(span);
+        for (const PlayedEvent& event : span.events) _log.add(event);
+        for (const auto& [object, time, distance] : span.clearances)
+            _result.clearances.push_back({object, time, distance});
+        _timings.totalSeconds += span.totalSeconds;
+        _timings.worstFrameSeconds = std::max(_timings.worstFrameSeconds, span.worstSeconds);
+        return !span.events.empty();
+    }
+
+    RunResult& _result;
+    EventLog _log;
+    RunResult::Timings _timings;
+};
+
+} // namespace
+} // namespace osgcollide::analysis
+
+osgcollide::RunResult osgcollide::playScene(const SceneSource& source, const RunOptions& options,
+                                            const JobOptions& job) {
+    RunResult result;
+    result.source = source;
+    result.options = options;
+    result.threads = job.threads;
+    std::optional<analysis::RunJob> run;
+    static_cast<AnalysisResult&>(result) = jobs::carryOut(
+        job, [&](std::vector<std::string>& files) -> jobs::Job& { return run.emplace(result, job, files); });
+    if (run && !result.answerOnly) run->complete();
+    return result;
+}

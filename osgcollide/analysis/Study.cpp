@@ -1,0 +1,137 @@
+#include "osgcollide/Study.h"
+
+#include "osgcollide/analysis/PlayJob.h"
+#include "osgcollide/analysis/Records.h"
+#include "osgcollide/analysis/StudySamples.h"
+#include "osgcollide/analysis/Trial.h"
+#include "osgcollide/jobs/Coordinator.h"
+#include "osgcollide/report/Statistics.h"
+
+/// A trial is stored as its collision or else as its clearance. Its values are drawn again.
+template <>
+struct nlohmann::adl_serializer<osgcollide::StudyTrial> {
+    // NOLINTBEGIN(readability-identifier-naming)
+    static void to_json(json& record, const osgcollide::StudyTrial& trial) {
+        record = trial.collision ? json(*trial.collision) : json(trial.clearance);
+    }
+    static void from_json(const json& record, osgcollide::StudyTrial& trial) {
+        if (record.is_object()) {
+            trial.collision = record.get<osgcollide::PlayedEvent>();
+        } else {
+            trial.clearance = record.get<double>();
+        }
+    }
+    // NOLINTEND(readability-identifier-naming)
+};
+
+namespace osgcollide::analysis {
+namespace {
+
+struct TrialBatch {
+    std::vector<StudyTrial> trials;
+    std::vector<std::string> warnings;
+};
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialBatch, trials, warnings)
+
+RunOptions checkedPlay(const StudyOptions& options, const AnalysisMonitor& monitor) {
+    constexpr std::uint64_t kMostTrials = 2'000'000;
+    if (options.play.ranges.empty()) throw Error(nameIn(monitor, "ranges") + " is empty, but a study needs one");
+    if (options.trials < 1 || options.trials > kMostTrials)
+        throw Error(nameIn(monitor, "trials") + " must be from 1 to " + std::to_string(kMostTrials) + ", not " +
+                    std::to_string(options.trials));
+    return {options.play};
+}
+
+std::optional<StudyResult::Spread> spreadOf(const std::vector<double>& sorted) {
+    if (sorted.empty()) return std::nullopt;
+    const auto at = [&](double share) { return report::quantile(sorted, share); };
+    return StudyResult::Spread{at(0), at(0.05), at(0.5), at(0.95), at(1)};
+}
+
+std::vector<StudyResult::PartHits> partsHitIn(const std::vector<StudyTrial>& trials) {
+    std::map<std::pair<std::uint32_t, std::string>, StudyResult::PartHits> byPart;
+    for (const StudyTrial& trial : trials) {
+        if (!trial.collision) continue;
+        for (const PlayedPart& part : {trial.collision->a, trial.collision->b})
+            ++byPart.try_emplace({part.index, part.path}, StudyResult::PartHits{part}).first->second.hits;
+    }
+    std::vector<StudyResult::PartHits> parts;
+    parts.reserve(byPart.size());
+    for (const auto& [key, part] : byPart) parts.push_back(part);
+    std::stable_sort(parts.begin(), parts.end(), [](const auto& a, const auto& b) { return a.hits > b.hits; });
+    return parts;
+}
+
+/// A task is a few trials.
+class StudyJob : public PlayJob<TrialBatch> {
+public:
+    StudyJob(StudyResult& result, const JobOptions& job, std::vector<std::string>& files)
+        : PlayJob(result.source, checkedPlay(result.options, job.monitor), job, files), _result(result) {
+        divide(result.options.trials, std::min<std::size_t>(1 + result.options.trials / 512, 32));
+    }
+
+    jobs::Settings settings() const override {
+        jobs::Settings all = playSettings(options(), std::nullopt, job());
+        all["command"] = {"the command", "study"};
+        all["--trials"] = {nameIn(job().monitor, "trials"), _result.options.trials};
+        return all;
+    }
+
+    /// For when the trials have been joined.
+    void complete() {
+        const StudySamples samples(_result.trials);
+        _result.collisions = samples.speeds.size();
+        _result.probability = report::probabilityOf(_result.collisions, _result.trials.size());
+        _result.clearance = spreadOf(samples.clearances);
+        _result.closingSpeed = spreadOf(samples.speeds);
+        _result.parts = partsHitIn(_result.trials);
+        const Player& player = firstPlayer();
+        for (const auto& [a, b] : player.restingPairs()) {
+            _result.resting.push_back({player.world().options(a).name, player.world().options(b).name,
+                                       player.variation().varies(a.index) || player.variation().varies(b.index)});
+        }
+    }
+
+private:
+    void prepare(Player& player, unsigned threads) const override { player.start(threads, true); }
+
+    Outcome play(Player& player, std::size_t task) const override {
+        TrialBatch batch;
+        for (auto [number, end] = itemsOf(task); number < end; ++number) {
+            const StudyTrial& trial = batch.trials.emplace_back(playTrial(player, number, !job().answerOnly));
+            if (job().answerOnly && trial.collision) return jobs::FirstContact();
+        }
+        return batch;
+    }
+
+    bool add(TrialBatch batch) override {
+        warn(batch);
+        if (job().answerOnly) return false;
+        _result.trials.reserve(_result.options.trials);
+        bool collided = false;
+        for (StudyTrial& trial : batch.trials) {
+            collided = collided || trial.collision;
+            trial.values = firstPlayer().variation().valuesOf(_result.trials.size());
+            _result.trials.push_back(std::move(trial));
+        }
+        return collided;
+    }
+
+    StudyResult& _result;
+};
+
+} // namespace
+} // namespace osgcollide::analysis
+
+osgcollide::StudyResult osgcollide::runStudy(const SceneSource& source, const StudyOptions& options,
+                                             const JobOptions& job) {
+    StudyResult result;
+    result.source = source;
+    result.options = options;
+    std::optional<analysis::StudyJob> study;
+    static_cast<AnalysisResult&>(result) = jobs::carryOut(
+        job, [&](std::vector<std::string>& files) -> jobs::Job& { return study.emplace(result, job, files); });
+    if (study && !result.answerOnly) study->complete();
+    return result;
+}

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "osgcollide/Study.h"
+#include "osgcollide/analysis/Player.h"
+
+namespace osgcollide::analysis {
+
+/// Plays one trial up to its first collision. The trial's values are left empty.
+StudyTrial playTrial(Player& player, std::uint64_t number, bool withClearance);
+
+} // namespace osgcollide::analysis

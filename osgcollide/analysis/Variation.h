@@ -1,0 +1,54 @@
+#pragma once
+
+#include "osgcollide/Playback.h"
+
+#include <map>
+
+namespace osgcollide::analysis {
+
+inline bool isAnimated(const osg::Node& node) {
+    return node.getUpdateCallback() || node.getNumChildrenRequiringUpdateTraversal() > 0;
+}
+
+/// Throws unless each object's path leads down from the root. A program may have put the scene together by hand.
+void checkScene(const Scene& scene);
+
+/// One update traversal, as a viewer makes it.
+void updateScene(osg::Node& root, unsigned frameNumber, double time);
+
+/// As VariedRange::parse reads it, with the shortest numbers that read back the same.
+std::string textOf(const VariedRange& range);
+
+/// The seeded changes that make each trial of a scene different.
+class Variation {
+public:
+    /// Moves the scene to time 0, and puts a node of its own above each object that varies. Until `choose`, the scene
+    /// moves as it did. Throws for a range that is out of bounds, or is for no object.
+    Variation(const PlayOptions& options, Scene& scene, const AnalysisMonitor& monitor);
+
+    bool varies(std::size_t object) const { return _movers.contains(object); }
+    /// For each range. A value depends on the seed, the trial and its own range alone.
+    std::vector<double> valuesOf(std::uint64_t trial) const;
+    /// Returns when the last path ends in that trial.
+    double choose(std::uint64_t trial) const;
+    /// The same, at its latest in any trial.
+    double longestDuration() const;
+
+private:
+    struct Range {
+        std::string name; ///< Such as "car.speed".
+        std::size_t object;
+        VariedRange::Quantity quantity;
+        double low;
+        double high;
+    };
+    struct Changes;
+    class Mover;
+
+    std::uint64_t _seed;
+    double _duration;
+    std::vector<Range> _ranges;
+    std::map<std::size_t, Mover*> _movers; ///< By object. The scene owns them.
+};
+
+} // namespace osgcollide::analysis

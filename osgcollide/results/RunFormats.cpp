@@ -1,0 +1,109 @@
+#include "osgcollide/analysis/Player.h"
+#include "osgcollide/jobs/Scheduler.h"
+#include "osgcollide/report/RunPage.h"
+#include "osgcollide/results/Formats.h"
+
+#include <osgDB/FileNameUtils>
+
+namespace osgcollide {
+namespace {
+
+using namespace report;
+using namespace results;
+
+const char* typeOf(const PlayedEvent& event) {
+    return event.begins ? "begin" : "end";
+}
+
+std::string summaryOf(const RunResult& result) {
+    const auto begins = std::count_if(result.events.begin(), result.events.end(),
+                                      [](const PlayedEvent& event) { return event.begins; });
+    return counted(static_cast<std::size_t>(begins), "contact") + " in " + counted(result.frames, "frame");
+}
+
+Subject::Side sideIn(const analysis::Player& player, const PlayedPart& played) {
+    const ObjectId object = player.objects().at(played.index);
+    const std::vector<Part> parts = player.world().parts(object);
+    const auto part =
+        std::find_if(parts.begin(), parts.end(), [&](const Part& one) { return one.path() == played.path; });
+    return {object, part == parts.end() ? Part() : *part, labelOf(played)};
+}
+
+} // namespace
+
+std::string toText(const RunResult& result) {
+    if (result.answerOnly) return answerText(result);
+    std::vector<Row> rows{{"frame", "time", "event", "a", "b", "point", "normal", "closing speed"}};
+    for (const PlayedEvent& event : result.events) {
+        Row& row = rows.emplace_back(
+            Row{std::to_string(event.frame), fixed(event.time, 4), typeOf(event), labelOf(event.a), labelOf(event.b)});
+        if (!event.begins) continue;
+        row.insert(row.end(), {fixed(event.point, 3), event.inside ? "(inside)" : fixed(event.normal, 2),
+                               fixed(event.closingSpeed, 2)});
+    }
+    std::string text = (result.events.empty() ? "" : table(rows) + '\n') + summaryOf(result) + '\n';
+    if (result.timings)
+        text += "collision took " + fixed(1e3 * result.timings->totalSeconds / result.frames, 3) + " ms a frame, and " +
+                fixed(1e3 * result.timings->worstFrameSeconds, 3) + " ms at worst\n";
+    return text;
+}
+
+std::string toJson(const RunResult& result) {
+    if (result.answerOnly) return answerJson(result);
+    Json json{{"frames", result.frames}, {"events", Json::array()}};
+    for (const PlayedEvent& event : result.events) {
+        json["events"].push_back({{"type", typeOf(event)},
+                                  {"frame", event.frame},
+                                  {"time", event.time},
+                                  {"a", jsonOf(event.a)},
+                                  {"b", jsonOf(event.b)},
+                                  {"point", jsonOf(event.point)},
+                                  {"normal", jsonOf(event.normal)},
+                                  {"closingSpeed", event.closingSpeed},
+                                  {"depth", event.depth},
+                                  {"inside", event.inside}});
+    }
+    if (result.timings)
+        json["timings"] = {{"totalSeconds", result.timings->totalSeconds},
+                           {"worstFrameSeconds", result.timings->worstFrameSeconds}};
+    return document(json);
+}
+
+std::string toCsv(const RunResult& result) {
+    requireRows(result);
+    Csv csv("type,frame,time,a_object,a_part,a_path,b_object,b_part,b_path,point_x,point_y,point_z,normal_x,normal_y,"
+            "normal_z,closing_speed,depth");
+    for (const PlayedEvent& event : result.events) {
+        csv << typeOf(event) << event.frame << event.time << event.a << event.b << event.point << event.normal
+            << event.closingSpeed << event.depth;
+    }
+    return csv.text();
+}
+
+/// The pictures are taken after the run, because the moment of an impact may lie between two frames.
+std::string toHtml(const RunResult& result, const AnalysisMonitor& monitor) {
+    requireRows(result);
+    analysis::Player player(result.source, result.options, monitor);
+    player.choose(result.options.trial);
+    player.start(result.threads, false);
+    const std::vector<ObjectId> ids = player.objects();
+
+    RunPage page(result.options.clearances);
+    for (const auto& [object, time, distance] : result.clearances)
+        page.addClearance(player.world().options(ids.at(object)).name, {ids[object], time, distance});
+    for (std::size_t index = 0; index < result.events.size(); ++index) {
+        const PlayedEvent& event = result.events[index];
+        if (!event.begins) continue;
+        jobs::reportProgress(monitor, {"picturing event", index, result.events.size()});
+        if (page.wantsPictures()) player.show(event.frame, event.time);
+        const Subject subject{{sideIn(player, event.a), sideIn(player, event.b)}, event.point, event.normal};
+        page.addImpact(
+            player.world(),
+            {subject, event.time, event.point, event.closingSpeed, {ids[event.a.index], ids[event.b.index]}});
+    }
+    return page.page("Collisions in " + osgDB::getSimpleFileName(result.source.name),
+                     summaryOf(result) + " at " + brief(result.options.play.rate) + " Hz" +
+                         (result.options.play.continuous ? ", swept between frames." : "."));
+}
+
+} // namespace osgcollide
