@@ -1,23 +1,26 @@
 #pragma once
 
 #include <osg/Callback>
+#include <osg/FrameStamp>
 
 #include <functional>
-#include <optional>
 #include <utility>
 
 namespace osgcollide::graph {
 
-/// Acts once a frame, after everything below its node has been updated.
+/// Acts after everything below its node has been updated. The callbacks that run meanwhile may remove it from the
+/// node: it keeps itself alive until it returns, and still acts.
 class AfterUpdateCallback : public osg::NodeCallback {
 public:
-    explicit AfterUpdateCallback(std::function<void(double simulationTime)> action) : _action(std::move(action)) {}
+    /// The stamp is null if the visitor has none.
+    using Action = std::function<void(const osg::Node* node, const osg::FrameStamp* stamp)>;
+
+    explicit AfterUpdateCallback(Action action) : _action(std::move(action)) {}
 
     void operator()(osg::Node* node, osg::NodeVisitor* visitor) override;
 
 private:
-    std::function<void(double)> _action;
-    std::optional<std::pair<unsigned, double>> _lastFrame;
+    Action _action;
 };
 
 } // namespace osgcollide::graph

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/geometry/Affine.h"
+#include "nodevisitors/NodePin.h"
 #include "nodevisitors/Omission.h"
 #include "nodevisitors/PrimitiveRestart.h"
 
@@ -13,27 +14,54 @@
 
 namespace osgcollide::graph {
 
-/// The paths that lead to `node` from the tops of the graph, stopping below cameras; at most two. If some pass
-/// through `root`, which may be null, the others are left out.
-std::vector<osg::NodePath> pathsTo(osg::Node& node, const osg::Node* root);
+/// A path whose nodes may be deleted at any time. They can be followed from `top` down, once that is pinned.
+struct ObservedPath {
+    osg::NodePath nodes;
+    osg::observer_ptr<osg::Node> top;
 
-/// The path from the top of the scene to an object's node, and what it does to the object. It holds no node alive.
+    /// For a path whose nodes the caller keeps alive.
+    static ObservedPath of(const osg::NodePath& path) { return {path, path.front()}; }
+};
+
+/// The paths that lead to `node` from the tops of the graph, stopping below cameras; at most two. If some pass
+/// through `root`, which may be null, the others are left out. The caller keeps `node` alive.
+std::vector<ObservedPath> pathsTo(osg::Node& node, const osg::Node* root);
+
+/// Pins the top of one path at a time. Most paths share their top, and then only the first pays for the pin.
+class PinnedTop {
+public:
+    /// Returns false if the node has been deleted.
+    bool pin(const osg::observer_ptr<osg::Node>& top);
+    void release() { _pin.release(); }
+    /// Whether the pinned node has a parent other than a camera, and so is no top after all.
+    bool hasParentInScene() const { return _hasParentInScene; }
+
+private:
+    NodePin _pin;
+    bool _hasParentInScene = false;
+};
+
+/// The path from the top of the scene to an object's node, and the pose and visibility that it gives the object.
+///
+/// It holds no node alive, so any of its pointers may dangle. Each reading pins the top and then finds every node
+/// among the children of the one before, which proves that node alive before it is followed.
 class Ancestry {
 public:
     /// Each node of the path must be a child of the one before. If `followsMoves`, the node is looked for again
     /// when it is given another parent.
-    Ancestry(const osg::NodePath& path, bool followsMoves);
+    Ancestry(const ObservedPath& path, bool followsMoves);
 
-    /// Reads the path again. `root` is the node that the world is attached to, or null.
-    void refresh(osg::Node::NodeMask mask, const osg::Node* root);
+    /// Reads the path again. `root` is the node that the world is attached to, or null. If the node is present, it
+    /// and all above and below it can be read for as long as `top` is left as it is.
+    void refresh(osg::Node::NodeMask mask, const osg::Node* root, PinnedTop& top);
 
-    /// Empty if the node is no longer where it was.
-    osg::NodePath path();
-    /// To the same node.
-    void setPath(const osg::NodePath& path);
+    /// Empty if the node is no longer where it was. The nodes are alive for as long as `top` is left as it is.
+    osg::NodePath path(PinnedTop& top);
+    /// The new path must lead to the same node.
+    void setPath(const ObservedPath& path);
 
-    /// Null once it has been deleted.
-    osg::Node* node() const { return _node.get(); }
+    /// For a node that `refresh` has just found present.
+    osg::Node& node() const { return *_links.back().node; }
 
     /// Whether the node is still in the scene and shown, and has a usable pose.
     bool isPresent() const { return _present; }
@@ -42,10 +70,10 @@ public:
     const core::Affine& pose() const { return _pose; }
     /// The transforms that make the pose, outermost first.
     std::span<const core::Affine> chain() const { return _chain; }
-    /// The place among the group's children of one that leads to the node and to nothing else.
-    std::optional<unsigned> placeIn(const osg::Group& group) const;
+    /// The index among the group's children of one that leads to the node and to nothing else.
+    std::optional<unsigned> childIndexIn(const osg::Group& group) const;
 
-    /// For a node that is present.
+    /// The state above a node that `refresh` has just found present.
     PrimitiveRestart restartAbove() const;
 
 private:
@@ -54,7 +82,7 @@ private:
         unsigned indexInParent = 0;
     };
 
-    bool linksHold();
+    bool linksHold(PinnedTop& top);
     void findAgain(const osg::Node* root);
 
     std::vector<Link> _links;

@@ -41,10 +41,12 @@ inline osg::BoundingBoxd toOsg(const core::Box& box) {
     return box.isEmpty() ? osg::BoundingBoxd() : osg::BoundingBoxd(toOsg(box.min()), toOsg(box.max()));
 }
 
-/// Inverting or multiplying affine matrices in OSG leaves rounding in the last column.
 inline bool isAffine(const osg::Matrixd& matrix) {
+    // Inverting or multiplying affine matrices in OSG leaves rounding in the last column: a few times 6e-8, if they
+    // have passed through an osg::Matrixf.
+    constexpr double kLastColumnRounding = 1e-6;
     return std::abs(matrix(0, 3)) + std::abs(matrix(1, 3)) + std::abs(matrix(2, 3)) + std::abs(matrix(3, 3) - 1) <=
-           1e-6;
+           kLastColumnRounding;
 }
 
 } // namespace osgcollide::graph

@@ -1,6 +1,7 @@
 #include "nodevisitors/Subgraph.h"
 
 #include <unordered_map>
+#include <utility>
 
 namespace osgcollide::graph {
 
@@ -17,7 +18,7 @@ Subgraph::LocalsByIdentity Subgraph::settledLocalsByIdentity() const {
 bool Subgraph::hasSameNodes(const Outline& outline) const {
     // A deleted node's address can come back as another's, but then a drawable or a part has gone too.
     return outline.visits == _outline.visits &&
-           std::all_of(_uses.begin(), _uses.end(), [](const Use& use) { return use.surface->drawable().valid(); }) &&
+           std::all_of(_uses.begin(), _uses.end(), [](const Use& use) { return use.bvh->drawable().valid(); }) &&
            std::all_of(_parts.begin(), _parts.end(), [](const auto& part) { return part->node.valid(); });
 }
 
@@ -37,20 +38,19 @@ void Subgraph::takeInventory(osg::Node& root, Tracking& tracking, const Primitiv
     _skippedNodes = std::move(inventory.skipped);
     _mayGrow = inventory.mayGrow;
 
-    for (Use& use : _uses) _resting.push_back(std::move(use.surface));
+    for (Use& use : _uses) _resting.push_back(std::move(use.bvh));
     _uses.clear();
     for (const Instance& instance : inventory.instances)
         _uses.push_back(
-            {tracking.surfaces.get(*instance.drawable, instance.restart, _layout), instance.part, instance.frame});
-    std::erase_if(_resting,
-                  [](const auto& surface) { return surface.use_count() > 1 || !surface->drawable().valid(); });
+            {tracking.bvhs.get(*instance.drawable, instance.restart, _layout), instance.part, instance.frame});
+    std::erase_if(_resting, [](const auto& bvh) { return bvh.use_count() > 1 || !bvh->drawable().valid(); });
 }
 
-void Subgraph::refreshSurfaces(Tracking& tracking, bool thoroughly) {
+void Subgraph::refreshBvhs(Tracking& tracking, bool thoroughly) {
     for (const Use& use : _uses) {
-        if (!use.surface->refresh(thoroughly)) continue;
+        if (!use.bvh->refresh(thoroughly)) continue;
         ++tracking.refits;
-        tracking.sharedSurfaceChanged = tracking.sharedSurfaceChanged || use.surface.use_count() > 1;
+        tracking.sharedBvhChanged = tracking.sharedBvhChanged || use.bvh.use_count() > 1;
     }
 }
 
@@ -60,11 +60,11 @@ void Subgraph::assemble(LocalsByIdentity settled) {
     _skipped = _skippedNodes;
     for (std::uint32_t index = 0; index < _uses.size(); ++index) {
         Use& use = _uses[index];
-        use.revision = use.surface->revision();
-        use.outlineRevision = use.surface->outlineRevision();
-        for (const Omitted& omitted : use.surface->omitted()) note(_skipped, _parts[use.part]->path, omitted);
-        if (use.surface->mesh()->empty()) continue;
-        pieces.push_back({use.surface->mesh(), _outline.frames[use.frame], use.part});
+        use.revision = use.bvh->revision();
+        use.omissionRevision = use.bvh->omissionRevision();
+        for (const Omitted& omitted : use.bvh->omitted()) note(_skipped, _parts[use.part]->path, omitted);
+        if (use.bvh->mesh()->empty()) continue;
+        pieces.push_back({use.bvh->mesh(), _outline.frames[use.frame], use.part});
         _useOfPiece.push_back(index);
     }
     _settledLocals.clear();
@@ -87,11 +87,11 @@ void Subgraph::movePieces(const std::vector<core::Affine>& frames) {
 bool Subgraph::refreshBounds() {
     bool changed = false;
     for (Use& use : _uses) {
-        if (use.outlineRevision != use.surface->outlineRevision()) {
+        if (use.omissionRevision != use.bvh->omissionRevision()) {
             assemble(settledLocalsByIdentity());
             return true;
         }
-        changed = std::exchange(use.revision, use.surface->revision()) != use.surface->revision() || changed;
+        changed = std::exchange(use.revision, use.bvh->revision()) != use.bvh->revision() || changed;
     }
     if (changed) _body.refit();
     return changed;
@@ -103,13 +103,13 @@ bool Subgraph::refresh(osg::Node& root, Tracking& tracking, bool thoroughly,
     if (thoroughly || !hasSameNodes(tracking.outline)) {
         LocalsByIdentity settled = settledLocalsByIdentity();
         takeInventory(root, tracking, restartAbove());
-        refreshSurfaces(tracking, thoroughly);
+        refreshBvhs(tracking, thoroughly);
         assemble(std::move(settled));
         return true;
     }
     const bool moved = tracking.outline.frames != _outline.frames;
     if (moved) movePieces(tracking.outline.frames);
-    refreshSurfaces(tracking, false);
+    refreshBvhs(tracking, false);
     if (refreshBounds()) return true;
     if (moved) _body.refit();
     return moved;

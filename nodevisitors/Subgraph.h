@@ -1,21 +1,26 @@
 #pragma once
 
 #include "core/body/Body.h"
+#include "nodevisitors/DrawableBvh.h"
 #include "nodevisitors/Inventory.h"
-#include "nodevisitors/Surface.h"
 
 namespace osgcollide::graph {
 
 /// What all the subgraphs of one world share.
 struct Tracking {
-    SurfaceCache surfaces;
+    DrawableBvhCache bvhs;
     OutlineVisitor visitor;
     Outline outline;
-    std::size_t refits = 0;            ///< Surfaces that have changed.
-    bool sharedSurfaceChanged = false; ///< Whether one of them has other instances, which may not know yet.
+    std::size_t refits = 0;        ///< Drawables that have changed.
+    bool sharedBvhChanged = false; ///< Whether one of them has other instances, which may not know yet.
 };
 
 /// A Body that is kept up with the nodes below a root. It holds none of them alive.
+///
+/// Each refresh flattens the nodes and compares the list with the last one. If the nodes are the same, it only moves
+/// the pieces whose transforms have changed, and refits the drawables that were dirtied. Otherwise it lists the parts
+/// and assembles the body again, from the BVHs that it already has. A stored address is followed only after that walk
+/// has met it again, so nodes may be deleted between refreshes.
 class Subgraph {
 public:
     Subgraph(Selection selection, core::LayoutKind layout) : _selection(std::move(selection)), _layout(layout) {}
@@ -25,13 +30,13 @@ public:
     bool refresh(osg::Node& root, Tracking& tracking, bool thoroughly,
                  core::FunctionRef<PrimitiveRestart()> restartAbove);
 
-    /// Catches up with its surfaces only, which another subgraph may have refreshed.
+    /// Catches up with its drawables' BVHs only, which another subgraph may have refreshed.
     bool refreshBounds();
 
     const core::Body& body() const { return _body; }
     const std::vector<std::shared_ptr<const PartInfo>>& parts() const { return _parts; }
     const std::vector<Skip>& skipped() const { return _skipped; }
-    const Surface& surfaceOf(std::uint32_t piece) const { return *_uses[_useOfPiece[piece]].surface; }
+    const DrawableBvh& bvhOf(std::uint32_t piece) const { return *_uses[_useOfPiece[piece]].bvh; }
     /// Whether the body has all that is drawn below the root.
     bool isWhole() const { return _skipped.empty() && !_selection.ownPartOnly && _selection.mask == ~0U; }
     bool mayGrow() const { return _mayGrow; }
@@ -42,11 +47,11 @@ public:
 
 private:
     struct Use {
-        std::shared_ptr<Surface> surface;
+        std::shared_ptr<DrawableBvh> bvh;
         std::uint32_t part;
         std::uint32_t frame;
         std::uint64_t revision = 0;
-        std::uint64_t outlineRevision = 0;
+        std::uint64_t omissionRevision = 0;
     };
 
     /// Pieces are matched across a change of nodes by their mesh, their part and their order.
@@ -55,7 +60,7 @@ private:
     LocalsByIdentity settledLocalsByIdentity() const;
     bool hasSameNodes(const Outline& outline) const;
     void takeInventory(osg::Node& root, Tracking& tracking, const PrimitiveRestart& restart);
-    void refreshSurfaces(Tracking& tracking, bool thoroughly);
+    void refreshBvhs(Tracking& tracking, bool thoroughly);
     void assemble(LocalsByIdentity settled);
     void movePieces(const std::vector<core::Affine>& frames);
 
@@ -63,8 +68,8 @@ private:
     core::LayoutKind _layout;
     Outline _outline; ///< Its node addresses are only compared, never followed.
     std::vector<Use> _uses;
-    /// Trees of drawables that were in use and still exist, so that a switch that flips builds nothing.
-    std::vector<std::shared_ptr<Surface>> _resting;
+    /// BVHs of drawables that were in use and still exist, so that a switch that flips builds nothing.
+    std::vector<std::shared_ptr<DrawableBvh>> _resting;
     std::vector<std::uint32_t> _useOfPiece;
     std::vector<std::shared_ptr<const PartInfo>> _parts;
     std::vector<Skip> _skippedNodes;

@@ -10,6 +10,10 @@
 
 namespace osgcollide {
 
+namespace graph {
+struct PartInfo;
+} // namespace graph
+
 /// The drawables under one nearest named node. A cheap value, which stays readable after the node has gone.
 /// A default Part has an empty name and path, and stands for the whole of a mesh that was made from arrays.
 class OSGCOLLIDE_API Part {
@@ -25,7 +29,7 @@ public:
 
 private:
     friend struct Access;
-    std::shared_ptr<const void> _data;
+    std::shared_ptr<const graph::PartInfo> _data;
 };
 
 /// Something that is drawn, or would be, but is not collided.

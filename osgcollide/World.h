@@ -13,15 +13,16 @@ namespace osgcollide {
 /// Objects, and what touches what among them from step to step.
 ///
 /// An object is a subgraph, which the world follows without keeping it alive, or a Mesh placed by hand. A function
-/// that is given a stale id or a bad pose throws Error and changes nothing. Const functions are safe from several
-/// threads while no other is running.
+/// that is given a stale id, another world's id or a bad pose throws Error and changes nothing. Const functions are
+/// safe from several threads while no other is running. Nodes that have been taken out of the scene may be deleted on
+/// any thread at any time, as OSG's pager does.
 class OSGCOLLIDE_API World : public osg::Referenced {
 public:
     static osg::ref_ptr<World> create(const WorldOptions& options = {});
 
     /// Steps the world once a frame, in the update traversal, after all below `root` has moved. An update callback
     /// that `root` already has must call traverse(). A world is attached to one root at a time, and is not kept
-    /// alive by it.
+    /// alive by it. An update callback may detach, attach or release the world.
     void attach(osg::Node& root);
     void detach();
 
@@ -78,6 +79,7 @@ public:
     std::array<osg::Vec3d, 3> corners(const SurfaceRef& triangle) const;
     /// Moves each vertex of the triangles once, to where `move` sends its world position; writes them back to the
     /// drawables; and refits. Every instance of a drawable changes with it, and its normals are left as they are.
+    /// If `move` throws, or removes or reshapes one of the objects, nothing is written.
     void moveVertices(const std::vector<SurfaceRef>& triangles,
                       const std::function<osg::Vec3d(const osg::Vec3d&)>& move);
 

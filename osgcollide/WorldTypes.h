@@ -9,9 +9,10 @@
 
 namespace osgcollide {
 
-/// Names an object of one world. A default id names none, and that of a removed object is refused.
+/// Names an object of one world. A default id names none. That of a removed object, or of another world's, is refused.
 struct ObjectId {
     std::uint32_t index = 0; ///< Small and dense, for use in arrays. It is given out again after a removal.
+    /// It differs from world to world, so match the objects of two worlds by `index`.
     std::uint32_t generation = 0;
 
     explicit operator bool() const { return generation != 0; }
@@ -56,12 +57,12 @@ struct ObjectOptions {
     /// Two objects are tested against each other if each one's group shares a bit with the other's mask.
     std::uint32_t group = 1;
     std::uint32_t mask = ~0U;
-    /// Its nodes are not watched, so it costs nothing a frame, and it is not tested against other static objects.
+    /// A step does not read its nodes, so it costs nothing a frame, and it is not tested against other static objects.
     /// World::refresh and World::setPose still move it.
     bool isStatic = false;
-    /// Only its pose is watched, not the transforms, switches and vertices below its node.
+    /// A step reads only its pose, not the transforms, switches and vertices below its node.
     bool rigid = false;
-    /// Its way from each step to the next is swept, so that it cannot pass through anything unseen.
+    /// Its motion from each step to the next is swept, so that it cannot pass through anything unseen.
     bool continuous = false;
     /// What lies wholly inside one of its closed parts touches it too.
     bool solid = false;

@@ -1,16 +1,21 @@
 #include "core/broadphase/BroadPhase.h"
 
+#include <utility>
+
 namespace osgcollide::core {
 namespace {
 
-/// So that something which moves in fits does not fall asleep, at the cost of a search, between them.
+/// Falling asleep costs a search of the octree, so a proxy that moves only now and then stays awake between moves.
 constexpr std::uint8_t kCallsAwake = 16;
+/// A fat AABB reaches this many moves ahead, but no more than a few times the box's size, and has a margin all round.
 constexpr double kMovesAhead = 24;
 constexpr double kMostAheadInSizes = 2;
 constexpr double kMarginInSizes = 0.1;
+/// A fat AABB that has become this many times the size of its box draws false pairs, and is made anew.
+constexpr double kMostFatness = 16;
 
-/// With room for the box to go on as it has come from `before`.
-Box withRoom(const Box& box, const Box& before) {
+/// The fat AABB of a box that goes on as it has come from `before`.
+Box fatBoxOf(const Box& box, const Box& before) {
     const double size = box.sizes().maxCoeff();
     Vec3 ahead = kMovesAhead * (box.center() - before.center());
     if (const double far = largestMagnitude(ahead); far > kMostAheadInSizes * size)
@@ -20,16 +25,16 @@ Box withRoom(const Box& box, const Box& before) {
 
 } // namespace
 
-void BroadPhase::set(std::uint32_t id, const Box& box, std::uint32_t attribute, bool fixed) {
+void BroadPhase::set(std::uint32_t id, const Box& box, bool fixed) {
     if (id >= _states.size()) {
         _boxes.resize(id + 1);
-        _roomy.resize(id + 1);
+        _fatBoxes.resize(id + 1);
         _sleepersNear.resize(id + 1);
         _states.resize(id + 1);
     }
     State& state = _states[id];
     const bool empty = box.isEmpty();
-    if (state.present && (empty || attribute != state.attribute)) {
+    if (state.present && empty) {
         _octree.remove(id);
         state.present = false;
         --_presentCount;
@@ -37,13 +42,12 @@ void BroadPhase::set(std::uint32_t id, const Box& box, std::uint32_t attribute, 
     if (empty) return;
 
     if (!state.present) {
-        _octree.insert({_roomy[id] = box, id, attribute});
-        state.attribute = attribute;
+        _octree.insert({_fatBoxes[id] = box, id});
         state.sleepersKnown = false;
         state.present = true;
         ++_presentCount;
-    } else if (!holds(_roomy[id], box) || _roomy[id].sizes().sum() > 16 * box.sizes().sum()) {
-        _octree.move(id, _roomy[id] = withRoom(box, _boxes[id]));
+    } else if (!holds(_fatBoxes[id], box) || _fatBoxes[id].sizes().sum() > kMostFatness * box.sizes().sum()) {
+        _octree.move(id, _fatBoxes[id] = fatBoxOf(box, _boxes[id]));
         state.sleepersKnown = false;
     }
     _boxes[id] = box;
@@ -79,12 +83,24 @@ void BroadPhase::updateAwake() {
 void BroadPhase::findSleepers(std::uint32_t id) {
     _sleepersNear[id].clear();
     _states[id].sleepersKnown = true;
-    _octree.forEachOverlapping(_roomy[id], [&](const LooseOctree::Entry& near) {
+    _octree.forEachOverlapping(_fatBoxes[id], [&](const LooseOctree::Entry& near) {
         if (!_awake.has(near.id)) _sleepersNear[id].push_back(near.id);
     });
 }
 
-void BroadPhase::findPairs(std::vector<IdPair>& pairs) {
+void BroadPhase::findPairs(std::vector<IdPair>& pairs, std::span<Sweep> sweeps) {
+    for (auto& [id, box] : sweeps) {
+        if (!holds(_fatBoxes[id], box)) {
+            _octree.move(id, _fatBoxes[id].extend(grown(box, kMarginInSizes * _boxes[id].sizes().maxCoeff())));
+            _states[id].sleepersKnown = false;
+        }
+        std::swap(_boxes[id], box);
+    }
+    findChangedPairs(pairs);
+    for (auto& [id, box] : sweeps) std::swap(_boxes[id], box);
+}
+
+void BroadPhase::findChangedPairs(std::vector<IdPair>& pairs) {
     pairs.clear();
     updateAwake();
     if (_changed.empty()) return;

@@ -1,27 +1,36 @@
 #pragma once
 
-#include "core/broadphase/NearList.h"
+#include "core/broadphase/VerletList.h"
 
 namespace osgcollide::core {
 
-/// Finds the overlapping pairs among numbered boxes, at a cost that follows the number that change.
+/// Finds the overlapping pairs among numbered AABBs, called proxies, at a cost that follows the number that change.
 ///
-/// All boxes are in the octree, enlarged so that most moves need not touch it. Those that changed lately are *awake*.
-/// A NearList pairs the awake with each other, and each keeps a list of the sleepers near it, from the octree.
+/// Every proxy is in a loose octree under a fat AABB: its own box, enlarged along its last move, so that most moves
+/// leave the octree as it is. A proxy that has changed lately is awake, and the others sleep. A Verlet list pairs the
+/// awake proxies with each other. Each awake proxy also caches the sleepers whose fat AABBs overlap its own, and asks
+/// the octree again when its fat AABB changes or a neighbour falls asleep. Two sleepers are never paired. The
+/// invariant is that a fat AABB always holds its proxy's box, so that no list can miss a pair.
 class BroadPhase {
 public:
-    /// Adds the box or moves it; an empty box takes it out. A `fixed` box goes to sleep at once.
-    void set(std::uint32_t id, const Box& box, std::uint32_t attribute = 0, bool fixed = false);
+    /// A box that holds all that a proxy has passed through, its present box included.
+    struct Sweep {
+        std::uint32_t id;
+        Box box;
+    };
 
-    /// The overlapping pairs of which either box has been set since the last call, each once, the lower id first.
-    void findPairs(std::vector<IdPair>& pairs);
+    /// Adds the proxy or moves it. An empty box takes it out. A `fixed` proxy goes to sleep at once.
+    void set(std::uint32_t id, const Box& box, bool fixed = false);
 
-    /// Its boxes hold the ones that were set, with room to spare.
+    /// The overlapping pairs of which either proxy has been set since the last call, each once, the lower id first.
+    /// For this call only, such a proxy may be given one sweep, which then stands for its box.
+    void findPairs(std::vector<IdPair>& pairs, std::span<Sweep> sweeps = {});
+
+    /// It holds the fat AABBs.
     const LooseOctree& octree() const { return _octree; }
 
 private:
     struct State {
-        std::uint32_t attribute = 0;
         std::uint8_t callsAwake = 0; ///< Counts down to sleep.
         bool present = false;
         bool changed = false;
@@ -30,11 +39,12 @@ private:
 
     void updateAwake();
     void findSleepers(std::uint32_t id);
+    void findChangedPairs(std::vector<IdPair>& pairs);
 
     LooseOctree _octree;
-    NearList _awake;
+    VerletList _awake;
     std::vector<Box> _boxes;
-    std::vector<Box> _roomy; ///< As in the octree.
+    std::vector<Box> _fatBoxes; ///< As in the octree.
     std::vector<std::vector<std::uint32_t>> _sleepersNear;
     std::vector<State> _states;
     std::vector<std::uint32_t> _changed;

@@ -1,15 +1,20 @@
 #include "core/broadphase/LooseOctree.h"
 
 #include <cmath>
+#include <utility>
 
 namespace osgcollide::core {
 namespace {
 
+/// A leaf with more entries than this is split.
 constexpr std::size_t kCrowd = 16;
+/// A centre is rounded by 2^-53 of its magnitude, which is then at most 2^-17 of the smallest cell.
+constexpr double kSmallestRelativeHalf = 0x1p-36;
+/// Ends the splitting of boxes that are all one point at the origin.
+constexpr double kSmallestHalf = 1e-20;
 
-/// Smaller cells than this would be lost in the rounding of their centres.
 double smallestHalf(const Vec3& centre) {
-    return 0x1p-36 * largestMagnitude(centre) + 1e-20;
+    return kSmallestRelativeHalf * largestMagnitude(centre) + kSmallestHalf;
 }
 
 } // namespace
@@ -141,8 +146,8 @@ void LooseOctree::move(std::uint32_t id, const Box& box) {
         cell.entries[home.index].box = box;
         return;
     }
-    const std::uint32_t attribute = take(id).attribute;
-    insert({box, id, attribute});
+    take(id);
+    insert({box, id});
     prune(home.cell);
 }
 

@@ -8,14 +8,17 @@
 
 namespace osgcollide::core {
 
-/// Numbered boxes in an octree of looseness 2: a cell holds boxes that are centred in it and no larger than it, so
-/// they lie within a cube twice its size. The root grows and shrinks to fit, and a cell splits only when crowded.
+/// Numbered AABBs in a loose octree of looseness 2.
+///
+/// A box is kept in one cell only. It goes down toward its centre while it fits the child's loose bounds, a cube of
+/// twice the child's size, so a small box never sticks near the root for lying across a boundary. The invariant is
+/// that the loose bounds of a cell hold every box in it and below it. The root grows and shrinks to fit, and a cell
+/// splits only when it is crowded.
 class LooseOctree {
 public:
     struct Entry {
         Box box;
         std::uint32_t id;
-        std::uint32_t attribute;
     };
 
     /// The id must not be in the tree, and the box must be finite and not empty.
@@ -24,8 +27,8 @@ public:
     void move(std::uint32_t id, const Box& box);
     const Entry& entry(std::uint32_t id) const { return _cells[_homes[id].cell].entries[_homes[id].index]; }
 
-    /// As BoxTree::walk, with `visit` taking an Entry. Cells are taken nearest first; their entries in no order.
-    /// The entries are left to the visitor to bound.
+    /// Calls `visit` with the entries of each cell whose `bound` is finite and no more than `limit`, which the visitor
+    /// may lower. Cells are taken nearest first, and their entries in no order. The visitor tests the entry's own box.
     template <class Bound, class Visit>
     Walk walk(const Bound& bound, const double& limit, const Visit& visit) const {
         return _root == kNoIndex ? Walk::Continue : descend(_cells[_root], bound, limit, visit);
@@ -49,7 +52,7 @@ private:
         std::array<std::uint32_t, 8> children{};
         std::uint32_t childMask = 0;
         std::uint32_t parent = kNoIndex;
-        std::size_t splitAbove = 0; ///< For a cell with no children, the number of entries that it puts up with.
+        std::size_t splitAbove = 0; ///< For a cell with no children, the most entries that it keeps unsplit.
         std::vector<Entry> entries;
 
         Box looseBounds() const { return grown({centre, centre}, 2 * half); }
@@ -94,7 +97,9 @@ private:
         std::uint32_t mask = cell.childMask;
         if (mask == 0) return;
         constexpr std::array<std::uint32_t, 3> kUpperOctants{0xaaU, 0xccU, 0xf0U};
-        const double reach = 0.501 * cell.half; // of each child past the centre, and a little for rounding
+        // A child's loose bounds reach half of `half` past the centre. The rest covers the rounding of the centres.
+        constexpr double kReachInHalves = 0.501;
+        const double reach = kReachInHalves * cell.half;
         for (int axis = 0; axis < 3; ++axis) {
             const double low = box.min()[axis] - cell.centre[axis];
             const double high = box.max()[axis] - cell.centre[axis];

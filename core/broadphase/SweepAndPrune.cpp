@@ -3,6 +3,7 @@
 #include "core/support/SortByKey.h"
 
 #include <bit>
+#include <utility>
 
 namespace osgcollide::core {
 namespace {
@@ -11,8 +12,12 @@ constexpr std::size_t kFewestInSegment = 48;
 constexpr std::size_t kMostSegments = 1024;
 constexpr double kSegmentWidthInBoxes = 3;
 constexpr double kAxisHysteresis = 1.3;
-constexpr std::size_t kMovesPerMember = 3; ///< Beyond this, insertion sort is slower than sorting afresh.
-constexpr std::uint32_t kCallsAfterFailure = 15;
+constexpr std::size_t kMovesPerMember = 3;       ///< Beyond this, insertion sort is slower than sorting afresh.
+constexpr std::uint32_t kCallsAfterFailure = 15; ///< That sort afresh before insertion sort is tried again.
+/// Boxes with no width on an axis count as this share of their spread wide, which keeps the estimate finite.
+constexpr double kLeastWidthInSpreads = 1e-6;
+/// Keeps the divisor above zero when they have no spread either.
+constexpr double kLeastWidth = 1e-300;
 
 /// Rounding never reverses an order, so boxes that overlap in double still do in float.
 float toFloat(double value) {
@@ -48,11 +53,11 @@ void SweepAndPrune::plan(std::span<const Box> boxes) {
         const double size = quantile(sample([axis](const Box& box) { return box.sizes()[axis]; }), 0.5);
         _origin[axis] = quantile(sample([axis](const Box& box) { return box.min()[axis]; }), 0.125);
         const double spread = quantile(_sample, 0.875) - _origin[axis];
-        boxesAcross[axis] = spread / (size + 1e-6 * spread + 1e-300);
+        boxesAcross[axis] = spread / (size + kLeastWidthInSpreads * spread + kLeastWidth);
     }
-    for (const int place : {1, 0, 1}) {
-        if (boxesAcross[_axes[place + 1]] > kAxisHysteresis * boxesAcross[_axes[place]])
-            std::swap(_axes[place], _axes[place + 1]);
+    for (const int rank : {1, 0, 1}) {
+        if (boxesAcross[_axes[rank + 1]] > kAxisHysteresis * boxesAcross[_axes[rank]])
+            std::swap(_axes[rank], _axes[rank + 1]);
     }
 
     const int cut = _axes[1];
@@ -130,10 +135,10 @@ void SweepAndPrune::findPairs(std::span<const Box> boxes, std::vector<IdPair>& p
     _segmentEnds.assign(_segmentStarts.size(), 0);
     for (Member& member : _order) {
         FloatBox& box = _floatBoxes[member.id];
-        for (int place = 0; place < 3; ++place) {
-            const int axis = _axes[place];
-            box.min[place] = toFloat(boxes[member.id].min()[axis] - _origin[axis]);
-            box.max[place] = toFloat(boxes[member.id].max()[axis] - _origin[axis]);
+        for (int rank = 0; rank < 3; ++rank) {
+            const int axis = _axes[rank];
+            box.min[rank] = toFloat(boxes[member.id].min()[axis] - _origin[axis]);
+            box.max[rank] = toFloat(boxes[member.id].max()[axis] - _origin[axis]);
         }
         member.start = box.min[0];
         box.segments = {segmentOf(box.min[1]), segmentOf(box.max[1])};

@@ -7,8 +7,12 @@
 
 namespace osgcollide::core {
 
-/// Segmented sweep-and-prune. One axis is cut into segments that hold equal numbers of boxes, each segment is swept
-/// along a second, and the third is left to the box test. The order along the swept axis is kept between calls.
+/// Segmented sweep-and-prune.
+///
+/// One axis is cut into segments that hold equal numbers of boxes, each segment is swept along a second axis, and the
+/// third is left to the box test. A box is listed in every segment that it reaches, and a pair is reported only by the
+/// segment in which its overlap starts, so it comes once. The order along the swept axis is kept between calls, so
+/// that an insertion sort usually restores it.
 class SweepAndPrune {
 public:
     void add(std::uint32_t id) { _order.push_back({0, id}); }

@@ -10,7 +10,7 @@ namespace osgcollide {
 using graph::toCore;
 using graph::toOsg;
 
-/// The library's own way into the opaque public types.
+/// Unwraps the opaque public types. Only the folder that defines a type's inside reads or changes it.
 struct Access {
     using MeshData = Mesh::Data;
     using WorldState = World::State;
@@ -28,9 +28,7 @@ struct Access {
         part._data = std::move(info);
         return part;
     }
-    static const graph::PartInfo* info(const Part& part) {
-        return static_cast<const graph::PartInfo*>(part._data.get());
-    }
+    static const graph::PartInfo* info(const Part& part) { return part._data.get(); }
 
     static std::any& front(PairCache& cache) { return cache._front; }
 

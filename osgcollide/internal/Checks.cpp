@@ -8,6 +8,9 @@
 namespace osgcollide {
 namespace {
 
+/// The product of three coordinates of this size, as in a determinant, is still finite.
+constexpr double kLargestCoordinate = 1e100;
+
 [[noreturn]] void refuse(std::string_view what, std::string_view cause, double value) {
     std::ostringstream message;
     message << what << ' ' << cause << " (" << value << ')';
@@ -68,9 +71,10 @@ double checkedFinite(double value, std::string_view what) {
 }
 
 core::Vec3 checkedPoint(const osg::Vec3d& point, std::string_view what) {
-    if (graph::toCore(point).cwiseAbs().sum() <= 1e100) return graph::toCore(point);
+    if (graph::toCore(point).cwiseAbs().sum() <= kLargestCoordinate) return graph::toCore(point);
     for (int axis = 0; axis < 3; ++axis) {
-        if (std::abs(checkedFinite(point[axis], what)) > 1e100) refuse(what, "is beyond 1e100", point[axis]);
+        if (std::abs(checkedFinite(point[axis], what)) > kLargestCoordinate)
+            refuse(what, "is beyond 1e100", point[axis]);
     }
     return graph::toCore(point);
 }

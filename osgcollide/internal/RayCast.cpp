@@ -9,7 +9,7 @@ namespace {
 /// Whether `next` is the same passage through the surface as `last`: a neighbour's, or a repeated triangle's.
 bool continues(const FoundCrossing& last, const FoundCrossing& next) {
     const double rounding = core::kLongChainRounding * next.enters;
-    if (next.object != last.object || next.enters > last.leaves + rounding) return false;
+    if (next.body != last.body || next.enters > last.leaves + rounding) return false;
     if (last.onOutline || next.onOutline) return true;
     return next.feature.piece == last.feature.piece && core::withSortedCorners(next.mesh->triangleAt(next.index)) ==
                                                            core::withSortedCorners(last.mesh->triangleAt(last.index));
@@ -38,7 +38,7 @@ std::vector<FoundCrossing> RayCast::all(Source source) const {
         return core::Walk::Continue;
     });
     std::sort(found.begin(), found.end(), [](const FoundCrossing& a, const FoundCrossing& b) {
-        return a.object != b.object ? a.object < b.object : comesBefore(a, b);
+        return a.body != b.body ? a.body < b.body : comesBefore(a, b);
     });
     std::vector<FoundCrossing> crossings;
     for (const FoundCrossing& next : found) {

@@ -1,22 +1,17 @@
 #pragma once
 
-#include "core/body/Body.h"
 #include "core/geometry/Rounding.h"
-#include "core/queries/MeshQueries.h"
+#include "core/scene/SceneQueries.h"
 #include "nodevisitors/Convert.h"
 #include "osgcollide/Ray.h"
 
 namespace osgcollide {
 
-struct FoundCrossing : core::RayCrossing {
-    std::uint32_t object;
-    core::Feature feature;
-    const core::TriangleMesh* mesh;
-    core::LeafOrderIndex index;
-};
+/// The crossings of a lone mesh have body 0.
+using FoundCrossing = core::BodyCrossing;
 
 inline bool comesBefore(const FoundCrossing& a, const FoundCrossing& b) {
-    return std::tie(a.enters, a.object, a.feature) < std::tie(b.enters, b.object, b.feature);
+    return std::tie(a.enters, a.body, a.feature) < std::tie(b.enters, b.body, b.feature);
 }
 
 /// A checked ray, and the ways of collecting its crossings from any source of them.
@@ -30,7 +25,8 @@ public:
     explicit RayCast(const Ray& ray)
         : _query{graph::toCore(ray.origin), graph::toCore(ray.direction), ray.cullBackFaces}, _length(ray.length),
           _speed(ray.direction.length()) {
-        if (!(_speed > 1e-20 && _speed < 1e20 && ray.origin.length2() < 1e200 && _length >= 0)) refuseOrRescale(ray);
+        if (!(_speed > 1 / kFastest && _speed < kFastest && ray.origin.length2() < kFarthestSquared && _length >= 0))
+            refuseOrRescale(ray);
         _limit = _length / _speed * (1 + core::kShortChainRounding);
     }
 
@@ -55,6 +51,11 @@ public:
     RayHit hit(const FoundCrossing& found, const core::Affine& pose) const;
 
 private:
+    /// A direction that is longer than this, or shorter than its inverse, is rescaled, so that no product overflows.
+    static constexpr double kFastest = 1e20;
+    /// The square of the largest coordinate that checkedPoint accepts.
+    static constexpr double kFarthestSquared = 1e200;
+
     void refuseOrRescale(const Ray& ray);
 
     core::RayQuery _query;

@@ -1,6 +1,7 @@
 #include "osgcollide/overlay/Grip.h"
 
-#include "osgcollide/world/WorldState.h"
+#include "nodevisitors/NodePin.h"
+#include "osgcollide/world/WorldControl.h"
 
 #include <osg/MatrixTransform>
 #include <osg/PositionAttitudeTransform>
@@ -24,59 +25,56 @@ void setMatrix(osg::Transform& transform, const osg::Matrixd& matrix) {
     placed.setPosition(rigid.getTrans());
 }
 
-/// The place in the path of a transform that moves this object and no other. One is put in if there is none.
-std::optional<std::size_t> ownTransform(graph::Ancestry& ancestry, osg::NodePath& path, const osg::Node* attached) {
+/// The index in the path of a transform that moves this object and no other. One is put in if there is none.
+std::optional<std::size_t> ownTransform(const World& world, osg::NodePath& path) {
     const auto isShared = [](const osg::Node* node) { return node->getNumParents() > 1; };
-    std::size_t place = path.size() - 1;
-    for (;; --place) {
-        const osg::Transform* transform = path[place]->asTransform();
+    std::size_t index = path.size() - 1;
+    for (;; --index) {
+        const osg::Transform* transform = path[index]->asTransform();
         const bool alone =
-            std::none_of(path.begin() + 1, path.begin() + static_cast<std::ptrdiff_t>(place) + 1, isShared);
-        if (alone && transform && transform != attached &&
+            std::none_of(path.begin() + 1, path.begin() + static_cast<std::ptrdiff_t>(index) + 1, isShared);
+        if (alone && transform && !isAttachedTo(world, transform) &&
             (transform->asMatrixTransform() || transform->asPositionAttitudeTransform()))
-            return place;
-        if (place == 0 || path[place - 1]->asGroup()->getNumChildren() > 1) break;
+            return index;
+        if (index == 0 || path[index - 1]->asGroup()->getNumChildren() > 1) break;
     }
-    place = path.size() - 1;
-    if (place == 0 || std::any_of(path.begin() + 1, path.end() - 1, isShared)) return std::nullopt;
+    index = path.size() - 1;
+    if (index == 0 || std::any_of(path.begin() + 1, path.end() - 1, isShared)) return std::nullopt;
     const osg::ref_ptr<osg::MatrixTransform> inserted = new osg::MatrixTransform;
-    inserted->addChild(path[place]);
-    path[place - 1]->asGroup()->replaceChild(path[place], inserted);
+    inserted->addChild(path[index]);
+    path[index - 1]->asGroup()->replaceChild(path[index], inserted);
     path.insert(path.end() - 1, inserted);
-    ancestry.setPath(path);
-    return place;
+    return index;
 }
 
 } // namespace
 
 void Grip::move(ObjectId object, const osg::Matrixd& change) {
-    ObjectTable& objects = Access::state(_world).objects;
-    Follower* follower = objects.at(object).follower.get();
-    if (!follower) {
+    if (isPlacedByHand(_world, object)) {
         _taken.try_emplace(object, Taken{_world.pose(object), {}, {}});
         return _world.setPose(object, _world.pose(object) * change);
     }
-    osg::NodePath path = follower->ancestry.path();
-    const std::optional<std::size_t> place =
-        path.empty() ? std::nullopt : ownTransform(follower->ancestry, path, objects.root().get());
-    if (!place) return;
-    osg::Transform& transform = *path[*place]->asTransform();
-    if (_taken.try_emplace(object, Taken{matrixOf(transform), &transform, transform.getUpdateCallback()}).second)
-        transform.setUpdateCallback(nullptr);
-    path.resize(*place);
-    const osg::Matrixd above = osg::computeLocalToWorld(path);
-    setMatrix(transform, matrixOf(transform) * above * change * osg::Matrixd::inverse(above));
-    objects.refresh(objects.at(object), false);
+    editPath(_world, object, [&](osg::NodePath& path) {
+        const std::optional<std::size_t> index = ownTransform(_world, path);
+        if (!index) return;
+        osg::Transform& transform = *path[*index]->asTransform();
+        if (_taken.try_emplace(object, Taken{matrixOf(transform), &transform, transform.getUpdateCallback()}).second)
+            transform.setUpdateCallback(nullptr);
+        const osg::Matrixd above =
+            osg::computeLocalToWorld(osg::NodePath(path.begin(), path.begin() + static_cast<std::ptrdiff_t>(*index)));
+        setMatrix(transform, matrixOf(transform) * above * change * osg::Matrixd::inverse(above));
+    });
 }
 
 void Grip::putBack() {
     for (const auto& [object, taken] : std::exchange(_taken, {})) {
-        if (taken.transform.valid()) {
-            setMatrix(*taken.transform, taken.before);
-            taken.transform->addUpdateCallback(taken.animation);
+        if (const graph::NodePin transform(taken.transform); transform.get()) {
+            const graph::ParentsLock lock; // OSG passes both changes on to the parents
+            setMatrix(*transform.get()->asTransform(), taken.before);
+            transform.get()->addUpdateCallback(taken.animation);
         }
         if (!_world.has(object)) continue;
-        if (!Access::state(_world).objects.at(object).follower) _world.setPose(object, taken.before);
+        if (isPlacedByHand(_world, object)) _world.setPose(object, taken.before);
         _world.refresh(object);
         _world.teleport(object);
     }

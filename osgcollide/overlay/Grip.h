@@ -13,8 +13,8 @@ class Grip {
 public:
     explicit Grip(World& world) : _world(world) {}
 
-    /// Follows the object's pose by `change`, in world space. Its transform's own animation is suspended, and one
-    /// that has no transform to itself is given one.
+    /// Applies `change` to the object's pose, in world space. Its transform's own animation is suspended, and an
+    /// object that has no transform to itself is given one.
     void move(ObjectId object, const osg::Matrixd& change);
 
     /// Puts all that was moved back, and lets it be animated again.
@@ -23,7 +23,7 @@ public:
 private:
     struct Taken {
         osg::Matrixd before; ///< Of the transform, or the pose of an object that was placed by hand.
-        osg::observer_ptr<osg::Transform> transform;
+        osg::observer_ptr<osg::Node> transform;
         osg::ref_ptr<osg::Callback> animation;
     };
 

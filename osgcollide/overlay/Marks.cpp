@@ -89,19 +89,20 @@ void Marks::add(GLenum mode, const std::vector<core::Vec3>& points, const core::
     _node->addChild(placed);
 }
 
-void Marks::light(const Object& object, const Part& part, Ink ink) {
-    const std::pair key(object.id, Access::info(part));
-    if (!object.present || std::find(_lit.begin(), _lit.end(), key) != _lit.end()) return;
+void Marks::light(ObjectId object, const Part& part, Ink ink) {
+    const core::PlacedBody& placed = _scene[object.index];
+    const std::pair key(object, Access::info(part));
+    if (!placed.present || std::find(_lit.begin(), _lit.end(), key) != _lit.end()) return;
     _lit.push_back(key);
-    for (std::uint32_t index = 0; index < object.body->pieces().size(); ++index) {
-        const core::Piece& piece = object.body->pieces()[index];
-        if (Access::info(object.part(piece.part)) != key.second) continue;
+    for (std::uint32_t index = 0; index < placed.body->pieces().size(); ++index) {
+        const core::Piece& piece = placed.body->pieces()[index];
+        if (Access::info(partOf(_world, object, piece.part)) != key.second) continue;
         std::vector<core::Triangle> triangles;
         piece.mesh->appendTriangles({}, triangles);
         std::vector<core::Vec3> corners;
         for (const core::Triangle& triangle : triangles)
             corners.insert(corners.end(), triangle.begin(), triangle.end());
-        add(GL_TRIANGLES, corners, piece.mesh->vertexPose(object.piecePose(index)), ink);
+        add(GL_TRIANGLES, corners, piece.mesh->vertexPose(placed.piecePose(index)), ink);
     }
 }
 
@@ -111,10 +112,10 @@ void Marks::lines(std::span<const core::Segment> segments, Ink ink) {
     add(GL_LINES, ends, {}, ink);
 }
 
-void Marks::contact(const core::Vec3& point, const core::Vec3& normal, const Object& a, const Object& b) {
+void Marks::contact(const core::Vec3& point, const core::Vec3& normal, ObjectId a, ObjectId b) {
     add(GL_POINTS, {point}, {}, Ink::Point);
-    if (normal.isZero() || !a.present || !b.present) return;
-    const double length = 0.22 * std::min(a.bounds.sizes().norm(), b.bounds.sizes().norm());
+    if (normal.isZero() || !_scene[a.index].present || !_scene[b.index].present) return;
+    const double length = 0.22 * std::min(_scene[a.index].bounds.sizes().norm(), _scene[b.index].bounds.sizes().norm());
     const core::Vec3 tip = point + length * normal;
     const core::Vec3 side = normal.unitOrthogonal();
     std::vector<core::Segment> arrow{{point, tip}};
@@ -128,21 +129,22 @@ void Marks::clearance(const core::Vec3& from, const core::Vec3& to) {
     add(GL_POINTS, {from, to}, {}, Ink::Point);
 }
 
-void Marks::treeBoxes(const Object& object, unsigned depth) {
-    for (std::uint32_t index = 0; object.present && index < object.body->pieces().size(); ++index) {
-        const core::TriangleMesh& mesh = *object.body->pieces()[index].mesh;
+void Marks::treeBoxes(ObjectId object, unsigned depth) {
+    const core::PlacedBody& placed = _scene[object.index];
+    for (std::uint32_t index = 0; placed.present && index < placed.body->pieces().size(); ++index) {
+        const core::TriangleMesh& mesh = *placed.body->pieces()[index].mesh;
         std::vector<core::Vec3> ends;
         for (const auto& [box, axes] : core::treeBoxesOf(mesh, depth)) {
             const std::size_t first = ends.size();
             appendEdges(box, ends);
             for (core::Vec3& end : std::span(ends).subspan(first)) end = axes * end;
         }
-        add(GL_LINES, ends, mesh.vertexPose(object.piecePose(index)), Ink::TreeBox);
+        add(GL_LINES, ends, mesh.vertexPose(placed.piecePose(index)), Ink::TreeBox);
     }
 }
 
-void Marks::cells(const core::LooseOctree& octree) {
-    for (const core::Box& cell : octree.occupiedCells()) {
+void Marks::cells() {
+    for (const core::Box& cell : _scene.cells()) {
         std::vector<core::Vec3> ends;
         appendEdges(cell, ends);
         add(GL_LINES, ends, {}, Ink::OctreeCell);

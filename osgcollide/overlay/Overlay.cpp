@@ -2,7 +2,7 @@
 
 #include "osgcollide/overlay/Hud.h"
 #include "osgcollide/overlay/Survey.h"
-#include "osgcollide/world/WorldState.h"
+#include "osgcollide/world/WorldControl.h"
 
 #include <osg/MatrixTransform>
 #include <osgGA/EventVisitor>
@@ -17,9 +17,9 @@ public:
     Display(World& world, const OverlayOptions& options) : _world(&world), _options(options), _controls(world) {
         _root->addChild(_inWorld);
         if (options.hud) _root->addChild(_hud.node());
-        Access::state(world).listeners.push_back(this);
+        addListener(world, *this);
     }
-    ~Display() override { std::erase(Access::state(*_world).listeners, this); }
+    ~Display() override { removeListener(*_world, *this); }
     Display(const Display&) = delete;
     Display& operator=(const Display&) = delete;
 
@@ -56,8 +56,8 @@ public:
     /// A world that is attached above the overlay steps after this, and calls frameEnded itself.
     void update(const osg::NodePath& path) {
         _inWorld->setMatrix(osg::computeWorldToLocal(path));
-        const osg::Node* attached = Access::state(*_world).objects.root().get();
-        if (std::find(path.begin(), path.end(), attached) == path.end()) frameEnded();
+        if (std::none_of(path.begin(), path.end(), [&](const osg::Node* node) { return isAttachedTo(*_world, node); }))
+            frameEnded();
     }
 
     void handle(osgGA::EventVisitor& visitor) {

@@ -3,7 +3,6 @@
 #include "core/queries/Contacts.h"
 #include "core/queries/Overlaps.h"
 #include "osgcollide/overlay/Marks.h"
-#include "osgcollide/world/WorldState.h"
 
 #include <iomanip>
 #include <sstream>
@@ -22,26 +21,20 @@ std::string labelOf(const std::string& name, ObjectId id, const Part& part) {
            (part.path().empty() ? "" : ": " + part.path());
 }
 
-std::string labelOf(const Object& object, const Part& part) {
-    return labelOf(object.options.name, object.id, part);
-}
-
 class Surveyor {
 public:
-    explicit Surveyor(const World& world) : _world(world), _objects(Access::state(world).objects) {
-        _text << std::fixed;
-    }
+    explicit Surveyor(const World& world) : _world(world), _marks(world) { _text << std::fixed; }
 
     void picked(const SurfaceRef& surface) {
-        const Object& object = _objects.at(surface.object);
+        const ObjectId object = surface.object;
         _marks.light(object, surface.part, Ink::PickedPart);
-        _text << "\n\npicked  " << labelOf(object, surface.part);
+        _text << "\n\npicked  " << nameOf(object, surface.part);
         const std::optional<WorldClosestPoints> nearest =
-            _world.nearest(object.id, core::kInfinity, {.mask = object.options.mask});
+            _world.nearest(object, core::kInfinity, {.mask = _world.options(object).mask});
         if (!nearest) return;
         _marks.clearance(toCore(nearest->pointA), toCore(nearest->pointB));
         _text << "\n  clearance " << std::setprecision(3) << nearest->distance << " to "
-              << labelOf(_objects.at(nearest->b.object), nearest->b.part);
+              << nameOf(nearest->b.object, nearest->b.part);
     }
 
     void contacts() {
@@ -49,7 +42,7 @@ public:
         _text << "\n\ntouching" << (pairs.empty() ? ": nothing" : "");
         for (const ObjectPair& pair : std::span(pairs).first(std::min(pairs.size(), kMostMarkedPairs))) {
             if (_world.has(pair.a) && _world.has(pair.b) && _world.isPresent(pair.a) && _world.isPresent(pair.b))
-                contact(_objects.at(pair.a), _objects.at(pair.b));
+                contact(pair.a, pair.b);
         }
         if (_contactLines > kMostContactLines) _text << "\n  and " << _contactLines - kMostContactLines << " more";
     }
@@ -68,41 +61,45 @@ public:
             if (time - event.time > kFlashTime || event.closingSpeed == 0) continue;
             if (!_world.has(event.a.object) || !_world.has(event.b.object)) continue;
             for (const EventSide* side : {&event.a, &event.b})
-                _marks.light(_objects.at(side->object), side->part, Ink::TouchingPart);
+                _marks.light(side->object, side->part, Ink::TouchingPart);
             if (std::binary_search(_world.touchingPairs().begin(), _world.touchingPairs().end(),
                                    ObjectPair{event.a.object, event.b.object}))
                 continue;
-            _marks.contact(toCore(event.point), toCore(event.normal), _objects.at(event.a.object),
-                           _objects.at(event.b.object));
+            _marks.contact(toCore(event.point), toCore(event.normal), event.a.object, event.b.object);
         }
     }
 
     void structures(const Choices& choices) {
-        if (choices.octree) _marks.cells(_objects.broadPhase().octree());
+        if (choices.octree) _marks.cells();
         if (choices.treeDepth == 0) return;
         _text << "\n\ntree boxes at depth " << choices.treeDepth;
-        for (const Object& object : _objects.all()) {
-            if (!choices.picked || choices.picked->object == object.id) _marks.treeBoxes(object, choices.treeDepth);
+        for (const ObjectId object : _world.objects()) {
+            if (!choices.picked || choices.picked->object == object) _marks.treeBoxes(object, choices.treeDepth);
         }
     }
 
     Survey finish() const { return {_marks.node(), _text.str()}; }
 
 private:
-    void line(const Object& a, const Object& b, const core::Parts& parts, const char* relation) {
-        _marks.light(a, a.part(parts.first), Ink::TouchingPart);
-        _marks.light(b, b.part(parts.second), Ink::TouchingPart);
-        if (++_contactLines <= kMostContactLines)
-            _text << "\n  " << labelOf(a, a.part(parts.first)) << relation << labelOf(b, b.part(parts.second));
+    std::string nameOf(ObjectId object, const Part& part) const {
+        return labelOf(_world.options(object).name, object, part);
     }
 
-    void contact(const Object& a, const Object& b) {
-        const core::BodyPair bodies = bodiesOf(a, b);
+    void line(ObjectId a, ObjectId b, const core::Parts& parts, const char* relation) {
+        const Part partA = partOf(_world, a, parts.first);
+        const Part partB = partOf(_world, b, parts.second);
+        _marks.light(a, partA, Ink::TouchingPart);
+        _marks.light(b, partB, Ink::TouchingPart);
+        if (++_contactLines <= kMostContactLines) _text << "\n  " << nameOf(a, partA) << relation << nameOf(b, partB);
+    }
+
+    void contact(ObjectId a, ObjectId b) {
+        const core::BodyPair bodies = core::bodiesOf(sceneOf(_world)[a.index], sceneOf(_world)[b.index]);
         core::Overlaps overlaps = core::Overlaps::of(bodies, [](const core::PiecePair& /*pieces*/) { return true; });
         if (overlaps.pairs.empty()) {
-            if (const auto inside = a.options.solid ? core::enclosedCorner(bodies, true) : std::nullopt)
+            if (const auto inside = _world.options(a).solid ? core::enclosedCorner(bodies, true) : std::nullopt)
                 line(a, b, inside->features.parts(), "  holds  ");
-            if (const auto inside = b.options.solid ? core::enclosedCorner(bodies, false) : std::nullopt)
+            if (const auto inside = _world.options(b).solid ? core::enclosedCorner(bodies, false) : std::nullopt)
                 line(a, b, inside->features.parts(), "  is in  ");
             return;
         }
@@ -121,7 +118,6 @@ private:
     }
 
     const World& _world;
-    const ObjectTable& _objects;
     Marks _marks;
     std::ostringstream _text;
     std::size_t _contactLines = 0;

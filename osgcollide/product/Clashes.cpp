@@ -1,4 +1,3 @@
-#include "core/support/SortByKey.h"
 #include "osgcollide/internal/Checks.h"
 #include "osgcollide/product/ProductState.h"
 
@@ -8,8 +7,8 @@ namespace {
 /// How many pairs of parts are worth a thread.
 constexpr std::size_t kClashGrain = 4;
 
-std::optional<Clash> clashOf(const Object& a, const Object& b, double clearance) {
-    const core::BodyPair bodies = bodiesOf(a, b);
+std::optional<Clash> clashOf(const Access::ProductState& product, ComponentId a, ComponentId b, double clearance) {
+    const core::BodyPair bodies = product.bodiesOf(a, b);
     core::BodyWitness witness;
     std::optional<core::BodyNearest> nearest = core::nearestPoints(bodies, clearance, witness);
     Clash::Type type = nearest && nearest->distance == 0 ? Clash::Type::Touch : Clash::Type::Near;
@@ -18,37 +17,16 @@ std::optional<Clash> clashOf(const Object& a, const Object& b, double clearance)
         if (!nearest) nearest = core::nearestPoints(bodies, core::kInfinity, witness);
     }
     if (!nearest) return std::nullopt;
-    return Clash{type,
-                 a.options.attribute,
-                 b.options.attribute,
-                 nearest->distance,
-                 toOsg(nearest->points.onA),
-                 toOsg(nearest->points.onB)};
+    return Clash{type, a, b, nearest->distance, toOsg(nearest->points.onA), toOsg(nearest->points.onB)};
 }
 
 } // namespace
 
 std::vector<std::pair<ComponentId, ComponentId>> Product::clashCandidates(double clearance) const {
-    checkedSize(clearance, "the clearance");
-    const Access::WorldState& world = _state->worldState();
-
-    // The parts were added in their order.
-    core::SweepAndPrune sweep;
-    std::vector<core::Box> reaches;
-    for (const Object& part : world.objects.all()) {
-        sweep.add(part.id.index);
-        reaches.push_back(core::grown(part.bounds, clearance / 2));
-    }
-    std::vector<core::IdPair> pairs;
-    sweep.findPairs(reaches, pairs);
-    for (core::IdPair& pair : pairs) pair = {std::min(pair.a, pair.b), std::max(pair.a, pair.b)};
-    std::vector<core::IdPair> scratch;
-    core::sortByKey(pairs, scratch, [](const core::IdPair& pair) { return std::uint64_t{pair.a} << 32U | pair.b; });
-
+    const std::vector<core::IdPair> pairs = _state->scene().pairsWithin(checkedSize(clearance, "the clearance"));
     std::vector<std::pair<ComponentId, ComponentId>> parts;
     parts.reserve(pairs.size());
-    for (const auto& [a, b] : pairs)
-        parts.emplace_back(world.objects[a].options.attribute, world.objects[b].options.attribute);
+    for (const auto& [a, b] : pairs) parts.emplace_back(_state->partOf(a), _state->partOf(b));
     return parts;
 }
 
@@ -58,14 +36,13 @@ std::optional<Clash> Product::clash(ComponentId a, ComponentId b, double clearan
             throw Error("'" + breakdown()[component].name + "' is no part: it has no triangles of its own");
     }
     if (a == b) throw Error("'" + breakdown()[a].name + "' is given as both parts of a pair");
-    return clashOf(_state->objectOf(std::min(a, b)), _state->objectOf(std::max(a, b)),
-                   checkedSize(clearance, "the clearance"));
+    return clashOf(*_state, std::min(a, b), std::max(a, b), checkedSize(clearance, "the clearance"));
 }
 
 std::vector<Clash> Product::clashes(double clearance) const {
     const std::vector<std::pair<ComponentId, ComponentId>> pairs = clashCandidates(clearance);
     std::vector<std::optional<Clash>> found(pairs.size());
-    _state->worldState().workers.forEach(pairs.size(), kClashGrain, [&](std::size_t index) {
+    _state->workers().forEach(pairs.size(), kClashGrain, [&](std::size_t index) {
         found[index] = clash(pairs[index].first, pairs[index].second, clearance);
     });
     std::vector<Clash> clashes;

@@ -7,14 +7,14 @@ core::Affine PairWatch::relative(const core::Affine& offset) const {
 }
 
 core::BodyPair PairWatch::bodiesAt(const core::Affine& offset) const {
-    return {*_product.objectOf(_by).body, offset * _product[_by].home, *_product.objectOf(_other).body,
-            _product[_other].offset * _product[_other].home};
+    return {*_product.bodyOf(_by).body, offset * _product[_by].home, *_product.bodyOf(_other).body,
+            _product.bodyOf(_other).pose};
 }
 
 std::array<core::MovingBody, 2> PairWatch::bodiesAlong(const Stretch& stretch) const {
-    const core::Affine otherPose = _product[_other].offset * _product[_other].home;
-    return {{{*_product.objectOf(_by).body, stretch.offset.carrying(_product[_by].home)},
-             {*_product.objectOf(_other).body, otherPose, otherPose}}};
+    const core::Affine otherPose = _product.bodyOf(_other).pose;
+    return {{{*_product.bodyOf(_by).body, stretch.offset.carrying(_product[_by].home)},
+             {*_product.bodyOf(_other).body, otherPose, otherPose}}};
 }
 
 bool PairWatch::isWithin(const core::Affine& offset, double distance) {
@@ -22,11 +22,10 @@ bool PairWatch::isWithin(const core::Affine& offset, double distance) {
 }
 
 void PairWatch::findSeat(const core::Affine& offset) {
-    const double touching = _product.worldState().options.sweep.tolerance;
+    const double touching = SweepOptions().tolerance;
     if (isWithin(_product[_other].offset, touching)) {
-        _seat =
-            std::make_unique<Seat>(*_product.objectOf(_by).body, _product[_by].home, *_product.objectOf(_other).body,
-                                   _product[_other].home, _limits.tolerance, _limits.returnReach);
+        _seat = std::make_unique<Seat>(*_product.bodyOf(_by).body, _product[_by].home, *_product.bodyOf(_other).body,
+                                       _product[_other].home, _limits.tolerance, _limits.returnReach);
         _standing.seated = isWithin(offset, _limits.tolerance);
     }
 }
@@ -56,8 +55,7 @@ std::optional<PairWatch::Contact> PairWatch::firstContact(const Stretch& stretch
     if (!_standing.struck && staysBeyond(stretch, _standing.near ? 0 : _limits.clearance)) return std::nullopt;
 
     const auto [moving, still] = bodiesAlong(stretch);
-    const std::optional<core::BodyImpact> impact =
-        core::timeOfImpact(moving, still, _product.worldState().options.sweep.tolerance, until);
+    const std::optional<core::BodyImpact> impact = core::timeOfImpact(moving, still, SweepOptions().tolerance, until);
     if (!impact) return std::nullopt;
     const bool reseats = _seat && _seat->isReturning(relative(stretch.offset.at(impact->time)));
     return Contact{impact->time, impact->closingSpeed, impact->point, impact->normal, reseats, impact};

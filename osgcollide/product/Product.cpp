@@ -11,7 +11,7 @@ namespace {
 
 /// Visits the parts of `a` and of `b` that may be within `limit` of each other. The visitor may lower `limit`.
 core::Walk walkParts(const Access::ProductState& product, ComponentId a, ComponentId b, const double& limit,
-                     core::FunctionRef<core::Walk(const Object&, const Object&)> visit) {
+                     core::FunctionRef<core::Walk(ComponentId, ComponentId)> visit) {
     const Breakdown& breakdown = product.breakdown();
     if (a == b) throw Error("'" + breakdown[a].name + "' is given as both components of a pair");
     const bool aIsInB = breakdown.isIn(a, b);
@@ -19,19 +19,20 @@ core::Walk walkParts(const Access::ProductState& product, ComponentId a, Compone
     std::vector<std::pair<double, ComponentId>> nearestFirst;
     for (const ComponentId part : product.partsOf(a, true)) {
         if (aIsInB || !breakdown.isIn(part, b))
-            nearestFirst.emplace_back(product.objectOf(part).bounds.exteriorDistance(product[b].bounds), part);
+            nearestFirst.emplace_back(product.bodyOf(part).bounds.exteriorDistance(product[b].bounds), part);
     }
     std::sort(nearestFirst.begin(), nearestFirst.end());
 
+    const auto isOfB = [&](core::BodyId body) {
+        const ComponentId other = product.partOf(body);
+        return breakdown.isIn(other, b) && !(aIsInB && breakdown.isIn(other, a));
+    };
     for (const auto& [least, part] : nearestFirst) {
         if (least > limit) break;
-        const Object& own = product.objectOf(part);
-        const auto bound = [&](const core::Box& box) { return box.exteriorDistance(own.bounds); };
-        const core::Walk end = product.worldState().walkObjects({}, bound, limit, [&](const Object& other) {
-            const ComponentId otherPart = other.options.attribute;
-            return breakdown.isIn(otherPart, b) && !(aIsInB && breakdown.isIn(otherPart, a)) ? visit(own, other)
-                                                                                             : core::Walk::Continue;
-        });
+        const ComponentId own = part;
+        const auto gapTo = [&](const core::Box& box) { return box.exteriorDistance(product.bodyOf(own).bounds); };
+        const core::Walk end = product.scene().walk(
+            gapTo, limit, isOfB, [&](core::BodyId body) { return visit(own, product.partOf(body)); });
         if (end == core::Walk::Stop) return end;
     }
     return core::Walk::Continue;
@@ -107,24 +108,27 @@ osg::BoundingBoxd Product::bounds(ComponentId component) const {
 }
 
 bool Product::intersects(ComponentId a, ComponentId b) const {
-    return walkParts(*_state, a, b, 0, [&](const Object& own, const Object& other) {
-               return world().intersects(own.id, other.id) ? core::Walk::Stop : core::Walk::Continue;
+    const core::Workers::Use use(_state->workers());
+    return walkParts(*_state, a, b, 0, [&](ComponentId own, ComponentId other) {
+               core::BodyWitness witness;
+               return core::bodiesMeet(_state->bodiesOf(own, other), witness) ? core::Walk::Stop : core::Walk::Continue;
            }) == core::Walk::Stop;
 }
 
 WorldClosestPoints Product::closestPoints(ComponentId a, ComponentId b) const {
     double limit = core::kInfinity;
-    std::optional<ObjectPair> best;
-    walkParts(*_state, a, b, limit, [&](const Object& own, const Object& other) {
+    std::optional<std::pair<ComponentId, ComponentId>> best;
+    walkParts(*_state, a, b, limit, [&](ComponentId own, ComponentId other) {
         core::BodyWitness witness;
-        const std::optional<core::BodyNearest> found = core::nearestPoints(bodiesOf(own, other), limit, witness);
-        if (found && (!best || found->distance < limit || ObjectPair{own.id, other.id} < *best)) {
-            best = {own.id, other.id};
+        const std::optional<core::BodyNearest> found =
+            core::nearestPoints(_state->bodiesOf(own, other), limit, witness);
+        if (found && (!best || found->distance < limit || std::pair(own, other) < *best)) {
+            best = {own, other};
             limit = found->distance;
         }
         return core::Walk::Continue;
     });
-    return best ? world().closestPoints(best->a, best->b) : WorldClosestPoints();
+    return best ? world().closestPoints(object(best->first), object(best->second)) : WorldClosestPoints();
 }
 
 } // namespace osgcollide

@@ -2,6 +2,7 @@
 
 #include "osgcollide/internal/Checks.h"
 #include "osgcollide/product/BreakdownData.h"
+#include "osgcollide/world/WorldControl.h"
 
 namespace osgcollide {
 namespace {
@@ -69,15 +70,18 @@ void insertTransforms(std::vector<Source>& sources, const osg::NodePath& top) {
 } // namespace
 
 core::Affine checkedOffset(const osg::Matrixd& offset) {
+    // A rotation that has passed through floats is orthonormal only to a few times 6e-8.
+    constexpr double kRigidRounding = 1e-6;
     core::Affine rigid = checkedPose(offset, "the offset");
-    if (!rigid.linear.isUnitary(1e-6) || rigid.linear.determinant() < 0)
+    if (!rigid.linear.isUnitary(kRigidRounding) || rigid.linear.determinant() < 0)
         throw Error("the offset must be rigid, but it scales, shears or mirrors");
     return rigid;
 }
 
 Product::State::State(const LoadedScene& loaded, bool converted, const ProductOptions& options)
-    : _world(World::create({.threads = options.threads})) {
-    const core::Workers::Use use(worldState().workers);
+    : _workers(core::Workers::upTo(options.threads)),
+      _world(createWorldOver({_bodies, &_bodies->scene}, {.threads = options.threads})) {
+    const core::Workers::Use use(_workers);
     const std::vector<SceneObject>& objects = loaded.scene.objects;
     Access::BreakdownData whole;
     if (objects.size() != 1) {
@@ -124,17 +128,54 @@ Product::State::State(const LoadedScene& loaded, bool converted, const ProductOp
                 .isStatic = true, .attribute = first + static_cast<ComponentId>(index), .mesh = own.meshOptions};
             const bool ownsNext =
                 index + 1 < sources.size() && !sources[index + 1].path.empty() && sources[index + 1].owner == index;
-            placement.object = Access::state(*_world).objects.add(path, false, partOptions, ownsNext);
-            placement.home = worldState().objects.at(placement.object).pose;
+            adopt(first + static_cast<ComponentId>(index), addPart(*_world, path, partOptions, ownsNext));
             placement.chordError = chordErrorOf(known.imported, pose);
         }
     }
-    if (_world->objects().empty()) throw Error("the product has no parts: all its triangles are ignored");
+    if (_partOfBody.empty()) throw Error("the product has no parts: all its triangles are ignored");
     _breakdown = std::move(whole).finish();
 
     std::vector<ComponentId> membersFirst;
     carry(0, {}, membersFirst);
     for (const ComponentId component : membersFirst) measure(component);
+}
+
+/// The world gives its objects the indices 0, 1, 2 and so on, since none is ever removed.
+void Product::State::adopt(ComponentId part, ObjectId object) {
+    Placement& own = _placements[part];
+    const core::PlacedBody& placed = scene()[object.index];
+    own.object = object;
+    own.home = placed.pose;
+    std::vector<core::Affine>& chain = _bodies->chains.emplace_back(placed.chain.size() + 1);
+    std::copy(placed.chain.begin(), placed.chain.end(), chain.begin() + 1);
+    _bodies->scene.setChain(object.index, chain);
+    _partOfBody.push_back(part);
+}
+
+void Product::State::pushPose(ComponentId part) {
+    const Placement& own = _placements[part];
+    std::vector<core::Affine>& chain = _bodies->chains[own.object.index];
+    chain.front() = own.offset;
+    _bodies->scene.setChain(own.object.index, chain);
+    _bodies->scene.move(own.object.index, own.offset * own.home);
+    if (own.offset == core::Affine()) {
+        _displaced.erase(part);
+    } else {
+        _displaced.insert(part);
+    }
+}
+
+void Product::State::forEachPartIn(const core::Box& box, core::FunctionRef<void(ComponentId)> visit) const {
+    scene().forEachInBox(box, [&](core::BodyId body) { visit(partOf(body)); });
+}
+
+void Product::State::forEachPartAssembledIn(const core::Box& box, core::FunctionRef<void(ComponentId)> visit) const {
+    forEachPartIn(box, [&](ComponentId part) {
+        if (!_displaced.contains(part)) visit(part);
+    });
+    for (const ComponentId part : _displaced) {
+        if (core::overlap(box, _placements[part].home(bodyOf(part).body->bounds()))) visit(part);
+    }
 }
 
 const Placement& Product::State::operator[](ComponentId component) const {
@@ -172,7 +213,7 @@ void Product::State::setTransform(ComponentId component) {
 
 void Product::State::measure(ComponentId component) {
     Placement& own = _placements[component];
-    own.bounds = own.object ? objectOf(component).bounds : core::Box();
+    own.bounds = own.object ? bodyOf(component).bounds : core::Box();
     for (const ComponentId member : breakdown()[component].members) own.bounds.extend(_placements[member].bounds);
 }
 
@@ -188,9 +229,8 @@ void Product::State::move(ComponentId component, const std::optional<core::Affin
         setTransform(one);
         for (const ComponentId owned : _placements[one].owned) setTransform(owned);
     }
-    ObjectTable& objects = Access::state(*_world).objects;
     for (const ComponentId one : moved) {
-        if (_placements[one].object) objects.refresh(objects.at(_placements[one].object), false);
+        if (_placements[one].object) pushPose(one);
         measure(one);
     }
     for (ComponentId above = component; above != 0;) measure(above = breakdown()[above].assembly);

@@ -17,7 +17,7 @@ Watch::Watch(const Access::ProductState& product, ComponentId component, const R
       _offset(product[component].offset) {
     if (_parts.empty())
         throw Error("'" + product.breakdown()[component].name + "' has no parts to move: they are ignored or detached");
-    for (const ComponentId part : _parts) _bounds.extend(product[part].home(product.objectOf(part).body->bounds()));
+    for (const ComponentId part : _parts) _bounds.extend(product[part].home(product.bodyOf(part).body->bounds()));
 
     const double clearance = checkedSize(options.clearance, "the clearance");
     const double tolerance = checkedSize(options.tolerance, "the tolerance");
@@ -35,17 +35,16 @@ PairWatch& Watch::pairOf(ComponentId by, ComponentId other) {
 
 void Watch::findSeats() {
     std::vector<PairWatch*> candidates;
-    for (const Object& object : _product.worldState().objects.all()) {
-        const ComponentId other = object.options.attribute;
-        const core::Box home = core::grown(_product[other].home(object.body->bounds()), _limits.tolerance);
-        if (!core::overlap(home, _bounds) || std::binary_search(_parts.begin(), _parts.end(), other)) continue;
+    _product.forEachPartAssembledIn(core::grown(_bounds, 2 * _limits.tolerance), [&](ComponentId other) {
+        const core::Box home =
+            core::grown(_product[other].home(_product.bodyOf(other).body->bounds()), _limits.tolerance);
+        if (std::binary_search(_parts.begin(), _parts.end(), other)) return;
         for (const ComponentId part : _parts) {
-            if (core::overlap(home, _product[part].home(_product.objectOf(part).body->bounds())))
+            if (core::overlap(home, _product[part].home(_product.bodyOf(part).body->bounds())))
                 candidates.push_back(&pairOf(part, other));
         }
-    }
-    _product.worldState().workers.forEach(candidates.size(), 1,
-                                          [&](std::size_t index) { candidates[index]->findSeat(_offset); });
+    });
+    _product.workers().forEach(candidates.size(), 1, [&](std::size_t index) { candidates[index]->findSeat(_offset); });
     for (const PairWatch* pair : candidates) {
         if (pair->standing().seated) _alarms.seat(pair->by(), pair->other());
     }
@@ -65,21 +64,18 @@ std::vector<PairWatch*> Watch::pairsAlong(const Stretch& stretch) {
     const double reach = _limits.clearance + _limits.tolerance;
     const double bend = stretch.offset.bendOf(_bounds);
     const core::Box whole = core::grown(stretch.offset.sweptBounds(_bounds), reach);
-    std::vector<const Object*> others;
-    _product.worldState().objects.broadPhase().octree().forEachOverlapping(
-        whole, [&](const core::LooseOctree::Entry& entry) {
-            if (core::overlap(whole, _product.objectOf(entry.attribute).bounds) &&
-                !std::binary_search(_parts.begin(), _parts.end(), entry.attribute))
-                others.push_back(&_product.objectOf(entry.attribute));
-        });
+    std::vector<ComponentId> others;
+    _product.forEachPartIn(whole, [&](ComponentId other) {
+        if (!std::binary_search(_parts.begin(), _parts.end(), other)) others.push_back(other);
+    });
     for (std::size_t index = 0; index < _parts.size() && !others.empty(); ++index) {
         const ComponentId part = _parts[index];
-        const core::Box own = _product.objectOf(part).body->bounds();
+        const core::Box own = _product.bodyOf(part).body->bounds();
         const core::Box way = core::grown(
             (stretch.start * _product[part].home)(own).merged((stretch.end * _product[part].home)(own)), reach + bend);
-        for (const Object* other : others) {
-            if (!core::overlap(way, other->bounds)) continue;
-            PairWatch& pair = pairOf(part, other->options.attribute);
+        for (const ComponentId other : others) {
+            if (!core::overlap(way, _product.bodyOf(other).bounds)) continue;
+            PairWatch& pair = pairOf(part, other);
             if (pair.standing() == Standing()) pairs.push_back(&pair);
         }
     }

@@ -1,52 +1,35 @@
 #pragma once
 
-#include "core/body/BodyPair.h"
-#include "core/body/MovingBody.h"
 #include "nodevisitors/Ancestry.h"
 #include "nodevisitors/Subgraph.h"
-#include "osgcollide/internal/Access.h"
+#include "osgcollide/WorldTypes.h"
 
 namespace osgcollide {
 
-/// What ties an object to the scene graph.
-struct Follower {
+/// What ties an object to the scene graph: the path above its node, and the body that is made from the nodes below.
+struct GraphBinding {
     graph::Ancestry ancestry;
     graph::Subgraph subgraph;
 };
 
+/// What a world knows of an object besides its placed body, which the world's core::Scene holds under `id.index`.
 struct Object {
-    ObjectId id; ///< Its generation outlives it, for the next object in its place.
+    ObjectId id; ///< It is kept after a removal, so that the next object with this index gets a later generation.
     bool alive = false;
-    bool present = false;
-    bool changed = false; ///< Since the last step.
-    bool jumped = false;  ///< Since the last step: it did not travel from `settledPose`.
-    const core::Body* body = nullptr;
-    std::unique_ptr<Follower> follower; ///< Null if placed by hand.
-    core::Affine pose;
-    core::Affine settledPose;      ///< At the last step.
-    core::Box bounds;              ///< In the world; empty while it is absent.
-    std::vector<ObjectId> ignored; ///< Sorted.
-    Mesh mesh;                     ///< If placed by hand.
+    std::unique_ptr<GraphBinding> binding; ///< Null if placed by hand.
+    std::vector<ObjectId> ignored;         ///< Sorted.
+    Mesh mesh;                             ///< If placed by hand.
     ObjectOptions options;
 
-    bool isWatched() const { return follower && !options.isStatic; }
-    /// A mirror that comes or goes is a jump too.
-    bool hasJumped() const { return jumped || (changed && !core::Motion::joinable(settledPose, pose)); }
-    bool passes(const QueryFilter& filter) const { return (options.group & filter.mask) != 0 && id != filter.exclude; }
+    /// Whether each step reads its nodes.
+    bool isSynced() const { return binding && !options.isStatic; }
     bool isTestedAgainst(const Object& other) const;
-
-    /// Its way since the last step; standing still if it has jumped, or if not `timePassed`.
-    core::MovingBody moving(bool timePassed) const;
 
     Part part(std::uint32_t index) const;
     SurfaceRef surface(const core::Feature& feature) const;
-    core::Affine piecePose(std::uint32_t piece) const { return pose * body->pieces()[piece].local; }
 
     /// For messages.
     std::string label() const;
 };
-
-/// Objects in the graph are composed from their nearest common ancestor, so that flush ones stay flush as it turns.
-core::BodyPair bodiesOf(const Object& a, const Object& b);
 
 } // namespace osgcollide

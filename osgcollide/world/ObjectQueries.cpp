@@ -9,15 +9,17 @@ namespace {
 
 class TwoObjects {
 public:
-    TwoObjects(const Object& a, const Object& b) : _a(a), _b(b) {}
-    TwoObjects(const ObjectTable& objects, ObjectId a, ObjectId b) : TwoObjects(objects.at(a), objects.at(b)) {
+    TwoObjects(const ObjectTable& objects, ObjectId a, ObjectId b)
+        : _scene(objects.scene()), _a(objects.at(a)), _b(objects.at(b)) {
         if (a == b) throw Error(_a.label() + " is given as both objects of a pair");
     }
 
     /// An absent object is an empty one.
     core::BodyPair bodies() const {
         static const core::Body nothing;
-        return _a.present && _b.present ? bodiesOf(_a, _b) : core::BodyPair(nothing, {}, nothing, {});
+        const core::PlacedBody& a = _scene[_a.id.index];
+        const core::PlacedBody& b = _scene[_b.id.index];
+        return a.present && b.present ? core::bodiesOf(a, b) : core::BodyPair(nothing, {}, nothing, {});
     }
 
     PartPair parts(const core::Parts& indices) const { return {_a.part(indices.first), _b.part(indices.second)}; }
@@ -28,20 +30,16 @@ public:
     }
 
 private:
+    const core::Scene& _scene;
     const Object& _a;
     const Object& _b;
 };
 
-/// Visits the other objects that may be within `limit` of `own`, nearest first.
-void walkNeighbours(const Access::WorldState& state, const Object& own, const QueryFilter& filter, const double& limit,
-                    core::FunctionRef<void(const Object&)> visit) {
-    if (!own.present) return;
-    state.walkObjects(
-        filter, [&](const core::Box& box) { return box.exteriorDistance(own.bounds); }, limit,
-        [&](const Object& other) {
-            if (&other != &own) visit(other);
-            return core::Walk::Continue;
-        });
+template <class WorldResult, class Answer>
+std::optional<WorldResult> resultAgainst(const ObjectTable& objects, ObjectId own,
+                                         const std::optional<core::WithBody<Answer>>& found) {
+    if (!found) return std::nullopt;
+    return TwoObjects(objects, own, objects[found->body].id).result<WorldResult>(found->answer);
 }
 
 } // namespace
@@ -88,50 +86,30 @@ std::vector<WorldContact> World::contactRegions(ObjectId a, ObjectId b) const {
 }
 
 std::optional<WorldClosestPoints> World::nearest(ObjectId object, double maxDistance, const QueryFilter& filter) const {
-    const Object& own = _state->objects.at(object);
-    double limit = checkedLength(maxDistance, "the greatest distance");
-    std::optional<WorldClosestPoints> best;
-    walkNeighbours(*_state, own, filter, limit, [&](const Object& other) {
-        core::BodyWitness witness;
-        const std::optional<core::BodyNearest> found = core::nearestPoints(bodiesOf(own, other), limit, witness);
-        if (!found || (best && found->distance == limit && best->b.object < other.id)) return;
-        best = TwoObjects(own, other).result<WorldClosestPoints>(*found);
-        limit = found->distance;
-    });
-    return best;
+    const ObjectTable& objects = _state->objects;
+    const core::BodyId own = objects.at(object).id.index;
+    const double limit = checkedLength(maxDistance, "the greatest distance");
+    return resultAgainst<WorldClosestPoints>(
+        objects, object, core::nearestBody(objects.scene(), own, limit, objects.checkedFilter(filter)));
 }
 
 std::vector<ObjectId> World::objectsWithin(ObjectId object, double distance, const QueryFilter& filter) const {
-    const Object& own = _state->objects.at(object);
-    std::vector<ObjectId> found;
-    walkNeighbours(*_state, own, filter, checkedLength(distance, "the distance"), [&](const Object& other) {
-        if (core::BodyWitness witness; core::bodiesWithin(bodiesOf(own, other), distance, witness))
-            found.push_back(other.id);
-    });
-    std::sort(found.begin(), found.end());
-    return found;
+    const ObjectTable& objects = _state->objects;
+    const core::BodyId own = objects.at(object).id.index;
+    checkedLength(distance, "the distance");
+    return objects.idsOf(core::bodiesNear(objects.scene(), own, distance, objects.checkedFilter(filter)));
 }
 
 std::optional<WorldImpact> World::firstImpact(ObjectId object, const osg::Matrixd& to,
                                               const QueryFilter& filter) const {
-    const Object& own = _state->objects.at(object);
+    const ObjectTable& objects = _state->objects;
+    const core::Affine& start = objects.bodyAt(object).pose;
     const core::Affine end = checkedPose(to, "the end of the sweep");
-    checkJoinable(own.pose, end, "the sweep");
-    if (!own.present) return std::nullopt;
-    const core::MovingBody moving(*own.body, own.pose, end);
+    checkJoinable(start, end, "the sweep");
     const double tolerance = _state->options.sweep.tolerance;
-    const core::Box way = core::grown(moving.sweptBounds(), tolerance);
-    std::optional<WorldImpact> best;
-    _state->walkObjects(
-        filter, [&](const core::Box& box) { return core::overlap(box, way) ? 0 : core::kInfinity; }, 0.0,
-        [&](const Object& other) {
-            const auto impact =
-                &other == &own ? std::nullopt : core::firstImpact(moving, other.moving(false), tolerance);
-            if (impact && (!best || std::tie(impact->time, other.id) < std::tie(best->time, best->b.object)))
-                best = TwoObjects(own, other).result<WorldImpact>(*impact);
-            return core::Walk::Continue;
-        });
-    return best;
+    return resultAgainst<WorldImpact>(
+        objects, object,
+        core::firstImpactOf(objects.scene(), object.index, end, tolerance, objects.checkedFilter(filter)));
 }
 
 } // namespace osgcollide

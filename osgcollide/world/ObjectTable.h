@@ -1,21 +1,34 @@
 #pragma once
 
-#include "core/broadphase/BroadPhase.h"
+#include "core/scene/SceneQueries.h"
+#include "osgcollide/world/Generations.h"
 #include "osgcollide/world/Object.h"
+
+#include <utility>
 
 namespace osgcollide {
 
-/// A world's objects, kept up with the scene graph and with the broad phase.
+/// A world's objects. It reads their nodes, and pushes their bodies and poses into a core::Scene, in which an object's
+/// index is its BodyId.
 class ObjectTable {
 public:
-    /// These throw for an id that is stale.
+    /// These throw for an id that is null, stale or another world's.
     const Object& at(ObjectId id) const;
     Object& at(ObjectId id) { return const_cast<Object&>(std::as_const(*this).at(id)); }
+    const core::PlacedBody& bodyAt(ObjectId id) const { return scene()[at(id).id.index]; }
 
     bool has(ObjectId id) const {
         return id.index < _objects.size() && _objects[id.index].alive && _objects[id.index].id == id;
     }
+    /// Throws if the filter excludes another world's object. One that has been removed excludes nothing.
+    core::BodyFilter checkedFilter(const QueryFilter& filter) const {
+        if (has(filter.exclude)) return {filter.mask, filter.exclude.index};
+        if (filter.exclude) refuseIfForeign(filter.exclude);
+        return {filter.mask};
+    }
+
     const Object& operator[](std::uint32_t index) const { return _objects[index]; }
+    std::vector<ObjectId> idsOf(std::span<const core::BodyId> bodies) const;
     std::span<const Object> all() const { return _objects; }
     std::size_t size() const { return _objects.size() - _free.size(); }
     /// Rises when an object comes or goes, and when something comes to be left out of one, or no longer is.
@@ -26,44 +39,46 @@ public:
     const osg::observer_ptr<osg::Node>& root() const { return _root; }
     void setRoot(osg::Node* root) { _root = root; }
 
-    ObjectId add(const osg::NodePath& path, bool followsMoves, const ObjectOptions& options, bool ownPartOnly = false);
+    core::Scene& scene() { return *_scene; }
+    const core::Scene& scene() const { return *_scene; }
+    /// For a table with no objects yet: it is to keep their bodies in this empty scene.
+    void useScene(std::shared_ptr<core::Scene> scene) { _scene = std::move(scene); }
+
+    ObjectId add(const graph::ObservedPath& path, bool followsMoves, const ObjectOptions& options,
+                 bool ownPartOnly = false);
     ObjectId add(const Mesh& mesh, const core::Affine& pose, const ObjectOptions& options);
     void remove(Object& object);
     void setOptions(Object& object, const ObjectOptions& options);
     void setIgnored(Object& a, Object& b, bool ignored);
     void setMesh(Object& object, Mesh mesh);
 
-    /// After anything about the object has changed: updates its bounds, and has its pairs tested in the next step.
-    void noteChange(Object& object);
+    /// After anything about the object has changed: tells the scene, which has its pairs tested in the next step.
+    void noteChange(const Object& object);
 
-    /// Reads all of an object's nodes now; as Subgraph::refresh.
+    /// Reads all of an object's nodes now, as Subgraph::refresh does.
     void refresh(Object& object, bool thoroughly);
-    /// Reads the graph for all objects that are watched. Returns how many drawables have changed since the last call.
-    std::size_t watch();
-
-    /// Indices of the objects that have changed since the last `settle`. Some may have been removed since.
-    std::span<const std::uint32_t> changed() const { return _changed; }
+    /// Reads the nodes of all objects that are not static. Returns how many drawables have changed since the last call.
+    std::size_t syncWithGraph();
     /// Makes the present state the start of the next step.
     void settle();
 
-    core::BroadPhase& broadPhase() { return _broadPhase; }
-    const core::BroadPhase& broadPhase() const { return _broadPhase; }
-
 private:
+    void refuseIfForeign(ObjectId id) const;
     Object& create(const ObjectOptions& options);
-    void follow(Object& object, bool below, bool thoroughly);
+    void push(const Object& object, const core::Affine& pose);
+    void sync(Object& object, bool below, bool thoroughly, graph::PinnedTop& top);
     void catchUpInstances();
 
     std::vector<Object> _objects;
     std::vector<std::uint32_t> _free;
-    std::vector<std::uint32_t> _changed;
-    std::vector<std::uint32_t> _watched;
-    bool _watchedIsStale = false;
+    std::vector<std::uint32_t> _synced;
+    bool _syncedIsStale = false;
     std::size_t _continuousCount = 0;
     std::uint64_t _revision = 0;
+    Generations _generations;
     osg::observer_ptr<osg::Node> _root;
     graph::Tracking _tracking;
-    core::BroadPhase _broadPhase;
+    std::shared_ptr<core::Scene> _scene = std::make_shared<core::Scene>();
 };
 
 } // namespace osgcollide

@@ -2,20 +2,30 @@
 
 #include "core/queries/Contacts.h"
 #include "core/queries/Impacts.h"
+#include "osgcollide/internal/Access.h"
 
 namespace osgcollide {
 namespace {
 
 /// An impact this late in a step, of surfaces that are apart at its end, is left for the next step to begin.
+/// They are only within the sweep's tolerance, so a Begin and an End now would be followed by another Begin.
 constexpr double kLastMoment = 1 - 1e-8;
 
 using core::Parts;
 
+/// Finds the events of two objects in one step.
+///
+/// The pair is tested exactly at the step's end, and that is compared with the contacts that have begun. For a
+/// continuous object, a contact that has not begun is also looked for along the motion, which gives the time of impact
+/// and finds what was passed through. The invariant is that the events leave open just the contacts that stand at the
+/// step's end.
 class PairTester {
 public:
-    PairTester(const Object& a, const Object& b, const StepSpan& span, std::span<const ContactEvent> begun,
-               std::vector<ContactEvent>& events)
-        : _a(a), _b(b), _span(span), _begun(begun), _events(events), _bodies(bodiesOf(a, b)) {}
+    PairTester(const ObjectTable& objects, const core::IdPair& pair, const StepSpan& span,
+               std::span<const ContactEvent> begun, std::vector<ContactEvent>& events)
+        : _a(objects[pair.a]), _b(objects[pair.b]), _placedA(objects.scene()[pair.a]),
+          _placedB(objects.scene()[pair.b]), _span(span), _begun(begun), _events(events),
+          _bodies(core::bodiesOf(_placedA, _placedB)) {}
 
     void testAsWholes(core::BodyWitness& witness) {
         const bool meet = core::bodiesMeet(_bodies, witness);
@@ -27,7 +37,7 @@ public:
             return;
         }
         if (isSwept()) {
-            if (const auto impact = core::firstImpact(_a.moving(true), _b.moving(true), _span.sweepTolerance))
+            if (const auto impact = core::firstImpact(_placedA.moving(), _placedB.moving(), _span.sweepTolerance))
                 return addImpact(*impact, touching);
         }
         if (meet && !addArrival(witness)) addContact(core::wholeContact(_bodies).value());
@@ -48,7 +58,7 @@ public:
         };
         if (isSwept()) {
             for (const core::BodyImpact& impact :
-                 core::partImpacts(_a.moving(true), _b.moving(true), _span.sweepTolerance, isNew)) {
+                 core::partImpacts(_placedA.moving(), _placedB.moving(), _span.sweepTolerance, isNew)) {
                 addImpact(impact, std::erase(touching, impact.features.parts()) > 0);
             }
         }
@@ -63,18 +73,18 @@ public:
     }
 
 private:
-    bool travelled() const { return _span.timePassed() && !_a.hasJumped() && !_b.hasJumped(); }
+    bool travelled() const { return _span.timePassed() && !_placedA.hasJumped() && !_placedB.hasJumped(); }
     bool isSwept() const { return (_a.options.continuous || _b.options.continuous) && travelled(); }
 
-    /// For objects that have run into each other: the normal where they first touched says more of the blow than the
-    /// way out of their overlap does, and takes far less work. Returns false if they did not get here by moving.
+    /// For objects that have run into each other: the normal where they first touched describes the impact better than
+    /// the direction of least penetration does, and is far cheaper. Returns false if they did not get here by moving.
     bool addArrival(const core::BodyWitness& witness) {
         if (!travelled()) return false;
         const std::vector<Parts> touching =
             _bodies.isOfSinglePieces() ? std::vector{_bodies.parts({0, 0})} : core::meetingParts(_bodies);
-        const core::MovingBody movingA = _a.moving(true);
+        const core::MovingBody movingA = _placedA.moving();
         const std::optional<core::BodyImpact> impact =
-            core::firstImpactAmong(movingA, _b.moving(true), _span.sweepTolerance, touching);
+            core::firstImpactAmong(movingA, _placedB.moving(), _span.sweepTolerance, touching);
         if (!impact || impact->time == 0) return false;
 
         const core::BodyNearest now = core::firstMeeting(_bodies, witness, impact->features.parts()).value();
@@ -116,9 +126,9 @@ private:
         event.normal = toOsg(contact.normal);
         event.depth = contact.depth;
         if (!_span.timePassed()) return;
-        event.closingSpeed =
-            core::closingSpeed(_a.moving(true), _b.moving(true), contact.features, 1, contact.point, contact.normal) /
-            (_span.end - _span.start);
+        event.closingSpeed = core::closingSpeed(_placedA.moving(), _placedB.moving(), contact.features, 1,
+                                                contact.point, contact.normal) /
+                             (_span.end - _span.start);
     }
 
     void addImpact(const core::BodyImpact& impact, bool stillTouching) {
@@ -132,6 +142,8 @@ private:
 
     const Object& _a;
     const Object& _b;
+    const core::PlacedBody& _placedA;
+    const core::PlacedBody& _placedB;
     const StepSpan& _span;
     std::span<const ContactEvent> _begun;
     std::vector<ContactEvent>& _events;
@@ -140,10 +152,10 @@ private:
 
 } // namespace
 
-void testPair(const Object& a, const Object& b, const StepSpan& span, std::span<const ContactEvent> begun,
-              core::BodyWitness& witness, std::vector<ContactEvent>& events) {
-    PairTester tester(a, b, span, begun, events);
-    if (a.options.partEvents || b.options.partEvents) {
+void testPair(const ObjectTable& objects, const core::IdPair& pair, const StepSpan& span,
+              std::span<const ContactEvent> begun, core::BodyWitness& witness, std::vector<ContactEvent>& events) {
+    PairTester tester(objects, pair, span, begun, events);
+    if (objects[pair.a].options.partEvents || objects[pair.b].options.partEvents) {
         tester.testByParts();
     } else {
         tester.testAsWholes(witness);

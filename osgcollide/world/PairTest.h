@@ -1,6 +1,7 @@
 #pragma once
 
-#include "osgcollide/world/Object.h"
+#include "core/queries/BodyQueries.h"
+#include "osgcollide/world/ObjectTable.h"
 
 namespace osgcollide {
 
@@ -15,8 +16,8 @@ struct StepSpan {
 
 /// Appends the events of two objects for one step, in their order. `begun` holds their contacts from before. It
 /// changes nothing but `witness` and `events`, so pairs can be tested on any thread.
-void testPair(const Object& a, const Object& b, const StepSpan& span, std::span<const ContactEvent> begun,
-              core::BodyWitness& witness, std::vector<ContactEvent>& events);
+void testPair(const ObjectTable& objects, const core::IdPair& pair, const StepSpan& span,
+              std::span<const ContactEvent> begun, core::BodyWitness& witness, std::vector<ContactEvent>& events);
 
 ContactEvent endOf(ContactEvent begin, double time);
 

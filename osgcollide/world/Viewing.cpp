@@ -10,7 +10,7 @@
 namespace osgcollide {
 namespace {
 
-/// Which of a group's children the octree can answer for.
+/// Which of a group's children are wholly collided objects, whose bounds in the scene can decide whether to draw them.
 struct ChildMap {
     std::uint64_t revision;
     std::vector<const osg::Node*> children;
@@ -21,8 +21,9 @@ struct ChildMap {
         : revision(objects.revision()), childOfObject(objects.all().size(), core::kNoIndex) {
         std::vector<bool> isObject(group.getNumChildren());
         for (const Object& object : objects.all()) {
-            if (!object.present || !object.follower || !object.follower->subgraph.isWhole()) continue;
-            if (const std::optional<unsigned> child = object.follower->ancestry.placeIn(group))
+            if (!objects.scene().isPresent(object.id.index) || !object.binding || !object.binding->subgraph.isWhole())
+                continue;
+            if (const std::optional<unsigned> child = object.binding->ancestry.childIndexIn(group))
                 isObject[childOfObject[object.id.index] = *child] = true;
         }
         for (unsigned child = 0; child < group.getNumChildren(); ++child) {
@@ -40,6 +41,8 @@ struct ChildMap {
     }
 };
 
+/// Draws the children whose objects the broad phase finds in the view frustum, and every child that it cannot answer
+/// for, in the group's own order. The map from objects to children is kept until the objects or the children change.
 class OctreeCullCallback : public osg::NodeCallback {
 public:
     explicit OctreeCullCallback(const World& world) : _world(&world) {}
@@ -57,18 +60,20 @@ public:
         const std::shared_ptr<const ChildMap> map = mapOf(state.objects, *group);
         const core::Volume frustum = frustumOf(*visitor->asCullVisitor());
         std::vector<std::uint32_t> drawn = map->others;
-        state.objects.broadPhase().octree().walk(
-            [&](const core::Box& box) { return frustum.mayTouch({}, box) ? 0 : core::kInfinity; }, 0.0,
-            [&](const core::LooseOctree::Entry& entry) {
-                if (map->childOfObject[entry.id] != core::kNoIndex &&
-                    frustum.mayTouch({}, state.objects[entry.id].bounds))
-                    drawn.push_back(map->childOfObject[entry.id]);
+        const auto inView = [&](const core::Box& box) { return frustum.mayTouch({}, box) ? 0 : core::kInfinity; };
+        state.objects.scene().walk(
+            inView, 0.0, [&](core::BodyId id) { return map->childOfObject[id] != core::kNoIndex; },
+            [&](core::BodyId id) {
+                drawn.push_back(map->childOfObject[id]);
                 return core::Walk::Continue;
             });
 
         std::sort(drawn.begin(), drawn.end());
         drawn.erase(std::unique(drawn.begin(), drawn.end()), drawn.end());
-        for (const std::uint32_t child : drawn) group->getChild(child)->accept(*visitor);
+        // A child's own callback may remove children, or this callback, so no member is used from here on.
+        for (const std::uint32_t child : drawn) {
+            if (child < group->getNumChildren()) group->getChild(child)->accept(*visitor);
+        }
     }
 
 private:

@@ -11,8 +11,13 @@ std::string labelOf(const osg::Node& node) {
     return node.getName().empty() ? "the node" : "node '" + node.getName() + "'";
 }
 
+bool isChildOf(const osg::Node& node, const osg::Node* parent) {
+    const graph::ParentsLock lock;
+    return std::find(node.getParents().rbegin(), node.getParents().rend(), parent) != node.getParents().rend();
+}
+
 Object& placedByHand(Object& object) {
-    if (object.follower) throw Error(object.label() + " follows the scene graph: change its nodes instead");
+    if (object.binding) throw Error(object.label() + " follows the scene graph: change its nodes instead");
     return object;
 }
 
@@ -29,20 +34,34 @@ osg::ref_ptr<World> World::create(const WorldOptions& options) {
     return new World(options);
 }
 
+/// The callbacks that run below ours may detach the world, attach it again or release it. Our callback outlives that,
+/// and so decides only afterwards whether it still has a step to make.
 void World::attach(osg::Node& root) {
     detach();
-    _state->callback = new graph::AfterUpdateCallback([weak = osg::observer_ptr<World>(this)](double time) {
+    const auto afterUpdate = [weak = osg::observer_ptr<World>(this),
+                              attachment = ++_state->attachments](const osg::Node* node, const osg::FrameStamp* stamp) {
         osg::ref_ptr<World> world;
-        if (!weak.lock(world)) return;
-        world->step(time);
-        for (StepListener* listener : world->_state->listeners) listener->frameEnded();
-    });
+        if (!weak.lock(world) || !isAttachedTo(*world, node)) return;
+        State& state = *world->_state;
+        // The callback of a later attachment to the same node has run inside this one.
+        if (attachment != state.attachments && state.lastFrame) return;
+        // A node with several parents is updated once for each.
+        const std::pair frame(stamp ? stamp->getFrameNumber() : 0, stamp ? stamp->getSimulationTime() : 0);
+        if (std::exchange(state.lastFrame, frame) == frame && stamp) return;
+        world->step(frame.second);
+        for (StepListener* listener : state.listeners) listener->frameEnded();
+    };
+    _state->callback = new graph::AfterUpdateCallback(afterUpdate);
+    _state->lastFrame.reset();
     _state->objects.setRoot(&root);
     root.addUpdateCallback(_state->callback);
 }
 
 void World::detach() {
-    if (osg::ref_ptr<osg::Node> root; _state->objects.root().lock(root)) root->removeUpdateCallback(_state->callback);
+    if (const graph::NodePin root(_state->objects.root()); root.get()) {
+        const graph::ParentsLock lock; // OSG tells the root's parents that it needs no more updates
+        root.get()->removeUpdateCallback(_state->callback);
+    }
     _state->objects.setRoot(nullptr);
     _state->callback = nullptr;
 }
@@ -70,7 +89,7 @@ const FrameStatistics& World::statistics() const {
 ObjectId World::add(osg::Node& node, const ObjectOptions& options) {
     const core::Workers::Use use(_state->workers);
 
-    const std::vector<osg::NodePath> paths = graph::pathsTo(node, _state->objects.root().get());
+    const std::vector<graph::ObservedPath> paths = graph::pathsTo(node, _state->objects.root().get());
     if (paths.size() > 1)
         throw Error(labelOf(node) + " is reached by several paths: add the one that is meant, as an osg::NodePath");
     return _state->objects.add(paths.front(), true, options);
@@ -82,8 +101,7 @@ ObjectId World::add(const osg::NodePath& path, const ObjectOptions& options) {
     if (path.empty() || std::find(path.begin(), path.end(), nullptr) != path.end())
         throw Error("the node path is empty or holds a null node");
     for (std::size_t index = 1; index < path.size(); ++index) {
-        const osg::Node::ParentList& parents = std::as_const(*path[index]).getParents();
-        if (std::find(parents.rbegin(), parents.rend(), path[index - 1]) == parents.rend()) {
+        if (!isChildOf(*path[index], path[index - 1])) {
             throw Error(labelOf(*path[index]) + ", at place " + std::to_string(index) +
                         " of the path, is no child of the node before it");
         }
@@ -91,7 +109,7 @@ ObjectId World::add(const osg::NodePath& path, const ObjectOptions& options) {
     // A path from picking starts at the viewer's camera, whose view is no part of the scene.
     const auto camera = std::find_if(std::next(path.rbegin()), path.rend(),
                                      [](const osg::Node* node) { return node->asCamera() != nullptr; });
-    return _state->objects.add(osg::NodePath(camera.base(), path.end()), false, options);
+    return _state->objects.add(graph::ObservedPath::of(osg::NodePath(camera.base(), path.end())), false, options);
 }
 
 ObjectId World::add(const Mesh& mesh, const osg::Matrixd& pose, const ObjectOptions& options) {
@@ -102,7 +120,7 @@ ObjectId World::add(const Mesh& mesh, const osg::Matrixd& pose, const ObjectOpti
 
 void World::remove(ObjectId object) {
     Object& removed = _state->objects.at(object);
-    _state->stepper.endTouchesOf(object.index);
+    _state->stepper.endContactsOf(object.index);
     _state->objects.remove(removed);
 }
 
@@ -131,15 +149,14 @@ void World::ignorePair(ObjectId a, ObjectId b, bool ignored) {
 }
 
 osg::Matrixd World::pose(ObjectId object) const {
-    return toOsg(_state->objects.at(object).pose);
+    return toOsg(_state->objects.bodyAt(object).pose);
 }
 
 void World::setPose(ObjectId object, const osg::Matrixd& pose) {
-    Object& moved = placedByHand(_state->objects.at(object));
+    placedByHand(_state->objects.at(object));
     const core::Affine placed = checkedPose(pose, "the pose");
-    if (placed == moved.pose) return;
-    moved.pose = placed;
-    _state->objects.noteChange(moved);
+    core::Scene& scene = _state->objects.scene();
+    if (placed != scene[object.index].pose) scene.move(object.index, placed);
 }
 
 void World::setMesh(ObjectId object, const Mesh& mesh) {
@@ -147,9 +164,7 @@ void World::setMesh(ObjectId object, const Mesh& mesh) {
 }
 
 void World::teleport(ObjectId object) {
-    Object& jumping = _state->objects.at(object);
-    jumping.jumped = true;
-    _state->objects.noteChange(jumping);
+    _state->objects.scene().teleport(_state->objects.at(object).id.index);
 }
 
 void World::refresh(ObjectId object) {
@@ -159,17 +174,17 @@ void World::refresh(ObjectId object) {
 }
 
 bool World::isPresent(ObjectId object) const {
-    return _state->objects.at(object).present;
+    return _state->objects.bodyAt(object).present;
 }
 
 osg::BoundingBoxd World::bounds(ObjectId object) const {
-    return toOsg(_state->objects.at(object).bounds);
+    return toOsg(_state->objects.bodyAt(object).bounds);
 }
 
 std::vector<Part> World::parts(ObjectId object) const {
     const Object& owner = _state->objects.at(object);
     std::vector<std::uint32_t> indices;
-    for (const core::Piece& piece : owner.body->pieces()) indices.push_back(piece.part);
+    for (const core::Piece& piece : _state->objects.bodyAt(object).body->pieces()) indices.push_back(piece.part);
     std::sort(indices.begin(), indices.end());
     indices.erase(std::unique(indices.begin(), indices.end()), indices.end());
     std::vector<Part> found(indices.size());
@@ -180,9 +195,9 @@ std::vector<Part> World::parts(ObjectId object) const {
 
 std::vector<Skipped> World::skipped(ObjectId object) const {
     const Object& owner = _state->objects.at(object);
-    if (!owner.follower) return owner.mesh.skipped();
-    const graph::Omission ofWhole = owner.follower->ancestry.omission();
-    return toPublic(ofWhole == graph::Omission::None ? owner.follower->subgraph.skipped()
+    if (!owner.binding) return owner.mesh.skipped();
+    const graph::Omission ofWhole = owner.binding->ancestry.omission();
+    return toPublic(ofWhole == graph::Omission::None ? owner.binding->subgraph.skipped()
                                                      : std::vector<graph::Skip>{{"", {ofWhole, 1}}});
 }
 

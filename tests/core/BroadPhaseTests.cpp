@@ -94,7 +94,7 @@ TEST_SUITE("core") {
             for (int frame = 0; frame < 30; ++frame) {
                 for (const std::uint32_t id : crowd.stir(0.5)) {
                     const bool present = !crowd.boxes[id].isEmpty();
-                    if (!held[id]) octree.insert({crowd.boxes[id], id, id + 7});
+                    if (!held[id]) octree.insert({crowd.boxes[id], id});
                     if (held[id] && present) octree.move(id, crowd.boxes[id]);
                     if (!present) octree.remove(id);
                     held[id] = present;
@@ -103,8 +103,8 @@ TEST_SUITE("core") {
                 const Box query = core::grown(crowd.anyBox(), 4);
                 std::vector<std::uint32_t> found;
                 std::vector<std::uint32_t> expected;
-                octree.forEachOverlapping(
-                    query, [&](const core::LooseOctree::Entry& entry) { found.push_back(entry.attribute - 7); });
+                octree.forEachOverlapping(query,
+                                          [&](const core::LooseOctree::Entry& entry) { found.push_back(entry.id); });
                 std::sort(found.begin(), found.end());
                 for (std::uint32_t id = 0; id < held.size(); ++id) {
                     if (crowd.boxes[id].intersects(query)) expected.push_back(id);
@@ -120,10 +120,10 @@ TEST_SUITE("core") {
 
     TEST_CASE("the octree splits only crowded cells, and one huge box does not stop it") {
         core::LooseOctree octree;
-        octree.insert({core::grown({core::Vec3::Zero(), core::Vec3::Zero()}, 5e4), 0, 0});
+        octree.insert({core::grown({core::Vec3::Zero(), core::Vec3::Zero()}, 5e4), 0});
         for (std::uint32_t id = 1; id < 8000; ++id) {
             const core::Vec3 corner = 3 * Eigen::Vector3<std::uint32_t>(id % 20, id / 20 % 20, id / 400).cast<double>();
-            octree.insert({{corner, corner + core::Vec3::Ones()}, id, 0});
+            octree.insert({{corner, corner + core::Vec3::Ones()}, id});
             if (id == 10) CHECK(octree.cellCount() == 1);
         }
         int tested = 0;
@@ -143,7 +143,7 @@ TEST_SUITE("core") {
                     // Long quiet spells put most boxes to sleep.
                     const std::vector<std::uint32_t> changed =
                         frame >= 50 ? crowd.glide() : crowd.stir(frame < 5 || frame > 46 ? 1 : 0.02);
-                    for (const std::uint32_t id : changed) broadPhase.set(id, crowd.boxes[id], 0, id % 5 == 0);
+                    for (const std::uint32_t id : changed) broadPhase.set(id, crowd.boxes[id], id % 5 == 0);
                     broadPhase.findPairs(found);
                     std::sort(found.begin(), found.end());
                     const auto isChanged = [&](std::uint32_t id) {
@@ -156,6 +156,32 @@ TEST_SUITE("core") {
                 CHECK(total > 500);
             }
         });
+    }
+
+    TEST_CASE("a sweep stands for its box in one call, and in no later one") {
+        for (BoxCrowd& crowd : crowds()) {
+            core::BroadPhase broadPhase;
+            Random random(6);
+            std::vector<IdPair> found;
+            for (int frame = 0; frame < 60; ++frame) {
+                const std::vector<std::uint32_t> changed =
+                    frame >= 40 ? crowd.glide() : crowd.stir(frame < 3 ? 1 : 0.02);
+                BoxCrowd swept = crowd;
+                std::vector<core::BroadPhase::Sweep> sweeps;
+                for (const std::uint32_t id : changed) {
+                    broadPhase.set(id, crowd.boxes[id], id % 5 == 0);
+                    if (crowd.boxes[id].isEmpty() || !random.chance(0.3)) continue;
+                    const core::Vec3 start = crowd.boxes[id].center() + graph::toCore(random.point(8));
+                    sweeps.push_back({id, swept.boxes[id].extend(start)});
+                }
+                broadPhase.findPairs(found, sweeps);
+                std::sort(found.begin(), found.end());
+                REQUIRE((found == swept.overlapping([&](const IdPair& pair) {
+                    return std::binary_search(changed.begin(), changed.end(), pair.a) ||
+                           std::binary_search(changed.begin(), changed.end(), pair.b);
+                })));
+            }
+        }
     }
 }
 

@@ -96,9 +96,13 @@ TEST_SUITE("product") {
         const auto checkAt = [&](const std::string& name, const osg::Vec3d& middle) {
             CAPTURE(name);
             CHECK(near(product->world().bounds(product->object(id(name))).center(), middle, 1e-7));
+            int matches = 0;
             for (const PartSummary& drawn : inspect(product->node()).parts) {
-                if (drawn.part.path() == name) CHECK(near(drawn.bounds.center(), middle, 1e-7));
+                if (drawn.part.path() != name) continue;
+                ++matches;
+                CHECK(near(drawn.bounds.center(), middle, 1e-7));
             }
+            CHECK(matches == 1);
         };
 
         CHECK((product->intersects(id("engine"), id("body")) && !product->intersects(id("flap"), 0)));
@@ -119,6 +123,30 @@ TEST_SUITE("product") {
         checkAt("body/flap", {0, 2, 0});
         CHECK(product->intersects(id("engine"), id("body")));
         CHECK(inspect(*model).bounds == inspect(product->node()).bounds);
+    }
+
+    TEST_CASE("flush parts stay flush wherever their assembly is taken, in a world that outlives the product too") {
+        const Scratch scratch;
+        const osg::ref_ptr<osg::Node> model = placed(
+            group({placed(cube().geometry(), at(0.25, 0, 0), "lower"),
+                   placed(cube().geometry(), at(0.5, 0, 1), "upper"), placed(cube().geometry(), at(9, 0, 0), "aside")}),
+            osg::Matrixd::rotate(0.3, osg::Vec3d(1, 2, 3)));
+        osg::ref_ptr<Product> product = Product::create(
+            *model, scratch.write("a.xml", "<product><assembly name='stack'><part name='lower'/><part name='upper'/>"
+                                           "</assembly></product>"));
+        const ComponentId lower = product->breakdown().find("lower");
+        const ComponentId upper = product->breakdown().find("upper");
+        const std::array objects{product->object(lower), product->object(upper)};
+        const osg::ref_ptr<const World> world = &product->world();
+        Random random(2);
+        for (int move = 0; move < 100; ++move) {
+            product->setOffset(product->breakdown().find("stack"), random.rigidPose(6e6));
+            REQUIRE(product->intersects(lower, upper));
+            const Sphere aroundUpper{world->bounds(objects[1]).center(), 0.6};
+            REQUIRE(world->firstTriangle(aroundUpper, {.exclude = objects[0]}).value().attribute == upper);
+        }
+        product = nullptr;
+        CHECK(world->intersects(objects[0], objects[1]));
     }
 
     TEST_CASE("clashes match brute force") {

@@ -48,8 +48,8 @@ public:
         std::shuffle(_parts.begin(), _parts.end(), _random);
         _plain.emplace(core::grown(bounds, 1));
         for (std::uint32_t id = 0; id < _parts.size(); ++id) {
-            _loose.insert({_parts[id].box, id, 0});
-            _plain->insert({_parts[id].box, id, 0});
+            _loose.insert({_parts[id].box, id});
+            _plain->insert({_parts[id].box, id});
         }
     }
 

@@ -33,7 +33,7 @@ public:
         _homes[cell->entries[index].id].second = index;
         cell->entries.pop_back();
         while (cell->parent && !cell->bounds.contains(box)) cell = cell->parent;
-        place(cell, {box, id, 0});
+        place(cell, {box, id});
     }
 
     template <class Bound, class Visit>

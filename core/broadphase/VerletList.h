@@ -5,9 +5,13 @@
 
 namespace osgcollide::core {
 
-/// The pairs among moving boxes. Sweep-and-prune is run on the room that each will need for the next few calls, and
-/// its pairs serve until then. A box that leaves its room early is a *stray*, and is looked up in the octree.
-class NearList {
+/// The overlapping pairs among moving proxies, by a Verlet list.
+///
+/// Each member gets a fat AABB, with a skin for the way that it is expected to go in the next few calls.
+/// Sweep-and-prune pairs the fat AABBs, and those pairs are cached: while two members keep within theirs, they can
+/// overlap only if they are a cached pair. A member that has escaped from its fat AABB is looked up in the octree
+/// instead. The list is rebuilt when so many have escaped that a sweep is cheaper, or when it has grown stale.
+class VerletList {
 public:
     void add(std::uint32_t id, const Box& box);
 
@@ -28,25 +32,26 @@ public:
     bool has(std::uint32_t id) const { return id < _members.size() && _members[id].isIn; }
     std::size_t size() const { return _sweep.size(); }
 
-    /// Appends each two members whose boxes overlap, once. `changed` lists the boxes that have since the last call.
+    /// Appends each two members whose boxes overlap, once. `changed` lists those that have been set since the
+    /// last call.
     void findPairs(std::span<const Box> boxes, std::span<const std::uint32_t> changed, const LooseOctree& octree,
                    std::vector<IdPair>& pairs);
 
 private:
     struct Member {
         bool isIn = false;
-        bool strays = false;
+        bool escaped = false;
     };
 
-    void stray(std::uint32_t id);
+    void markEscaped(std::uint32_t id);
     void sweep(std::span<const Box> boxes);
 
     SweepAndPrune _sweep;
     std::vector<Member> _members; ///< These three are by id.
-    std::vector<Box> _rooms;
+    std::vector<Box> _fatBoxes;
     std::vector<Vec3> _centres; ///< At the last sweep.
-    std::vector<std::uint32_t> _strays;
-    std::vector<IdPair> _near;
+    std::vector<std::uint32_t> _escaped;
+    std::vector<IdPair> _cachedPairs;
     std::uint32_t _callsSinceSweep = 0;
 };
 

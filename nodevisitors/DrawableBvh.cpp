@@ -1,4 +1,4 @@
-#include "nodevisitors/Surface.h"
+#include "nodevisitors/DrawableBvh.h"
 
 #include "core/queries/Dispatch.h"
 #include "nodevisitors/VertexArrays.h"
@@ -23,12 +23,12 @@ std::array<unsigned, 5> stateOf(const osg::PrimitiveSet* set) {
 
 } // namespace
 
-Surface::Surface(osg::Drawable& drawable, const PrimitiveRestart& restart, core::LayoutKind layout)
+DrawableBvh::DrawableBvh(osg::Drawable& drawable, const PrimitiveRestart& restart, core::LayoutKind layout)
     : _drawable(&drawable), _restart(restart), _layout(layout) {
     refresh(true);
 }
 
-bool Surface::restampPositions(osg::Geometry& geometry) {
+bool DrawableBvh::restampPositions(osg::Geometry& geometry) {
     const osg::Array* array = positionsOf(geometry);
     const std::array<unsigned, 5> state{array ? array->getModifiedCount() : 0, array ? array->getNumElements() : 0};
     if (_positions.matches(array, state)) return false;
@@ -36,7 +36,7 @@ bool Surface::restampPositions(osg::Geometry& geometry) {
     return true;
 }
 
-bool Surface::restampPrimitives(const osg::Geometry& geometry) {
+bool DrawableBvh::restampPrimitives(const osg::Geometry& geometry) {
     const osg::Geometry::PrimitiveSetList& sets = geometry.getPrimitiveSetList();
     bool changed = sets.size() != _primitives.size();
     _primitives.resize(sets.size());
@@ -50,7 +50,7 @@ bool Surface::restampPrimitives(const osg::Geometry& geometry) {
 }
 
 /// A skin dirties its array in every frame, moving or not.
-bool Surface::setVertices(const core::VertexSet& vertices) {
+bool DrawableBvh::setVertices(const core::VertexSet& vertices) {
     const std::span<const core::Vec3f> known = _mesh->vertices();
     if (known.empty() || (vertices.origin == _mesh->origin() &&
                           std::memcmp(known.data(), vertices.offsets.data(), known.size_bytes()) == 0))
@@ -59,7 +59,7 @@ bool Surface::setVertices(const core::VertexSet& vertices) {
     return true;
 }
 
-bool Surface::hasFacesOf(const DrawableTriangles& triangles) const {
+bool DrawableBvh::hasFacesOf(const DrawableTriangles& triangles) const {
     if (triangles.faces.size() != _mesh->size() || triangles.vertices.offsets.size() != _mesh->vertices().size())
         return false;
     for (std::size_t index = 0; index < triangles.faces.size(); ++index) {
@@ -69,9 +69,9 @@ bool Surface::hasFacesOf(const DrawableTriangles& triangles) const {
     return true;
 }
 
-bool Surface::reread(osg::Drawable& drawable) {
+bool DrawableBvh::reread(osg::Drawable& drawable) {
     DrawableTriangles triangles = DrawableTriangles::of(drawable, _restart);
-    if (triangles.omitted != _omitted || triangles.faces.empty() != _mesh->empty()) ++_outlineRevision;
+    if (triangles.omitted != _omitted || triangles.faces.empty() != _mesh->empty()) ++_omissionRevision;
     _omitted = triangles.omitted;
     _facesDependOnPositions = triangles.facesDependOnPositions;
     if (hasFacesOf(triangles)) return setVertices(triangles.vertices);
@@ -82,7 +82,7 @@ bool Surface::reread(osg::Drawable& drawable) {
     return true;
 }
 
-bool Surface::refresh(bool evenIfClean) {
+bool DrawableBvh::refresh(bool evenIfClean) {
     osg::Drawable* drawable = _drawable.get();
     if (!drawable) return false;
     osg::Geometry* geometry = geometryOf(*drawable);
@@ -99,17 +99,17 @@ bool Surface::refresh(bool evenIfClean) {
     return changed;
 }
 
-std::shared_ptr<Surface> SurfaceCache::get(osg::Drawable& drawable, const PrimitiveRestart& restart,
-                                           core::LayoutKind layout) {
-    if (_surfaces.size() > 2 * _sizeAfterTidying + 64) {
-        std::erase_if(_surfaces, [](const auto& entry) { return entry.second.expired(); });
-        _sizeAfterTidying = _surfaces.size();
+std::shared_ptr<DrawableBvh> DrawableBvhCache::get(osg::Drawable& drawable, const PrimitiveRestart& restart,
+                                                   core::LayoutKind layout) {
+    if (_bvhs.size() > 2 * _sizeAfterTidying + 64) {
+        std::erase_if(_bvhs, [](const auto& entry) { return entry.second.expired(); });
+        _sizeAfterTidying = _bvhs.size();
     }
-    std::weak_ptr<Surface>& entry = _surfaces[{&drawable, restart, layout}];
-    std::shared_ptr<Surface> surface = entry.lock();
-    if (!surface || surface->drawable().get() != &drawable)
-        entry = surface = std::make_shared<Surface>(drawable, restart, layout);
-    return surface;
+    std::weak_ptr<DrawableBvh>& entry = _bvhs[{&drawable, restart, layout}];
+    std::shared_ptr<DrawableBvh> bvh = entry.lock();
+    if (!bvh || bvh->drawable().get() != &drawable)
+        entry = bvh = std::make_shared<DrawableBvh>(drawable, restart, layout);
+    return bvh;
 }
 
 } // namespace osgcollide::graph

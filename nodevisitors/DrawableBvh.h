@@ -13,13 +13,16 @@
 
 namespace osgcollide::graph {
 
-/// A drawable's tree, kept up with the drawable and shared by all its instances.
-class Surface {
+/// A drawable's triangles under their BVH, shared by all its instances.
+///
+/// It keeps a stamp of the drawable's position array and primitive sets, which a refresh compares without reading any
+/// vertex. If only the positions have changed, the BVH is refitted. If the faces have changed, it is built again.
+class DrawableBvh {
 public:
-    Surface(osg::Drawable& drawable, const PrimitiveRestart& restart, core::LayoutKind layout);
+    DrawableBvh(osg::Drawable& drawable, const PrimitiveRestart& restart, core::LayoutKind layout);
 
     /// Refits or rebuilds if the drawable's arrays have been replaced, resized or dirtied; or, if `evenIfClean`,
-    /// if their contents differ. Returns whether the mesh changed.
+    /// if their contents differ. Returns whether the mesh changed. The caller keeps the drawable alive.
     bool refresh(bool evenIfClean);
 
     /// The same object for life.
@@ -30,7 +33,7 @@ public:
     /// Rises with every change of the mesh.
     std::uint64_t revision() const { return _revision; }
     /// Rises when what is omitted changes, or whether any triangles are left.
-    std::uint64_t outlineRevision() const { return _outlineRevision; }
+    std::uint64_t omissionRevision() const { return _omissionRevision; }
 
 private:
     /// The array is held, so that another cannot take its address.
@@ -58,16 +61,16 @@ private:
     std::vector<Omitted> _omitted;
     bool _facesDependOnPositions = false;
     std::uint64_t _revision = 0;
-    std::uint64_t _outlineRevision = 0;
+    std::uint64_t _omissionRevision = 0;
 };
 
-/// Hands out one Surface for each drawable and layout, for as long as someone holds it.
-class SurfaceCache {
+/// Hands out one DrawableBvh for each drawable and layout, for as long as someone holds it.
+class DrawableBvhCache {
 public:
-    std::shared_ptr<Surface> get(osg::Drawable& drawable, const PrimitiveRestart& restart, core::LayoutKind layout);
+    std::shared_ptr<DrawableBvh> get(osg::Drawable& drawable, const PrimitiveRestart& restart, core::LayoutKind layout);
 
 private:
-    std::map<std::tuple<osg::Drawable*, PrimitiveRestart, core::LayoutKind>, std::weak_ptr<Surface>> _surfaces;
+    std::map<std::tuple<osg::Drawable*, PrimitiveRestart, core::LayoutKind>, std::weak_ptr<DrawableBvh>> _bvhs;
     std::size_t _sizeAfterTidying = 0;
 };
 
