@@ -15,32 +15,32 @@ Subgraph::LocalsByIdentity Subgraph::settledLocalsByIdentity() const {
     return locals;
 }
 
-bool Subgraph::hasSameNodes(const Outline& outline) const {
+bool Subgraph::hasSameNodes(const FlattenedNodes& flattened) const {
     // A deleted node's address can come back as another's, but then a drawable or a part has gone too.
-    return outline.visits == _outline.visits &&
+    return flattened.visits == _flattened.visits &&
            std::all_of(_uses.begin(), _uses.end(), [](const Use& use) { return use.bvh->drawable().valid(); }) &&
            std::all_of(_parts.begin(), _parts.end(), [](const auto& part) { return part->node.valid(); });
 }
 
-void Subgraph::takeInventory(osg::Node& root, Tracking& tracking, const PrimitiveRestart& restart) {
-    _outline = tracking.outline;
-    tracking.visitor.outline(root, _selection, true, tracking.outline);
-    Inventory inventory = Inventory::of(tracking.outline, restart);
+void Subgraph::listParts(osg::Node& root, Tracking& tracking, const PrimitiveRestart& restart) {
+    _flattened = tracking.flattened;
+    tracking.visitor.flatten(root, _selection, true, tracking.flattened);
+    PartList partList = PartList::of(tracking.flattened, restart);
 
     // A part that is still there keeps its identity.
     std::unordered_map<std::string_view, std::shared_ptr<const PartInfo>> known;
     for (const auto& part : _parts) known.emplace(part->path, part);
-    for (auto& part : inventory.parts) {
+    for (auto& part : partList.parts) {
         const auto same = known.find(part->path);
         if (same != known.end() && same->second->node.get() == part->node.get()) part = same->second;
     }
-    _parts = std::move(inventory.parts);
-    _skippedNodes = std::move(inventory.skipped);
-    _mayGrow = inventory.mayGrow;
+    _parts = std::move(partList.parts);
+    _skippedNodes = std::move(partList.skipped);
+    _mayGrow = partList.mayGrow;
 
     for (Use& use : _uses) _resting.push_back(std::move(use.bvh));
     _uses.clear();
-    for (const Instance& instance : inventory.instances)
+    for (const Instance& instance : partList.instances)
         _uses.push_back(
             {tracking.bvhs.get(*instance.drawable, instance.restart, _layout), instance.part, instance.frame});
     std::erase_if(_resting, [](const auto& bvh) { return bvh.use_count() > 1 || !bvh->drawable().valid(); });
@@ -64,7 +64,7 @@ void Subgraph::assemble(LocalsByIdentity settled) {
         use.omissionRevision = use.bvh->omissionRevision();
         for (const Omitted& omitted : use.bvh->omitted()) note(_skipped, _parts[use.part]->path, omitted);
         if (use.bvh->mesh()->empty()) continue;
-        pieces.push_back({use.bvh->mesh(), _outline.frames[use.frame], use.part});
+        pieces.push_back({use.bvh->mesh(), _flattened.frames[use.frame], use.part});
         _useOfPiece.push_back(index);
     }
     _settledLocals.clear();
@@ -79,7 +79,7 @@ void Subgraph::movePieces(const std::vector<core::Affine>& frames) {
     if (_settledLocals.empty()) {
         for (const core::Piece& piece : _body.pieces()) _settledLocals.push_back(piece.local);
     }
-    _outline.frames = frames;
+    _flattened.frames = frames;
     for (std::uint32_t piece = 0; piece < _useOfPiece.size(); ++piece)
         _body.setLocal(piece, frames[_uses[_useOfPiece[piece]].frame]);
 }
@@ -99,16 +99,16 @@ bool Subgraph::refreshBounds() {
 
 bool Subgraph::refresh(osg::Node& root, Tracking& tracking, bool thoroughly,
                        core::FunctionRef<PrimitiveRestart()> restartAbove) {
-    tracking.visitor.outline(root, _selection, false, tracking.outline);
-    if (thoroughly || !hasSameNodes(tracking.outline)) {
+    tracking.visitor.flatten(root, _selection, false, tracking.flattened);
+    if (thoroughly || !hasSameNodes(tracking.flattened)) {
         LocalsByIdentity settled = settledLocalsByIdentity();
-        takeInventory(root, tracking, restartAbove());
+        listParts(root, tracking, restartAbove());
         refreshBvhs(tracking, thoroughly);
         assemble(std::move(settled));
         return true;
     }
-    const bool moved = tracking.outline.frames != _outline.frames;
-    if (moved) movePieces(tracking.outline.frames);
+    const bool moved = tracking.flattened.frames != _flattened.frames;
+    if (moved) movePieces(tracking.flattened.frames);
     refreshBvhs(tracking, false);
     if (refreshBounds()) return true;
     if (moved) _body.refit();

@@ -2,15 +2,15 @@
 
 #include "core/body/Body.h"
 #include "nodevisitors/DrawableBvh.h"
-#include "nodevisitors/Inventory.h"
+#include "nodevisitors/PartList.h"
 
 namespace osgcollide::graph {
 
 /// What all the subgraphs of one world share.
 struct Tracking {
     DrawableBvhCache bvhs;
-    OutlineVisitor visitor;
-    Outline outline;
+    FlattenVisitor visitor;
+    FlattenedNodes flattened;
     std::size_t refits = 0;        ///< Drawables that have changed.
     bool sharedBvhChanged = false; ///< Whether one of them has other instances, which may not know yet.
 };
@@ -58,15 +58,15 @@ private:
     using LocalsByIdentity = std::multimap<std::pair<const void*, const void*>, core::Affine>;
 
     LocalsByIdentity settledLocalsByIdentity() const;
-    bool hasSameNodes(const Outline& outline) const;
-    void takeInventory(osg::Node& root, Tracking& tracking, const PrimitiveRestart& restart);
+    bool hasSameNodes(const FlattenedNodes& flattened) const;
+    void listParts(osg::Node& root, Tracking& tracking, const PrimitiveRestart& restart);
     void refreshBvhs(Tracking& tracking, bool thoroughly);
     void assemble(LocalsByIdentity settled);
     void movePieces(const std::vector<core::Affine>& frames);
 
     Selection _selection;
     core::LayoutKind _layout;
-    Outline _outline; ///< Its node addresses are only compared, never followed.
+    FlattenedNodes _flattened; ///< Its node addresses are only compared, never followed.
     std::vector<Use> _uses;
     /// BVHs of drawables that were in use and still exist, so that a switch that flips builds nothing.
     std::vector<std::shared_ptr<DrawableBvh>> _resting;

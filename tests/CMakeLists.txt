@@ -19,7 +19,8 @@ target_compile_definitions(osgcollide_tests PRIVATE
     OSGCOLLIDE_HAS_ASSIMP=$<BOOL:$<TARGET_PROPERTY:osgcollide,HAS_ASSIMP>>
     OSGCOLLIDE_CMAKE="${CMAKE_COMMAND}")
 target_link_libraries(osgcollide_tests PRIVATE
-    osgcollide osgcollide_core vehicle_simulation doctest::doctest nlohmann_json::nlohmann_json PkgConfig::gmp)
+    osgcollide osgcollide_core osgcollide_formats vehicle_simulation doctest::doctest
+    nlohmann_json::nlohmann_json PkgConfig::gmp)
 
 set(suites product core "known answers" queries layouts graph world threads files guards programs jobs examples
     compatibility)

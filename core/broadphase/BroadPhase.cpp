@@ -46,7 +46,7 @@ void BroadPhase::set(std::uint32_t id, const Box& box, bool fixed) {
         state.sleepersKnown = false;
         state.present = true;
         ++_presentCount;
-    } else if (!holds(_fatBoxes[id], box) || _fatBoxes[id].sizes().sum() > kMostFatness * box.sizes().sum()) {
+    } else if (!boxContains(_fatBoxes[id], box) || _fatBoxes[id].sizes().sum() > kMostFatness * box.sizes().sum()) {
         _octree.move(id, _fatBoxes[id] = fatBoxOf(box, _boxes[id]));
         state.sleepersKnown = false;
     }
@@ -90,7 +90,7 @@ void BroadPhase::findSleepers(std::uint32_t id) {
 
 void BroadPhase::findPairs(std::vector<IdPair>& pairs, std::span<Sweep> sweeps) {
     for (auto& [id, box] : sweeps) {
-        if (!holds(_fatBoxes[id], box)) {
+        if (!boxContains(_fatBoxes[id], box)) {
             _octree.move(id, _fatBoxes[id].extend(grown(box, kMarginInSizes * _boxes[id].sizes().maxCoeff())));
             _states[id].sleepersKnown = false;
         }

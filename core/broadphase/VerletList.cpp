@@ -57,7 +57,7 @@ void VerletList::findPairs(std::span<const Box> boxes, std::span<const std::uint
                            const LooseOctree& octree, std::vector<IdPair>& pairs) {
     ++_callsSinceSweep;
     for (const std::uint32_t id : changed) {
-        if (has(id) && !holds(_fatBoxes[id], boxes[id])) markEscaped(id);
+        if (has(id) && !boxContains(_fatBoxes[id], boxes[id])) markEscaped(id);
     }
     const bool outgrown = _escaped.size() * kMembersForEachEscape > size();
     const bool stale = _callsSinceSweep >= kCallsAhead &&

@@ -38,7 +38,6 @@ struct Motion {
     double stretchSpeedOf(const Box& box) const;
     /// How far their paths deviate from the chord, which is the straight line from a point's start to its end.
     double chordDeviationOf(const Box& box) const;
-    double bendOf(const Box& box) const { return chordDeviationOf(box); } // former name
     Box sweptBounds(const Box& box) const;
 };
 

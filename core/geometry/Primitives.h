@@ -75,9 +75,6 @@ inline bool overlap(const Box& a, const Box& b) {
 inline bool boxContains(const Box& outer, const Box& inner) {
     return (outer.min() - inner.min()).cwiseMax(inner.max() - outer.max()).maxCoeff() <= 0;
 }
-inline bool holds(const Box& outer, const Box& inner) { // former name
-    return boxContains(outer, inner);
-}
 
 inline double largestMagnitude(const Vec3& vector) {
     return vector.cwiseAbs().maxCoeff();

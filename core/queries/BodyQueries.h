@@ -38,8 +38,5 @@ std::optional<BodyNearest> enclosedCorner(const BodyPair& pair, bool outerIsA);
 
 /// For bodies that do not meet: whether all of the inner is within one solid of the outer.
 bool enclosesWhole(const BodyPair& pair, bool outerIsA);
-inline bool holdsWhole(const BodyPair& pair, bool outerIsA) { // former name
-    return enclosesWhole(pair, outerIsA);
-}
 
 } // namespace osgcollide::core

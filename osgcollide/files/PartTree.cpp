@@ -1,6 +1,6 @@
 #include "osgcollide/files/PartTree.h"
 
-#include "nodevisitors/Snapshot.h"
+#include "nodevisitors/ExtractedTriangles.h"
 #include "osgcollide/files/AttributeFile.h"
 #include "osgcollide/internal/Checks.h"
 
@@ -15,13 +15,13 @@ struct TrianglePresence {
 };
 
 /// For each named node. Owners come before what they own, so one backward pass carries each answer to the root.
-std::vector<TrianglePresence> trianglesIn(const graph::Snapshot& snapshot) {
-    std::vector<bool> ofPart(snapshot.parts.size());
-    for (const graph::Snapshot::Placed& placed : snapshot.drawables) ofPart[placed.part] = true;
+std::vector<TrianglePresence> trianglesIn(const graph::ExtractedTriangles& extracted) {
+    std::vector<bool> ofPart(extracted.parts.size());
+    for (const graph::ExtractedTriangles::Placed& placed : extracted.drawables) ofPart[placed.part] = true;
 
-    std::vector<TrianglePresence> has(snapshot.named.size());
+    std::vector<TrianglePresence> has(extracted.named.size());
     for (std::size_t index = has.size(); index-- > 0;) {
-        const graph::NamedNode& named = snapshot.named[index];
+        const graph::NamedNode& named = extracted.named[index];
         has[index].own = named.part != core::kNoIndex && ofPart[named.part];
         has[index].inSubtree = has[index].inSubtree || has[index].own;
         if (index > 0 && has[index].inSubtree) has[named.owner].inSubtree = true;
@@ -29,9 +29,10 @@ std::vector<TrianglePresence> trianglesIn(const graph::Snapshot& snapshot) {
     return has;
 }
 
-osg::NodePath pathTo(const graph::Outline& outline, std::uint32_t visit) {
+osg::NodePath pathTo(const graph::FlattenedNodes& flattened, std::uint32_t visit) {
     osg::NodePath upward;
-    for (; visit != core::kNoIndex; visit = outline.visits[visit].parent) upward.push_back(outline.visits[visit].node);
+    for (; visit != core::kNoIndex; visit = flattened.visits[visit].parent)
+        upward.push_back(flattened.visits[visit].node);
     return {upward.rbegin(), upward.rend()};
 }
 
@@ -40,13 +41,13 @@ osg::NodePath pathTo(const graph::Outline& outline, std::uint32_t visit) {
 PartTree::PartTree(osg::Node& model, osg::Node::NodeMask mask, std::shared_ptr<const AttributeFile> attributes)
     : _attributes(std::move(attributes)) {
     if (_attributes) _conversion = _attributes->conversion();
-    graph::Snapshot all = graph::Snapshot::of(model, {mask, {}});
+    graph::ExtractedTriangles all = graph::ExtractedTriangles::of(model, {mask, {}});
     if (all.drawables.empty()) throw Error(noTrianglesMessage(model, all.skipped));
-    _outline = std::move(all.outline);
+    _flattened = std::move(all.flattened);
     if (_attributes) {
         std::vector<std::string> names;
-        names.reserve(_outline.visits.size());
-        for (const graph::Visit& visit : _outline.visits) names.push_back(visit.node->getName());
+        names.reserve(_flattened.visits.size());
+        for (const graph::Visit& visit : _flattened.visits) names.push_back(visit.node->getName());
         _ignored = _attributes->ignoredAmong(names);
     }
 
@@ -90,17 +91,17 @@ std::vector<Component> PartTree::components(const std::string& objectName,
 }
 
 std::vector<PartTree::Source> PartTree::sourcesIn(osg::Node& model) const {
-    const bool isCopy = &model != _outline.visits.front().node;
-    graph::Outline ofCopy;
+    const bool isCopy = &model != _flattened.visits.front().node;
+    graph::FlattenedNodes ofCopy;
     if (isCopy) {
-        graph::OutlineVisitor().outline(model, {}, true, ofCopy);
-        if (!std::ranges::equal(ofCopy.visits, _outline.visits, {}, &graph::Visit::parent, &graph::Visit::parent))
+        graph::FlattenVisitor().flatten(model, {}, true, ofCopy);
+        if (!std::ranges::equal(ofCopy.visits, _flattened.visits, {}, &graph::Visit::parent, &graph::Visit::parent))
             throw Error("the model cannot be a product: a copy of it has other nodes than the model itself");
     }
     std::vector<Source> sources;
     sources.reserve(_entries.size());
     for (const Entry& entry : _entries)
-        sources.push_back({pathTo(isCopy ? ofCopy : _outline, entry.visit), entry.owner});
+        sources.push_back({pathTo(isCopy ? ofCopy : _flattened, entry.visit), entry.owner});
     return sources;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "nodevisitors/OutlineVisitor.h"
+#include "nodevisitors/FlattenVisitor.h"
 #include "osgcollide/Breakdown.h"
 
 #include <memory>
@@ -41,7 +41,7 @@ private:
     struct Entry {
         std::string name;
         std::string path;
-        std::uint32_t visit; ///< In the outline.
+        std::uint32_t visit; ///< In the flattened nodes.
         ComponentId owner;
         bool hasOwnTriangles;
     };
@@ -49,7 +49,7 @@ private:
     std::shared_ptr<const AttributeFile> _attributes;
     osg::Matrixd _conversion;
     std::vector<std::string> _ignored;
-    graph::Outline _outline;
+    graph::FlattenedNodes _flattened;
     std::vector<Entry> _entries;
 };
 

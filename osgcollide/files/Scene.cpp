@@ -1,7 +1,7 @@
 #include "osgcollide/Scene.h"
 
+#include "nodevisitors/ExtractedTriangles.h"
 #include "nodevisitors/PathMaker.h"
-#include "nodevisitors/Snapshot.h"
 #include "nodevisitors/Visibility.h"
 #include "osgcollide/files/SceneXml.h"
 #include "osgcollide/files/formats/Format.h"
@@ -53,11 +53,11 @@ Scene sceneOfModel(const std::string& file, const LoadOptions& options) {
         if (level && graph::hasFinerSibling(*level, *paths[index].rbegin()[1]->asGroup())) continue;
         const std::string name =
             names.below("", node.getName().empty() ? "object" + std::to_string(index + 1) : node.getName());
-        const graph::Snapshot snapshot = graph::Snapshot::of(node, {});
+        const graph::ExtractedTriangles extracted = graph::ExtractedTriangles::of(node, {});
         if (node.asCamera()) {
             skipped.push_back({name, {graph::Omission::Camera, 1}});
-        } else if (snapshot.drawables.empty() && !snapshot.mayGrow) {
-            for (const graph::Skip& skip : snapshot.skipped) skipped.push_back({name, skip.what});
+        } else if (extracted.drawables.empty() && !extracted.mayGrow) {
+            for (const graph::Skip& skip : extracted.skipped) skipped.push_back({name, skip.what});
         } else {
             scene.objects.push_back({paths[index], {.name = name}});
         }

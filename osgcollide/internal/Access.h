@@ -2,7 +2,7 @@
 
 #include "core/queries/BodyQueries.h"
 #include "nodevisitors/Convert.h"
-#include "nodevisitors/Inventory.h"
+#include "nodevisitors/PartList.h"
 #include "osgcollide/Product.h"
 
 namespace osgcollide {

@@ -4,7 +4,7 @@
 
 #include "core/geometry/Motion.h"
 #include "core/geometry/Volume.h"
-#include "core/layouts/Layout.h"
+#include "core/reference/LayoutKind.h"
 #include "nodevisitors/Omission.h"
 #include "osgcollide/Error.h"
 #include "osgcollide/PairQueries.h"

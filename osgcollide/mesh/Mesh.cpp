@@ -2,7 +2,7 @@
 
 #include "core/mesh/MeshMerger.h"
 #include "core/queries/Dispatch.h"
-#include "nodevisitors/Snapshot.h"
+#include "nodevisitors/ExtractedTriangles.h"
 #include "osgcollide/internal/Checks.h"
 #include "osgcollide/internal/Results.h"
 #include "osgcollide/mesh/MeshData.h"
@@ -105,12 +105,12 @@ Mesh Mesh::fromDoubles(const std::vector<osg::Vec3d>& vertices, const std::vecto
 
 Mesh Mesh::fromNode(const osg::Node& node, const MeshOptions& options) {
     // OSG's visitors take no const nodes.
-    graph::Snapshot snapshot =
-        graph::Snapshot::of(const_cast<osg::Node&>(node), {options.nodeMask, options.excludedNames});
-    if (snapshot.drawables.empty()) throw Error(noTrianglesMessage(node, snapshot.skipped));
-    MeshSources sources{{}, std::move(snapshot.parts), toPublic(snapshot.skipped)};
+    graph::ExtractedTriangles extracted =
+        graph::ExtractedTriangles::of(const_cast<osg::Node&>(node), {options.nodeMask, options.excludedNames});
+    if (extracted.drawables.empty()) throw Error(noTrianglesMessage(node, extracted.skipped));
+    MeshSources sources{{}, std::move(extracted.parts), toPublic(extracted.skipped)};
     core::MeshMerger merger;
-    for (const auto& [drawable, part, pose, triangles] : snapshot.drawables) {
+    for (const auto& [drawable, part, pose, triangles] : extracted.drawables) {
         checkTriangleCount(merger.faces().size() + triangles->faces.size());
         const bool hasGaps = triangles->numbers.back() + 1 != triangles->numbers.size();
         sources.ranges.push_back({static_cast<std::uint32_t>(merger.faces().size()), part, drawable,

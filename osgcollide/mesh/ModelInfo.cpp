@@ -1,7 +1,7 @@
 #include "osgcollide/ModelInfo.h"
 
 #include "core/mesh/Topology.h"
-#include "nodevisitors/Snapshot.h"
+#include "nodevisitors/ExtractedTriangles.h"
 #include "osgcollide/internal/Access.h"
 #include "osgcollide/internal/Checks.h"
 #include "osgcollide/internal/Results.h"
@@ -10,18 +10,19 @@ namespace osgcollide {
 
 ModelInfo inspect(const osg::Node& node, const MeshOptions& options, const osg::Matrixd& pose) {
     const core::Affine modelToWorld = checkedPose(pose, "the pose");
-    const graph::Snapshot snapshot =
-        graph::Snapshot::of(const_cast<osg::Node&>(node), {options.nodeMask, options.excludedNames});
-    if (snapshot.drawables.empty()) throw Error(noTrianglesMessage(node, snapshot.skipped));
-    std::vector<std::vector<const graph::Snapshot::Placed*>> drawablesOfPart(snapshot.parts.size());
-    for (const graph::Snapshot::Placed& placed : snapshot.drawables) drawablesOfPart[placed.part].push_back(&placed);
+    const graph::ExtractedTriangles extracted =
+        graph::ExtractedTriangles::of(const_cast<osg::Node&>(node), {options.nodeMask, options.excludedNames});
+    if (extracted.drawables.empty()) throw Error(noTrianglesMessage(node, extracted.skipped));
+    std::vector<std::vector<const graph::ExtractedTriangles::Placed*>> drawablesOfPart(extracted.parts.size());
+    for (const graph::ExtractedTriangles::Placed& placed : extracted.drawables)
+        drawablesOfPart[placed.part].push_back(&placed);
 
     ModelInfo info;
-    info.skipped = toPublic(snapshot.skipped);
-    for (std::size_t part = 0; part < snapshot.parts.size(); ++part) {
+    info.skipped = toPublic(extracted.skipped);
+    for (std::size_t part = 0; part < extracted.parts.size(); ++part) {
         std::vector<core::Triangle> triangles;
         core::Box bounds;
-        for (const graph::Snapshot::Placed* placed : drawablesOfPart[part]) {
+        for (const graph::ExtractedTriangles::Placed* placed : drawablesOfPart[part]) {
             const core::VertexSet& vertices = placed->triangles->vertices;
             const core::Affine toWorld = modelToWorld * placed->pose * core::Affine::shift(vertices.origin);
             for (const auto& [a, b, c] : placed->triangles->faces) {
@@ -35,7 +36,7 @@ ModelInfo inspect(const osg::Node& node, const MeshOptions& options, const osg::
         if (triangles.empty()) continue;
         info.triangles += triangles.size();
         info.bounds.expandBy(toOsg(bounds));
-        info.parts.push_back({Access::part(snapshot.parts[part]), triangles.size(),
+        info.parts.push_back({Access::part(extracted.parts[part]), triangles.size(),
                               core::Topology::of(triangles).closed, toOsg(bounds)});
     }
     return info;

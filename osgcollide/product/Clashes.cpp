@@ -12,7 +12,7 @@ std::optional<Clash> clashOf(const Access::ProductState& product, ComponentId a,
     core::BodyWitness witness;
     std::optional<core::BodyNearest> nearest = core::nearestPoints(bodies, clearance, witness);
     Clash::Type type = nearest && nearest->distance == 0 ? Clash::Type::Touch : Clash::Type::Near;
-    if (type == Clash::Type::Near && (core::holdsWhole(bodies, true) || core::holdsWhole(bodies, false))) {
+    if (type == Clash::Type::Near && (core::enclosesWhole(bodies, true) || core::enclosesWhole(bodies, false))) {
         type = Clash::Type::Inside;
         if (!nearest) nearest = core::nearestPoints(bodies, core::kInfinity, witness);
     }

@@ -62,7 +62,7 @@ std::vector<PairWatch*> Watch::pairsAlong(const Stretch& stretch) {
     }
 
     const double reach = _limits.clearance + _limits.tolerance;
-    const double bend = stretch.offset.bendOf(_bounds);
+    const double bend = stretch.offset.chordDeviationOf(_bounds);
     const core::Box whole = core::grown(stretch.offset.sweptBounds(_bounds), reach);
     std::vector<ComponentId> others;
     _product.forEachPartIn(whole, [&](ComponentId other) {
@@ -94,7 +94,7 @@ bool Watch::isTooLong(const Stretch& stretch, std::span<PairWatch* const> pairs)
     const auto any = [&](bool Standing::*flag) {
         return std::any_of(pairs.begin(), pairs.end(), [&](const PairWatch* pair) { return pair->standing().*flag; });
     };
-    if (any(&Standing::seated) && stretch.offset.bendOf(_bounds) > _limits.tolerance / 8) return true;
+    if (any(&Standing::seated) && stretch.offset.chordDeviationOf(_bounds) > _limits.tolerance / 8) return true;
     if (_limits.clearance > 0 && stretch.length > _limits.clearance) return true;
     return stretch.length > (any(&Standing::seated) || any(&Standing::struck) ? kLongestLook : 1) * size;
 }

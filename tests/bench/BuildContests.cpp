@@ -1,4 +1,4 @@
-#include "nodevisitors/Snapshot.h"
+#include "nodevisitors/ExtractedTriangles.h"
 #include "tests/bench/Contest.h"
 #include "tests/bench/Scenes.h"
 #include "tests/bench/Suites.h"
@@ -84,7 +84,7 @@ std::string growth(std::size_t triangles) {
 
 std::string extraction(const std::string& name) {
     const osg::ref_ptr<osg::Node> model = osgcollide::loadModel(modelFile(name + ".ac"), {.textures = false});
-    return duration(medianSecondsOf([&] { osgcollide::graph::Snapshot::of(*model, {}); }, 31)) + " for " +
+    return duration(medianSecondsOf([&] { osgcollide::graph::ExtractedTriangles::of(*model, {}); }, 31)) + " for " +
            std::to_string(osgcollide::inspect(*model).triangles) + " triangles";
 }
 

@@ -1,4 +1,4 @@
-#include "nodevisitors/OutlineVisitor.h"
+#include "nodevisitors/FlattenVisitor.h"
 
 #include "nodevisitors/Visibility.h"
 
@@ -13,9 +13,9 @@
 namespace osgcollide::graph {
 
 /// Records a node, and makes it the parent of what is visited while this lives.
-class OutlineVisitor::Scope {
+class FlattenVisitor::Scope {
 public:
-    Scope(OutlineVisitor& visitor, osg::Node& node, Omission omission = Omission::None)
+    Scope(FlattenVisitor& visitor, osg::Node& node, Omission omission = Omission::None)
         : _visitor(visitor), _outer(visitor._current), _outerIndex(visitor._index) {
         const Selection& selection = *visitor._selection;
         const bool hidden = _outer.hidden || (node.getNodeMask() & selection.mask) == 0;
@@ -40,17 +40,17 @@ public:
     explicit operator bool() const { return _entered; }
 
 private:
-    OutlineVisitor& _visitor;
+    FlattenVisitor& _visitor;
     Visit _outer;
     std::uint32_t _outerIndex;
     bool _entered = false;
 };
 
-OutlineVisitor::OutlineVisitor() : osg::NodeVisitor(TRAVERSE_ACTIVE_CHILDREN) {
+FlattenVisitor::FlattenVisitor() : osg::NodeVisitor(TRAVERSE_ACTIVE_CHILDREN) {
     setNodeMaskOverride(~0U);
 }
 
-void OutlineVisitor::outline(osg::Node& root, const Selection& selection, bool withHidden, Outline& result) {
+void FlattenVisitor::flatten(osg::Node& root, const Selection& selection, bool withHidden, FlattenedNodes& result) {
     _selection = &selection;
     _result = &result;
     _withHidden = withHidden;
@@ -59,27 +59,27 @@ void OutlineVisitor::outline(osg::Node& root, const Selection& selection, bool w
     root.accept(*this);
 }
 
-void OutlineVisitor::apply(osg::Node& node) {
+void FlattenVisitor::apply(osg::Node& node) {
     if (const Scope scope(*this, node); scope) traverse(node);
 }
 
-void OutlineVisitor::apply(osg::Drawable& drawable) {
+void FlattenVisitor::apply(osg::Drawable& drawable) {
     const Scope scope(*this, drawable, dynamic_cast<osgText::TextBase*>(&drawable) ? Omission::Text : Omission::None);
 }
 
-void OutlineVisitor::apply(osg::Geometry& geometry) {
+void FlattenVisitor::apply(osg::Geometry& geometry) {
     const Scope scope(*this, geometry);
 }
 
-void OutlineVisitor::apply(osg::Billboard& billboard) {
+void FlattenVisitor::apply(osg::Billboard& billboard) {
     const Scope scope(*this, billboard, Omission::Billboard);
 }
 
-void OutlineVisitor::apply(osg::Projection& projection) {
+void FlattenVisitor::apply(osg::Projection& projection) {
     const Scope scope(*this, projection, Omission::Projection);
 }
 
-void OutlineVisitor::apply(osg::Group& group) {
+void FlattenVisitor::apply(osg::Group& group) {
     const Scope scope(*this, group);
     if (!scope) return;
     if (!isSelector(group)) return traverse(group);
@@ -90,7 +90,7 @@ void OutlineVisitor::apply(osg::Group& group) {
     }
 }
 
-void OutlineVisitor::apply(osg::Transform& transform) {
+void FlattenVisitor::apply(osg::Transform& transform) {
     const bool isRoot = _index == core::kNoIndex;
     core::Affine pose;
     Omission omission = isRoot ? Omission::None : readTransform(transform, pose);
@@ -107,11 +107,11 @@ void OutlineVisitor::apply(osg::Transform& transform) {
     traverse(transform);
 }
 
-void OutlineVisitor::noteMissingChild() {
+void FlattenVisitor::noteMissingChild() {
     _result->visits.push_back({_current.node, _index, _current.frame, Omission::NotLoaded, _current.hidden});
 }
 
-void OutlineVisitor::applyLevels(osg::LOD& lod, unsigned fileCount) {
+void FlattenVisitor::applyLevels(osg::LOD& lod, unsigned fileCount) {
     const osg::Group* parent = _index == core::kNoIndex ? nullptr : _current.node->asGroup();
     if (parent && hasFinerSibling(lod, *parent)) return;
     const Scope scope(*this, lod);
@@ -126,15 +126,15 @@ void OutlineVisitor::applyLevels(osg::LOD& lod, unsigned fileCount) {
     }
 }
 
-void OutlineVisitor::apply(osg::LOD& lod) {
+void FlattenVisitor::apply(osg::LOD& lod) {
     applyLevels(lod, 0);
 }
 
-void OutlineVisitor::apply(osg::PagedLOD& lod) {
+void FlattenVisitor::apply(osg::PagedLOD& lod) {
     applyLevels(lod, lod.getNumFileNames());
 }
 
-void OutlineVisitor::apply(osg::ProxyNode& proxy) {
+void FlattenVisitor::apply(osg::ProxyNode& proxy) {
     const Scope scope(*this, proxy);
     if (!scope) return;
     proxy.osg::Group::traverse(*this);

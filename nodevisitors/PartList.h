@@ -1,6 +1,6 @@
 #pragma once
 
-#include "nodevisitors/OutlineVisitor.h"
+#include "nodevisitors/FlattenVisitor.h"
 #include "nodevisitors/PrimitiveRestart.h"
 
 #include <osg/Drawable>
@@ -34,15 +34,15 @@ struct NamedNode {
 };
 
 /// A subgraph's drawables, sorted into named parts.
-struct Inventory {
+struct PartList {
     std::vector<std::shared_ptr<const PartInfo>> parts; ///< In the order of their first drawables.
     std::vector<Instance> instances;                    ///< In drawing order.
     std::vector<NamedNode> named;                       ///< The root, named or not, and then in drawing order.
     std::vector<Skip> skipped;
     bool mayGrow = false; ///< Whether there are drawables that are hidden or not yet loaded.
 
-    /// From an outline with the hidden nodes in it. `restart` is the state above its root.
-    static Inventory of(const Outline& outline, const PrimitiveRestart& restart);
+    /// From nodes that include the hidden ones. `restart` is the state above their root.
+    static PartList of(const FlattenedNodes& flattened, const PrimitiveRestart& restart);
 };
 
 /// Adds to the count of an entry with the same path and reason, if there is one among the last.

@@ -28,19 +28,19 @@ struct Visit {
 };
 
 /// The nodes of a subgraph that count, parents first.
-struct Outline {
+struct FlattenedNodes {
     std::vector<Visit> visits;
     /// Relative to the root, whose own matrix is left out: the identity, then one for each transform below.
     std::vector<core::Affine> frames;
 };
 
 /// The one walk of the scene graph, which decides what counts. It runs in every frame and reads no vertices.
-class OutlineVisitor : public osg::NodeVisitor {
+class FlattenVisitor : public osg::NodeVisitor {
 public:
-    OutlineVisitor();
+    FlattenVisitor();
 
     /// What is hidden is listed too if `withHidden`, so that parts keep their paths while siblings come and go.
-    void outline(osg::Node& root, const Selection& selection, bool withHidden, Outline& result);
+    void flatten(osg::Node& root, const Selection& selection, bool withHidden, FlattenedNodes& result);
 
     void apply(osg::Node& node) override;
     void apply(osg::Drawable& drawable) override;
@@ -60,7 +60,7 @@ private:
     void noteMissingChild();
 
     const Selection* _selection = nullptr;
-    Outline* _result = nullptr;
+    FlattenedNodes* _result = nullptr;
     bool _withHidden = false;
     Visit _current{};                      ///< What the next node inherits.
     std::uint32_t _index = core::kNoIndex; ///< Of the node being traversed.

@@ -1,4 +1,4 @@
-#include "nodevisitors/Inventory.h"
+#include "nodevisitors/PartList.h"
 
 #include "nodevisitors/PathMaker.h"
 
@@ -13,16 +13,16 @@ void note(std::vector<Skip>& skipped, const std::string& path, const Omitted& wh
     skipped.push_back({path, what});
 }
 
-Inventory Inventory::of(const Outline& outline, const PrimitiveRestart& restart) {
-    Inventory inventory;
-    if (outline.visits.empty()) return inventory;
+PartList PartList::of(const FlattenedNodes& flattened, const PrimitiveRestart& restart) {
+    PartList partList;
+    if (flattened.visits.empty()) return partList;
     // Paths start below the root, so that they are the same whatever the model's file or root is called.
     PathMaker paths;
-    std::vector<NamedNode>& named = inventory.named = {{outline.visits.front().node, ""}};
-    std::vector<std::uint32_t> owners(outline.visits.size(), 0);
-    std::vector<PrimitiveRestart> restarts(outline.visits.size());
-    for (std::size_t index = 0; index < outline.visits.size(); ++index) {
-        const Visit& visit = outline.visits[index];
+    std::vector<NamedNode>& named = partList.named = {{flattened.visits.front().node, ""}};
+    std::vector<std::uint32_t> owners(flattened.visits.size(), 0);
+    std::vector<PrimitiveRestart> restarts(flattened.visits.size());
+    for (std::size_t index = 0; index < flattened.visits.size(); ++index) {
+        const Visit& visit = flattened.visits[index];
         restarts[index] = (index == 0 ? restart : restarts[visit.parent]).below(visit.node->getStateSet());
         if (index == 0) continue;
         owners[index] = owners[visit.parent];
@@ -33,24 +33,24 @@ Inventory Inventory::of(const Outline& outline, const PrimitiveRestart& restart)
     }
     named.front().path = paths.below("", named.front().node->getName());
 
-    for (std::size_t index = 0; index < outline.visits.size(); ++index) {
-        const Visit& visit = outline.visits[index];
+    for (std::size_t index = 0; index < flattened.visits.size(); ++index) {
+        const Visit& visit = flattened.visits[index];
         NamedNode& owner = named[owners[index]];
         osg::Drawable* drawable = visit.node->asDrawable();
-        inventory.mayGrow = inventory.mayGrow || visit.omission == Omission::NotLoaded || (visit.hidden && drawable);
+        partList.mayGrow = partList.mayGrow || visit.omission == Omission::NotLoaded || (visit.hidden && drawable);
         if (visit.hidden) continue;
         if (visit.omission != Omission::None) {
-            note(inventory.skipped, owner.path, {visit.omission, 1});
+            note(partList.skipped, owner.path, {visit.omission, 1});
         } else if (drawable) {
             if (owner.part == core::kNoIndex) {
-                owner.part = static_cast<std::uint32_t>(inventory.parts.size());
-                inventory.parts.push_back(
+                owner.part = static_cast<std::uint32_t>(partList.parts.size());
+                partList.parts.push_back(
                     std::make_shared<const PartInfo>(PartInfo{owner.node->getName(), owner.path, owner.node}));
             }
-            inventory.instances.push_back({drawable, owner.part, visit.frame, restarts[index]});
+            partList.instances.push_back({drawable, owner.part, visit.frame, restarts[index]});
         }
     }
-    return inventory;
+    return partList;
 }
 
 } // namespace osgcollide::graph

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "nodevisitors/DrawableTriangles.h"
-#include "nodevisitors/Inventory.h"
+#include "nodevisitors/PartList.h"
 
 namespace osgcollide::graph {
 
 /// A subgraph's triangles as they are now, with no trees. The root's own transform is included in the poses.
-struct Snapshot {
+struct ExtractedTriangles {
     struct Placed {
         osg::Drawable* drawable;
         std::uint32_t part;
@@ -16,12 +16,12 @@ struct Snapshot {
 
     std::vector<std::shared_ptr<const PartInfo>> parts;
     std::vector<Placed> drawables; ///< In drawing order.
-    Outline outline;
+    FlattenedNodes flattened;
     std::vector<NamedNode> named;
     std::vector<Skip> skipped;
-    bool mayGrow = false; ///< As in Inventory.
+    bool mayGrow = false; ///< As in PartList.
 
-    static Snapshot of(osg::Node& root, const Selection& selection);
+    static ExtractedTriangles of(osg::Node& root, const Selection& selection);
 };
 
 } // namespace osgcollide::graph

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "core/reference/LayoutKind.h" // former name
