@@ -30,6 +30,19 @@ BodyPair BodyPair::withBMovedBy(const Vec3& worldOffset) const {
     return moved;
 }
 
+BodyPair BodyPair::withBodies(const Body& a, const Body& b) const {
+    BodyPair other = *this;
+    other._a = &a;
+    other._b = &b;
+    return other;
+}
+
+BodyPair BodyPair::swapped() const {
+    BodyPair other = withBodies(*_b, *_a);
+    std::swap(other._poseA, other._poseB);
+    return other;
+}
+
 Walk BodyPair::walkPieces(const double& limit, FunctionRef<Walk(const PiecePair&)> visit) const {
     if (isOfSinglePieces()) return visit({0, 0});
     if (_a->pieces().empty() || _b->pieces().empty()) return Walk::Continue;

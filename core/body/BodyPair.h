@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/body/Body.h"
+#include "core/body/PartBodies.h"
 #include "core/mesh/MeshPair.h"
 
 namespace osgcollide::core {
@@ -40,6 +40,13 @@ public:
     }
 
     BodyPair withBMovedBy(const Vec3& worldOffset) const;
+    /// Other bodies in the same poses.
+    BodyPair withBodies(const Body& a, const Body& b) const;
+    BodyPair swapped() const;
+
+    /// These last as long as the pair does.
+    PartBody partOfA(std::uint32_t part) const { return _partsOfA.find(*_a, part); }
+    PartBody partOfB(std::uint32_t part) const { return _partsOfB.find(*_b, part); }
 
     /// Visits the pieces that may be within `limit` of each other, nearest first. The visitor may lower `limit`.
     Walk walkPieces(const double& limit, FunctionRef<Walk(const PiecePair&)> visit) const;
@@ -54,6 +61,8 @@ private:
     Affine _frame;
     Vec3 _origin;
     bool _turned; ///< Whether `_frame` does anything.
+    PartBodies _partsOfA;
+    PartBodies _partsOfB;
 };
 
 } // namespace osgcollide::core

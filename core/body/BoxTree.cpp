@@ -57,6 +57,21 @@ void BoxTree::buildNode(std::span<const Box> boxes, std::span<std::uint32_t> ids
     buildNode(boxes, ids.subspan(left));
 }
 
+void BoxTree::buildInOrder(std::span<const Box> boxes) {
+    _nodes.clear();
+    if (boxes.empty()) return;
+    appendHalves(0, static_cast<std::uint32_t>(boxes.size()));
+    refit(boxes);
+}
+
+void BoxTree::appendHalves(std::uint32_t first, std::uint32_t count) {
+    const std::uint32_t left = count / 2;
+    _nodes.push_back({{}, Box(), 2 * left, first});
+    if (left == 0) return;
+    appendHalves(first, left);
+    appendHalves(first + left, count - left);
+}
+
 void BoxTree::refit(std::span<const Box> boxes) {
     for (std::size_t index = _nodes.size(); index-- > 0;) {
         Node& node = _nodes[index];

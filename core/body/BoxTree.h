@@ -18,10 +18,20 @@ class BoxTree {
 public:
     /// No box may be empty.
     void build(std::span<const Box> boxes);
+    /// As `build`, in linear time, for boxes in an order that keeps neighbours together, as another tree's leaves are.
+    void buildInOrder(std::span<const Box> boxes);
     /// For as many boxes as it was built on.
     void refit(std::span<const Box> boxes);
 
     Box bounds() const { return _nodes.empty() ? Box() : _nodes[0].box; }
+
+    /// Calls `visit` with each id, in depth-first order.
+    template <class Visit>
+    void forEachLeaf(const Visit& visit) const {
+        for (const Node& node : _nodes) {
+            if (node.toSecondChild == 0) visit(node.id);
+        }
+    }
 
     template <class Bound, class Visit>
     Walk walk(const Bound& bound, const double& limit, const Visit& visit) const {
@@ -50,6 +60,7 @@ private:
     };
 
     void buildNode(std::span<const Box> boxes, std::span<std::uint32_t> ids);
+    void appendHalves(std::uint32_t first, std::uint32_t count);
 
     template <class Bound, class Visit>
     static Walk descend(const Node* a, const Node* b, const Bound& bound, const double& limit, const Visit& visit,

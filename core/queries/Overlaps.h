@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/body/BodyPair.h"
-#include "core/support/FunctionRef.h"
+#include "core/queries/MeetingPairs.h"
 
 namespace osgcollide::core {
 
@@ -10,11 +10,23 @@ struct Overlap {
     FeaturePair features;
     Triangle a;
     Triangle b;
-    std::uint32_t firstSegment = 0;
+    std::uint32_t firstSegment = 0; ///< In the segments of an Overlaps.
     std::uint32_t segmentCount = 0;
 };
 
-/// All the triangles of two bodies that meet, in the order of their features, and the segments that they share.
+/// The triangle of A and that of B, in near coordinates.
+inline std::array<Triangle, 2> trianglesInNear(const MeshPair& meshes, const LeafOrderPair& indices) {
+    return {meshes.hostToWorld()(meshes.triangle(meshes.roleOfA(), indices)),
+            meshes.hostToWorld()(meshes.triangle(meshes.roleOfB(), indices))};
+}
+
+using OverlapVisitor = FunctionRef<void(const Overlap&, std::span<const Segment> segments)>;
+
+/// Visits the triangles that meet, with the segments that they share, in the order of their parts and pieces. A pair
+/// that shares only the point at which the one before it began, as at the hubs of two fans, is left out.
+void visitOverlaps(const BodyPair& pair, Coverage coverage, OverlapVisitor visit);
+
+/// All that visitOverlaps finds, stored in the order of the features.
 struct Overlaps {
     std::vector<Overlap> pairs;
     std::vector<Segment> segments;

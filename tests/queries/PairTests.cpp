@@ -212,10 +212,13 @@ TEST_SUITE("queries") {
         CHECK(near(contact(sheet(20, 1).mesh(), {}, wheels.mesh(), {}).value().depth, 0.2, 1e-6));
     }
 
-    TEST_CASE("a body sunk deep in a closed one is parted outward, not swallowed") {
-        const Contact found = contact(box({-9, -9, -9}, {9, 9, 0}).mesh(), {}, ball(40).mesh(), at(0, 0, -0.6)).value();
-        CHECK(near(found.normal, {0, 0, 1}));
-        CHECK(near(found.depth, 1.6, 1e-3));
+    TEST_CASE("a body that is deep across a closed skin goes to the side that most of it is on") {
+        for (const double side : {1.0, -1.0}) {
+            const Contact found =
+                contact(box({-9, -9, -9}, {9, 9, 0}).mesh(), {}, ball(40).mesh(), at(0, 0, 0.2 * side)).value();
+            CHECK(near(found.normal, {0, 0, side}));
+            CHECK(near(found.depth, 0.8, 1e-6));
+        }
     }
 }
 

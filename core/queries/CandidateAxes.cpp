@@ -1,4 +1,10 @@
-#include "core/queries/PartingDirections.h"
+// By the separating axis theorem, the minimum translation of two convex polyhedra is along a face normal or across two
+// edges. The candidates are therefore the normals of the faces that hold most of the curve of intersection and, in a
+// small contact, the directions across edges that cross. For curved and finely cut surfaces, on which no single face is
+// right, they also include the normal of the curve's own plane and the mean normal of each surface. No axis depends on
+// winding.
+
+#include "core/queries/CandidateAxes.h"
 
 #include <Eigen/Eigenvalues>
 
@@ -14,22 +20,16 @@ struct WeightedAxis {
     double weight;
 };
 
-/// A point gets a little weight, so that a contact of points alone still has a centre.
-double weightOf(const Segment& segment) {
-    return (segment[1] - segment[0]).norm() + 1e-100;
-}
-
-/// Adds to the weight of the axis, which joins the list if it is new and there is room.
-void tally(std::vector<WeightedAxis>& axes, const Vec3& direction, double weight) {
-    constexpr std::size_t kRoom = 128;
+/// Adds to the weight of the axis, which joins the list if it is new.
+void tally(std::vector<WeightedAxis>& axes, const Vec3& direction, double weight, double sameCosine = kSameAxisCosine) {
     const Vec3 axis = direction.normalized();
     if (!(axis.squaredNorm() > 0.5)) return;
     const auto known = std::find_if(axes.rbegin(), axes.rend(), [&](const WeightedAxis& other) {
-        return std::abs(other.axis.dot(axis)) > kSameAxisCosine;
+        return std::abs(other.axis.dot(axis)) > sameCosine;
     });
     if (known != axes.rend()) {
         known->weight += weight;
-    } else if (axes.size() < kRoom) {
+    } else {
         axes.push_back({axis, weight});
     }
 }
@@ -48,28 +48,12 @@ bool crossesPlane(const Triangle& edges, int edge, const Triangle& plane) {
 
 } // namespace
 
-Vec3 centreOf(std::span<const Segment> segments) {
-    Vec3 sum = Vec3::Zero();
-    double total = 0;
-    for (const Segment& segment : segments) {
-        sum += weightOf(segment) * 0.5 * (segment[0] + segment[1]);
-        total += weightOf(segment);
-    }
-    return sum / total;
-}
-
-std::vector<Vec3> partingAxes(const Overlaps& overlaps) {
-    const Vec3 centre = centreOf(overlaps.segments);
+std::vector<Vec3> candidateAxes(const OverlapSummary& overlaps) {
+    const std::span<const OverlapSummary::Member> sample = overlaps.sample();
     std::vector<WeightedAxis> axes;
-    Mat3 curveSpread = Mat3::Zero();
     std::array<Mat3, 2> normalSpread{Mat3::Zero(), Mat3::Zero()};
-    for (const Overlap& overlap : overlaps.pairs) {
-        double weight = 0;
-        for (const Segment& segment : overlaps.segmentsOf(overlap)) {
-            weight += weightOf(segment);
-            for (const Vec3& end : segment)
-                curveSpread += weightOf(segment) * (end - centre) * (end - centre).transpose();
-        }
+    for (const OverlapSummary::Member& overlap : sample) {
+        const double weight = overlaps.weightOf(overlap);
         for (std::size_t side = 0; side < 2; ++side) {
             const Vec3 normal = areaNormal(side == 0 ? overlap.a : overlap.b).normalized();
             tally(axes, normal, weight);
@@ -79,11 +63,12 @@ std::vector<Vec3> partingAxes(const Overlaps& overlaps) {
     std::stable_sort(axes.begin(), axes.end(),
                      [](const WeightedAxis& p, const WeightedAxis& q) { return p.weight > q.weight; });
     axes.resize(std::min(axes.size(), kMostFaceNormals));
-    tally(axes, principalAxes(curveSpread)[0], 0);
+    // On a flat face of slivers, the curve's plane is far more precise than the normal of any one triangle.
+    tally(axes, principalAxes(overlaps.spread())[0], 0, 1 - 1e-14);
     for (const Mat3& spread : normalSpread) tally(axes, principalAxes(spread)[1], 0);
 
-    for (std::size_t index = 0; overlaps.pairs.size() <= kMostPairsForEdges && index < overlaps.pairs.size(); ++index) {
-        const Overlap& overlap = overlaps.pairs[index];
+    for (std::size_t index = 0; sample.size() <= kMostPairsForEdges && index < sample.size(); ++index) {
+        const OverlapSummary::Member& overlap = sample[index];
         for (int i = 0; i < 3; ++i) {
             for (int j = 0; j < 3; ++j) {
                 if (crossesPlane(overlap.a, i, overlap.b) && crossesPlane(overlap.b, j, overlap.a))
