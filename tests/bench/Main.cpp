@@ -19,6 +19,7 @@ int main(int argc, char** argv) {
     bench::addBuildContests();
     bench::addBroadPhaseContests();
     bench::addWorldContests();
+    bench::addContactContests();
     bench::addProductContests();
     bench::addVehicleFigures();
     bench::addSoakFigure();
