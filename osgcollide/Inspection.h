@@ -13,13 +13,16 @@ using ProductSource = AnalysisSource<osg::ref_ptr<Product>>;
 struct ClashOptions {
     /// Parts that are this near each other are listed too.
     double clearance = 0;
+    /// As for Product::assess.
+    double tolerance = 0.001;
 };
 
 struct ClashResult : AnalysisResult {
     std::string name; ///< The source's.
     osg::ref_ptr<Product> product;
     ClashOptions options;
-    std::vector<Clash> clashes; ///< As Product::clashes gives them.
+    std::vector<Clash> clashes;               ///< As Product::clashes gives them.
+    std::vector<ClashAssessment> assessments; ///< One for each clash.
 };
 
 /// Product::clashes as a job, which can be watched, cancelled, resumed and shared among ranks.
@@ -32,6 +35,21 @@ struct PullOptions {
     /// Its way, as for `pull`.
     std::vector<osg::Matrixd> offsets = {};
     RemovalOptions removal = {};
+    /// More offsets, after those. It may be null. A turn between two of them that is ambiguous is remarked on.
+    osg::ref_ptr<const osg::AnimationPath> path = {};
+    /// Moves that follow the offsets.
+    std::vector<Move> moves = {};
+    /// What has been taken away, by name, in addition to `removal.without`.
+    std::vector<std::string> without = {};
+};
+
+/// Where a pull comes nearest to a part that it is not seated on.
+struct LeastClearance {
+    ComponentId other = 0;
+    ComponentId by = 0;
+    double distance = 0; ///< It is at most 0.1% above the true one, and zero where the parts touch.
+    double travel = 0;   ///< As in RemovalEvent.
+    osg::Vec3d point;    ///< On the other part.
 };
 
 struct PullResult : AnalysisResult {
@@ -39,6 +57,15 @@ struct PullResult : AnalysisResult {
     osg::ref_ptr<Product> product;
     ComponentId component = 0;
     std::vector<RemovalEvent> events;
+    /// Whether it ends clear of the convex hull of the rest.
+    bool out = false;
+    /// Nothing if it is seated on all the other parts.
+    std::optional<LeastClearance> leastClearance;
+    /// The overlaps as assembled, which were excused. The deepest is first.
+    std::vector<RestInterference> interferences;
+    /// Sentences on what makes the answer doubtful: a move against the declared motion, or an ambiguous turn. The
+    /// monitor gets each as a warning too.
+    std::vector<std::string> remarks;
 };
 
 /// Checks the way with `pull`. That is a single task, which is not interrupted once it has begun.

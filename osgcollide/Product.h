@@ -16,7 +16,7 @@ struct ProductOptions {
 struct Clash {
     enum class Type {
         Touch,  ///< The surfaces meet.
-        Near,   ///< They are apart by no more than the clearance.
+        Near,   ///< They are apart by no more than the clearance, or than the rounding of their vertices.
         Inside, ///< All of one is in the other, which is closed, and the surfaces do not meet.
     };
 
@@ -26,6 +26,23 @@ struct Clash {
     double distance = 0; ///< Between the surfaces.
     osg::Vec3d pointA;   ///< The closest points; the same one, where they touch.
     osg::Vec3d pointB;
+};
+
+/// How much a clash matters, from least to most.
+enum class Severity {
+    Clearance,    ///< The parts are apart, but within the clearance.
+    Contact,      ///< They touch: they cross by no more than their allowance, or miss by no more than rounding.
+    Interference, ///< They cross by more than their allowance, or one is buried in the other.
+    Duplicate,    ///< They are the same surface in the same place.
+};
+
+struct ClashAssessment {
+    Severity severity = Severity::Clearance;
+    /// How far the parts interfere at the worst place, to about 2%. It is not the move that would separate them, and is
+    /// zero unless they interfere.
+    double depth = 0;
+    /// How far they could cross and still be in contact. It is zero for parts that do not touch.
+    double allowance = 0;
 };
 
 /// A model or a scene as an assembly of parts that can be taken out and put back.
@@ -74,6 +91,10 @@ public:
     /// parts.
     std::vector<std::pair<ComponentId, ComponentId>> clashCandidates(double clearance = 0) const;
     std::optional<Clash> clash(ComponentId a, ComponentId b, double clearance = 0) const;
+
+    /// Judges one of the clashes by the rule of Motion.h, with the parts where they are now. Throws for a negative
+    /// tolerance.
+    ClashAssessment assess(const Clash& clash, double tolerance = 0.001) const;
 
     Product(const Product&) = delete;
     Product& operator=(const Product&) = delete;

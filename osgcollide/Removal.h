@@ -1,12 +1,11 @@
 // Taking a part or an assembly out of a product, and putting it back.
 //
-// Parts that touch as assembled are *seated*. They are silent for as long as the one goes no deeper into the other
-// than it was, where depth is the greatest distance from the one's surface of a point of the other that is behind it.
-// Once they have come apart, any touch is a strike, unless it is on the way back to the seat.
+// Moves are judged as in Motion.h: parts may touch and slide, and a strike is where they cross by more than their
+// allowance. Parts that touch as assembled are *seated*, and events tell when they come apart and back together.
 
 #pragma once
 
-#include <osgcollide/Product.h>
+#include <osgcollide/Motion.h>
 
 namespace osgcollide {
 
@@ -16,19 +15,21 @@ struct RemovalOptions {
     /// How much farther off than the clearance a part must get to be clear again. By default, a tenth of the
     /// clearance, or the tolerance if that is more.
     std::optional<double> hysteresis = {};
-    /// How much deeper than at rest seated parts may go, and how far apart they must be to have come apart. Keep it
-    /// under half the thickness of the thinnest wall.
+    /// The ceiling of the allowance, as in MotionOptions. Seated parts have come apart once their gap is more than
+    /// this.
     double tolerance = 0.001;
     /// Events are for each of the moving parts, instead of for all of them as one.
     bool partEvents = false;
     /// Assemblies whose parts count as one in events, when they are what is passed or struck.
     std::vector<ComponentId> wholes = {};
+    /// Parts and assemblies that have been taken away.
+    std::vector<ComponentId> without = {};
 };
 
 struct RemovalEvent {
     enum class Type {
         Near,   ///< It has come within the clearance.
-        Strike, ///< It has met the other, or gone too deep into its seat.
+        Strike, ///< It has run into the other. The event is where they came into touch.
         Clear,  ///< A Near or a Strike is over.
         Unseat, ///< It has come apart from what it touched as assembled.
         Reseat, ///< It has come back to that, the way that it left.

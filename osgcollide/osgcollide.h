@@ -7,6 +7,7 @@
 #include <osgcollide/Isector.h>
 #include <osgcollide/Mesh.h>
 #include <osgcollide/ModelInfo.h>
+#include <osgcollide/Motion.h>
 #include <osgcollide/OutputFile.h>
 #include <osgcollide/Overlay.h>
 #include <osgcollide/PairQueries.h>

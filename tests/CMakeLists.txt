@@ -22,7 +22,7 @@ target_link_libraries(osgcollide_tests PRIVATE
     osgcollide osgcollide_core osgcollide_formats vehicle_simulation doctest::doctest
     nlohmann_json::nlohmann_json PkgConfig::gmp)
 
-set(suites product core "known answers" queries layouts graph world threads files guards programs jobs examples
+set(suites product contact core "known answers" queries layouts graph world threads files guards programs jobs examples
     compatibility)
 add_dependencies(osgcollide_tests osgcollide_tool)
 if(TARGET osgcollide_mpi)

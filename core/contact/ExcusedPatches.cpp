@@ -4,9 +4,7 @@
 #include "core/contact/ExcusedPatches.h"
 
 #include "core/contact/SignedDistance.h"
-#include "core/kernels/OverlapWalk.h"
-
-#include <set>
+#include "core/queries/MeshPairQueries.h"
 
 namespace osgcollide::core {
 namespace {
@@ -15,11 +13,17 @@ namespace {
 /// the floor of a round hull from being continued by its roof.
 constexpr double kContinuesCosine = 0.866;
 
-void markContinuation(const Sheet& sheet, std::vector<bool>& marks) {
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> reached; // a face, and the crossing face that it continues
+/// Each marked face, paired with itself as the face that a flood has started from.
+std::vector<std::pair<std::uint32_t, std::uint32_t>> seedsOf(const std::vector<bool>& marks) {
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> seeds;
     for (std::uint32_t face = 0; face < marks.size(); ++face) {
-        if (marks[face]) reached.emplace_back(face, face);
+        if (marks[face]) seeds.emplace_back(face, face);
     }
+    return seeds;
+}
+
+void markContinuation(const Sheet& sheet, std::vector<bool>& marks) {
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> reached = seedsOf(marks);
     for (std::size_t next = 0; next < reached.size(); ++next) {
         const auto [face, seed] = reached[next];
         for (const std::uint32_t across : sheet.neighbours[face]) {
@@ -32,63 +36,114 @@ void markContinuation(const Sheet& sheet, std::vector<bool>& marks) {
     }
 }
 
-/// Marks each region of unmarked faces of a closed sheet that has no concave edge, in it or around it.
-void markPlainEnds(const Sheet& sheet, std::vector<bool>& marks) {
-    constexpr double kConcave = -0.02; // radians
-    std::vector<bool> seen = marks;
-    for (std::uint32_t first = 0; first < marks.size(); ++first) {
-        if (seen[first]) continue;
-        seen[first] = true;
-        std::vector<std::uint32_t> region{first};
-        bool convex = true;
-        for (std::size_t next = 0; next < region.size(); ++next) {
-            for (int edge = 0; edge < 3; ++edge) {
-                convex = convex && sheet.creaseAt(region[next], edge) > kConcave;
-                const std::uint32_t across = sheet.neighbours[region[next]][edge];
-                if (!seen[across]) region.push_back(across);
-                seen[across] = true;
-            }
+/// The heights of a face's corners over the plane of another, toward the given side.
+Interval heightsOver(const Sheet& sheet, std::uint32_t face, std::uint32_t plane, Side side) {
+    return project(shifted(sheet.triangle(face), -sheet.triangle(plane)[0]), signOf(side) * sheet.normals[plane]);
+}
+
+/// Marks the faces that fall away from the edge of a patch toward the sunk side, as far down as the other part is sunk.
+/// What slides off that edge comes out through them.
+void markRim(const Sheet& sheet, const Intrusion& intrusion, double allowance, std::vector<bool>& marks) {
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> reached = seedsOf(marks);
+    for (std::size_t next = 0; next < reached.size(); ++next) {
+        const auto [face, seed] = reached[next];
+        const Vec3 down = signOf(intrusion.sunk) * sheet.normals[seed];
+        for (int edge = 0; edge < 3 && !down.isZero(); ++edge) {
+            const std::uint32_t across = sheet.neighbours[face][edge];
+            if (across == kNoIndex || marks[across]) continue;
+            const Triangle own = shifted(sheet.triangle(face), -sheet.triangle(seed)[0]);
+            if (std::min(down.dot(own[edge]), down.dot(own[nextOfThree(edge)])) > intrusion.mostDepth ||
+                heightsOver(sheet, across, seed, intrusion.sunk).min < -allowance)
+                continue;
+            marks[across] = true;
+            reached.emplace_back(across, seed);
         }
-        for (const std::uint32_t face : region) marks[face] = convex;
     }
 }
 
-std::vector<TriangleIdPair> crossingFaces(const MeshPair& meshes) {
-    std::vector<TriangleIdPair> faces;
-    wide::walkOverlaps(meshes, Expect::AllPairs, [&](const LeafOrderPair& indices) {
-        faces.push_back(meshes.ids(indices));
-        return Walk::Continue;
-    });
-    return faces;
+/// A connected set of unmarked faces.
+struct Region {
+    std::vector<std::uint32_t> faces;
+    std::vector<std::uint32_t> around; ///< The marked faces beside it.
+    Box bounds;
+    bool convex = true; ///< It has no concave edge, in it or around it.
+};
+
+Region regionFrom(const Sheet& sheet, std::uint32_t first, const std::vector<bool>& marks, std::vector<bool>& seen) {
+    constexpr double kConcave = -0.02; // radians
+    Region region{{first}, {}, {}};
+    seen[first] = true;
+    for (std::size_t next = 0; next < region.faces.size(); ++next) {
+        const std::uint32_t face = region.faces[next];
+        region.bounds.extend(boundsOf(sheet.triangle(face)));
+        for (int edge = 0; edge < 3; ++edge) {
+            region.convex = region.convex && sheet.creaseAt(face, edge) > kConcave;
+            const std::uint32_t across = sheet.neighbours[face][edge];
+            if (across == kNoIndex) continue;
+            if (marks[across]) region.around.push_back(across);
+            if (!seen[across]) region.faces.push_back(across);
+            seen[across] = true;
+        }
+    }
+    return region;
 }
 
-SheetPair sheetsOf(const Penetration& penetration, std::uint32_t intruder) {
-    return penetration.owner == 0 ? SheetPair{penetration.sheet, intruder} : SheetPair{intruder, penetration.sheet};
+/// Marks each region up to that size which can follow the faces around it through their hole: it is convex, or it
+/// stands out beyond none of their planes.
+void markPlainEnds(const Sheet& sheet, double mostSize, double allowance, std::vector<bool>& marks) {
+    constexpr std::size_t kMostPlanes = 64;
+    std::vector<bool> seen = marks;
+    for (std::uint32_t first = 0; first < marks.size(); ++first) {
+        if (seen[first]) continue;
+        const Region region = regionFrom(sheet, first, marks, seen);
+        if (region.around.empty() || region.bounds.sizes().norm() > mostSize) continue;
+        bool within = true;
+        for (std::size_t index = 0; index < region.around.size() && within && !region.convex;
+             index += 1 + region.around.size() / kMostPlanes) {
+            within = std::all_of(region.faces.begin(), region.faces.end(), [&](std::uint32_t face) {
+                return heightsOver(sheet, face, region.around[index], Front).max <= allowance;
+            });
+        }
+        for (const std::uint32_t face : region.faces) marks[face] = within;
+    }
+}
+
+SheetPair sheetsOf(const Intrusion& intrusion, std::uint32_t intruder) {
+    return intrusion.owner == 0 ? SheetPair{intrusion.sheet, intruder} : SheetPair{intruder, intrusion.sheet};
 }
 
 } // namespace
 
 ExcusedPatches::ExcusedPatches(const ShapePair& pair, const ForBoth<Affine>& poses,
-                               std::span<const Penetration> penetrations)
+                               std::span<const Intrusion> intrusions)
     : _marks{std::vector<Marks>(pair.shape(0).sheets().size()), std::vector<Marks>(pair.shape(1).sheets().size())} {
-    std::set<SheetPair> interfering;
-    for (const Penetration& penetration : penetrations) {
-        for (const std::uint32_t intruder : penetration.intruders) interfering.insert(sheetsOf(penetration, intruder));
+    std::map<SheetPair, double> crossings; // the size of each
+    for (const Intrusion& intrusion : intrusions) {
+        for (const std::uint32_t intruder : intrusion.intruders) crossings[sheetsOf(intrusion, intruder)] = 0;
     }
-    for (const SheetPair& sheets : interfering) markCrossing(pair, poses, sheets, penetrations);
+    for (auto& [sheets, size] : crossings) size = markCrossing(pair, poses, sheets, intrusions);
 
     for (std::size_t which = 0; which < 2; ++which) {
         for (std::uint32_t sheet = 0; sheet < _marks[which].size(); ++sheet)
             markContinuation(pair.shape(which).sheets()[sheet], _marks[which][sheet]);
     }
-    for (const Penetration& penetration : penetrations) markSunk(pair, poses, penetration);
 
-    for (const SheetPair& sheets : interfering) {
-        const std::size_t smaller =
-            pair.sheet(0, sheets).bounds.sizes().norm() <= pair.sheet(1, sheets).bounds.sizes().norm() ? 0 : 1;
-        if (pair.sheet(0, sheets).closed && pair.sheet(1, sheets).closed)
-            markPlainEnds(pair.sheet(smaller, sheets), marksOf(pair, smaller, sheets[smaller]));
+    // The end of the larger sheet can go through the smaller only if it is about as small as the place where they
+    // cross.
+    for (const auto& [sheets, size] : crossings) {
+        for (std::size_t which = 0; which < 2; ++which) {
+            const Sheet& sheet = pair.sheet(which, sheets);
+            const bool isSmaller = sheet.bounds.sizes().norm() <= pair.sheet(1 - which, sheets).bounds.sizes().norm();
+            markPlainEnds(sheet, isSmaller ? kInfinity : 2 * size, pair.allowance(), _marks[which][sheets[which]]);
+        }
     }
+    for (const Intrusion& intrusion : intrusions) {
+        if (!intrusion.isEitherWay) {
+            markRim(pair.shape(intrusion.owner).sheets()[intrusion.sheet], intrusion, pair.allowance(),
+                    _marks[intrusion.owner][intrusion.sheet]);
+        }
+    }
+    for (const Intrusion& intrusion : intrusions) markSunk(pair, poses, intrusion);
 }
 
 ExcusedPatches::Marks& ExcusedPatches::marksOf(const ShapePair& pair, std::size_t which, std::uint32_t sheet) {
@@ -96,39 +151,53 @@ ExcusedPatches::Marks& ExcusedPatches::marksOf(const ShapePair& pair, std::size_
     return _marks[which][sheet];
 }
 
-/// A sheet draws back toward its sunk side. One that has no such side takes that on which fewer faces cross.
-void ExcusedPatches::markCrossing(const ShapePair& pair, const ForBoth<Affine>& poses, const SheetPair& sheets,
-                                  std::span<const Penetration> penetrations) {
+/// A sheet draws back toward its sunk side. One that has no such side takes that on which fewer faces cross. Returns
+/// the diagonal of the place where they do.
+double ExcusedPatches::markCrossing(const ShapePair& pair, const ForBoth<Affine>& poses, const SheetPair& sheets,
+                                    std::span<const Intrusion> intrusions) {
     ForBoth<std::optional<Side>> sunk;
-    for (const Penetration& penetration : penetrations) {
-        if (penetration.sheet == sheets[penetration.owner]) sunk[penetration.owner] = penetration.sunk;
+    for (const Intrusion& intrusion : intrusions) {
+        if (intrusion.sheet == sheets[intrusion.owner]) sunk[intrusion.owner] = intrusion.sunk;
     }
-    std::vector<TriangleIdPair> fewest;
+    std::optional<MeshPair> meshes;
+    std::vector<LeafOrderPair> fewest;
     for (const SidePair& sides : kSidePairs) {
         if (sides != SidePair{sunk[0].value_or(sides[0]), sunk[1].value_or(sides[1])}) continue;
-        std::vector<TriangleIdPair> faces = crossingFaces(pair.offsetSurfacesAt(poses, sheets, sides));
-        if (fewest.empty() || faces.size() < fewest.size()) fewest = std::move(faces);
+        const MeshPair offset = pair.offsetSurfacesAt(poses, sheets, sides);
+        std::vector<LeafOrderPair> crossing = meetingTriangles(offset);
+        if (meshes && crossing.size() >= fewest.size()) continue;
+        meshes = offset;
+        fewest = std::move(crossing);
     }
+
+    constexpr std::size_t kMostPoints = 256;
     Marks& ofA = marksOf(pair, 0, sheets[0]);
     Marks& ofB = marksOf(pair, 1, sheets[1]);
-    for (const TriangleIdPair& faces : fewest) ofA[raw(faces.a)] = ofB[raw(faces.b)] = true;
+    Box extent;
+    for (std::size_t index = 0; meshes && index < fewest.size(); ++index) {
+        const TriangleIdPair faces = meshes->ids(fewest[index]);
+        ofA[raw(faces.a)] = ofB[raw(faces.b)] = true;
+        if (index % (1 + fewest.size() / kMostPoints) == 0)
+            extent.extend(nearestOfMeeting(*meshes, fewest[index]).points.onA);
+    }
+    return extent.isEmpty() ? 0 : extent.sizes().norm();
 }
 
 /// Marks each of the other part's faces that has a corner on the sunk side, whichever sheet it is in.
-void ExcusedPatches::markSunk(const ShapePair& pair, const ForBoth<Affine>& poses, const Penetration& penetration) {
-    const std::size_t other = 1 - penetration.owner;
-    if (penetration.isEitherWay) {
-        for (const std::uint32_t intruder : penetration.intruders) {
+void ExcusedPatches::markSunk(const ShapePair& pair, const ForBoth<Affine>& poses, const Intrusion& intrusion) {
+    const std::size_t other = 1 - intrusion.owner;
+    if (intrusion.isEitherWay) {
+        for (const std::uint32_t intruder : intrusion.intruders) {
             Marks& marks = marksOf(pair, other, intruder);
             marks.assign(marks.size(), true);
         }
     }
 
-    const ContactShape& owner = pair.shape(penetration.owner);
-    const Sheet& barrier = owner.sheets()[penetration.sheet];
-    const Side sunk = barrier.closed && penetration.isEitherWay ? Back : penetration.sunk;
-    const Box reach = grown(barrier.bounds, barrier.closed && sunk == Back ? 0 : penetration.mostDepth);
-    const Affine toOwner = relativePose(poses[other], poses[penetration.owner]);
+    const ContactShape& owner = pair.shape(intrusion.owner);
+    const Sheet& barrier = owner.sheets()[intrusion.sheet];
+    const Side sunk = barrier.closed && intrusion.isEitherWay ? Back : intrusion.sunk;
+    const Box reach = grown(barrier.bounds, barrier.closed && sunk == Back ? 0 : intrusion.mostDepth);
+    const Affine toOwner = relativePose(poses[other], poses[intrusion.owner]);
     for (std::uint32_t index = 0; index < _marks[other].size(); ++index) {
         const Sheet& sheet = pair.shape(other).sheets()[index];
         if (!overlap(toOwner(sheet.bounds), reach)) continue;
@@ -136,7 +205,7 @@ void ExcusedPatches::markSunk(const ShapePair& pair, const ForBoth<Affine>& pose
         for (std::size_t point = 0; point < isSunk.size(); ++point) {
             const Vec3 placed = toOwner(sheet.points[point]);
             isSunk[point] = reach.contains(placed) &&
-                            signedDistance(owner, penetration.sheet, placed).depthOn(sunk) > pair.allowance();
+                            signedDistance(owner, intrusion.sheet, placed).depthOn(sunk) > pair.allowance();
         }
         for (std::uint32_t face = 0; face < sheet.faces.size(); ++face) {
             const auto& [a, b, c] = sheet.faces[face];

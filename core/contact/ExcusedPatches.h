@@ -1,17 +1,17 @@
 #pragma once
 
-#include "core/contact/Penetration.h"
+#include "core/contact/Intrusion.h"
 
 namespace osgcollide::core {
 
 /// The faces of two parts that may cross, because they do at rest. Two faces are excused only if both are marked.
 ///
-/// Marked are the faces that interfere at rest, the smooth surface that continues them, what is sunk in the other part,
-/// and the plain end of a pin that goes right through. A head on that pin, or a lid over it, is not.
+/// Marked are the faces that interfere at rest, the smooth surface that continues them and its rim, what is sunk in the
+/// other part, and the plain end of a pin that goes right through. A head on that pin, or a lid over it, is not.
 class ExcusedPatches {
 public:
     /// The poses are those of the shapes, at rest.
-    ExcusedPatches(const ShapePair& pair, const ForBoth<Affine>& poses, std::span<const Penetration> penetrations);
+    ExcusedPatches(const ShapePair& pair, const ForBoth<Affine>& poses, std::span<const Intrusion> intrusions);
 
     bool excuses(const SheetPair& sheets, const TriangleIdPair& faces) const {
         return isMarked(0, sheets[0], raw(faces.a)) && isMarked(1, sheets[1], raw(faces.b));
@@ -25,9 +25,9 @@ private:
     using Marks = std::vector<bool>; ///< By face; empty for none.
 
     Marks& marksOf(const ShapePair& pair, std::size_t which, std::uint32_t sheet);
-    void markCrossing(const ShapePair& pair, const ForBoth<Affine>& poses, const SheetPair& sheets,
-                      std::span<const Penetration> penetrations);
-    void markSunk(const ShapePair& pair, const ForBoth<Affine>& poses, const Penetration& penetration);
+    double markCrossing(const ShapePair& pair, const ForBoth<Affine>& poses, const SheetPair& sheets,
+                        std::span<const Intrusion> intrusions);
+    void markSunk(const ShapePair& pair, const ForBoth<Affine>& poses, const Intrusion& intrusion);
 
     ForBoth<std::vector<Marks>> _marks; ///< By sheet.
 };

@@ -7,6 +7,7 @@
 
 #include "core/geometry/TriangleIntersection.h"
 #include "core/kernels/DistanceWalk.h"
+#include "core/kernels/OverlapWalk.h"
 #include "core/queries/Impacts.h"
 #include "core/queries/MeshPairQueries.h"
 
@@ -32,13 +33,15 @@ public:
 
     /// That of the choice of sides that lasts longest, if none lasts until `limit`.
     std::optional<Failure> lastFailure(double limit) const {
-        if (!sweep(surface(0), surface(1), {0, limit})) return std::nullopt;
+        if (!meet(_pair.surfacesAt(posesAt(0), _sheets)) && !sweep(surface(0), surface(1), {0, limit}))
+            return std::nullopt;
         for (double start = 0;;) {
             const std::optional<Nearest> gap = smallGapAt(start);
             std::optional<Failure> last;
             double earliest = kInfinity;
             for (const SidePair& sides : kSidePairs) {
-                if (gap && hasJumped(sides, *gap, start)) {
+                if ((gap && hasJumped(sides, *gap, start)) ||
+                    meet(_pair.offsetSurfacesAt(posesAt(start), _sheets, sides))) {
                     earliest = start;
                     continue;
                 }
@@ -47,18 +50,29 @@ public:
                 earliest = std::min(earliest, impact->time);
                 if (!last || impact->time > last->impact.time) last = {sides, *impact};
             }
-            if (!last) return Failure{kSidePairs[0], {start, gap.value().points.onA, Vec3::Zero(), gap.value().ids}};
+            if (!last) return Failure{kSidePairs[0], {start, Vec3::Zero(), Vec3::Zero(), {}}};
             const std::optional<double> apart = wellApartIn({earliest, last->impact.time}, last->impact);
             if (!apart) return last;
             start = *apart;
         }
     }
 
+    bool interferesAtStart() const {
+        return meet(_pair.surfacesAt(posesAt(0), _sheets)) &&
+               std::all_of(kSidePairs.begin(), kSidePairs.end(), [&](const SidePair& sides) {
+                   return meet(_pair.offsetSurfacesAt(posesAt(0), _sheets, sides));
+               });
+    }
+
     /// Goes back from the failure to where the true surfaces came into touch.
     Interference describe(const Failure& failure) const {
         const MeshImpact& impact = failure.impact;
         Interference found{impact.time, impact.time, impact.point, impact.normal};
-        if (impact.normal.isZero()) return found;
+        if (impact.normal.isZero()) {
+            const std::optional<MeshImpact> touch = sweep(surface(0), surface(1), {impact.time, 1});
+            if (touch) found.point = touch->point;
+            return found;
+        }
 
         found.normal = normalBefore(failure).value_or(impact.normal);
         const double closing = -relativeVelocity(impact).dot(found.normal);
@@ -82,6 +96,15 @@ private:
     }
     ForBoth<Affine> posesAt(double time) const { return {_motions[0].at(time), _motions[1].at(time)}; }
     bool counts(const TriangleIdPair& faces) const { return !_patches || !_patches->excuses(_sheets, faces); }
+
+    /// Whether any faces that are not excused meet. It is far quicker than a sweep that finds them touching at its
+    /// start.
+    bool meet(const MeshPair& meshes) const {
+        return wide::walkOverlaps(meshes, _patches ? Expect::AllPairs : Expect::FirstPair,
+                                  [&](const LeafOrderPair& indices) {
+                                      return counts(meshes.ids(indices)) ? Walk::Stop : Walk::Continue;
+                                  }) == Walk::Stop;
+    }
 
     Vec3 relativeVelocity(const MeshImpact& impact) const {
         return _motions[1].velocityAt(impact.time, impact.point) - _motions[0].velocityAt(impact.time, impact.point);
@@ -187,6 +210,16 @@ private:
 };
 
 } // namespace
+
+bool interferesAt(const ShapePair& pair, const ForBoth<Affine>& poses, const RestOverlap* overlap) {
+    const ForBoth<Motion> still{Motion::between(poses[0], poses[0]), Motion::between(poses[1], poses[1])};
+    const std::vector<SheetPair> meeting = pair.meetingSheets(poses);
+    const auto interferes = [&](const SheetPair& sheets) {
+        return SheetSweep(pair, still, sheets, overlap).interferesAtStart();
+    };
+    return std::any_of(meeting.begin(), meeting.end(), interferes) ||
+           (overlap && !meeting.empty() && overlap->firstDeeper(pair, still, 0));
+}
 
 std::optional<Interference> firstInterference(const ShapePair& pair, const ForBoth<Motion>& motions,
                                               const RestOverlap* overlap, double limit) {

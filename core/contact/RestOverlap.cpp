@@ -102,28 +102,28 @@ std::optional<RestOverlap> RestOverlap::of(const ShapePair& pair, const ForBoth<
     std::vector<SheetPair> sheets = pair.meetingSheets(poses);
     std::erase_if(sheets, [&](const SheetPair& one) { return pair.partingSides(poses, one).has_value(); });
     if (sheets.empty()) return std::nullopt;
-    return RestOverlap(pair, poses, penetrationsOf(pair, poses, sheets));
+    return RestOverlap(pair, poses, intrusionsOf(pair, poses, sheets));
 }
 
-RestOverlap::RestOverlap(const ShapePair& pair, const ForBoth<Affine>& poses, std::span<const Penetration> penetrations)
-    : _patches(pair, poses, penetrations), _depth(pair.allowance()) {
-    for (const Penetration& penetration : penetrations) {
-        _depth = std::max(_depth, penetration.depth);
-        _mostDepth = std::max(_mostDepth, penetration.mostDepth);
-        if (penetration.isEitherWay) continue;
-        _watched.push_back(
-            {penetration.owner, penetration.sheet, penetration.sunk, probesOf(pair, poses, penetration)});
-        _mostDepth = std::max(_mostDepth, _watched.back().probes.front().depthAtRest);
+RestOverlap::RestOverlap(const ShapePair& pair, const ForBoth<Affine>& poses, std::span<const Intrusion> intrusions)
+    : _patches(pair, poses, intrusions), _depth(pair.allowance()) {
+    for (const Intrusion& intrusion : intrusions) {
+        _depth = std::max(_depth, intrusion.depth);
+
+        if (intrusion.isEitherWay) continue;
+        std::vector<Probe> probes = probesOf(pair, poses, intrusion);
+        const double most = std::max(intrusion.mostDepth, probes.front().depthAtRest);
+        _watched.push_back({intrusion.owner, intrusion.sheet, intrusion.sunk, std::move(probes), most});
     }
 }
 
 /// The deepest comes first.
 std::vector<RestOverlap::Probe> RestOverlap::probesOf(const ShapePair& pair, const ForBoth<Affine>& poses,
-                                                      const Penetration& penetration) const {
+                                                      const Intrusion& intrusion) const {
     constexpr std::size_t kMostMeasured = 16 * kProbesOfEachKind;
-    const std::size_t other = 1 - penetration.owner;
+    const std::size_t other = 1 - intrusion.owner;
     std::vector<Vec3> corners;
-    for (const std::uint32_t index : penetration.intruders) {
+    for (const std::uint32_t index : intrusion.intruders) {
         const Sheet& sheet = pair.shape(other).sheets()[index];
         std::vector<bool> taken(sheet.points.size());
         for (std::uint32_t face = 0; face < sheet.faces.size(); ++face) {
@@ -135,12 +135,11 @@ std::vector<RestOverlap::Probe> RestOverlap::probesOf(const ShapePair& pair, con
         }
     }
 
-    const Affine toOwner = relativePose(poses[other], poses[penetration.owner]);
-    std::vector<Probe> measured{{penetration.deepest, penetration.depth}};
+    const Affine toOwner = relativePose(poses[other], poses[intrusion.owner]);
+    std::vector<Probe> measured{{intrusion.deepest, intrusion.depth}};
     for (std::size_t index = 0; index < corners.size(); index += 1 + corners.size() / kMostMeasured) {
-        const SignedDistance at =
-            signedDistance(pair.shape(penetration.owner), penetration.sheet, toOwner(corners[index]));
-        measured.push_back({corners[index], at.side == penetration.sunk ? at.distance : -at.distance});
+        const SignedDistance at = signedDistance(pair.shape(intrusion.owner), intrusion.sheet, toOwner(corners[index]));
+        measured.push_back({corners[index], at.side == intrusion.sunk ? at.distance : -at.distance});
     }
     std::stable_sort(measured.begin(), measured.end(),
                      [](const Probe& a, const Probe& b) { return a.depthAtRest > b.depthAtRest; });
@@ -156,7 +155,7 @@ std::optional<Interference> RestOverlap::firstDeeper(const ShapePair& pair, cons
                                                      double limit) const {
     std::optional<Interference> first;
     for (const WatchedSheet& watched : _watched) {
-        const ProbeWalk walk(pair, motions, watched, _mostDepth + pair.allowance());
+        const ProbeWalk walk(pair, motions, watched, std::max(watched.mostDepth, _depth) + pair.allowance());
         for (const Probe& probe : watched.probes) {
             const std::optional<Interference> deeper = walk.follow(probe, first ? first->time : limit);
             if (deeper && (!first || deeper->time < first->time)) first = deeper;

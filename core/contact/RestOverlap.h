@@ -30,18 +30,17 @@ private:
         std::uint32_t sheet;
         Side sunk;
         std::vector<Probe> probes;
+        double mostDepth; ///< At rest, of any point of the patches past this sheet.
     };
 
     class ProbeWalk;
 
-    RestOverlap(const ShapePair& pair, const ForBoth<Affine>& poses, std::span<const Penetration> penetrations);
-    std::vector<Probe> probesOf(const ShapePair& pair, const ForBoth<Affine>& poses,
-                                const Penetration& penetration) const;
+    RestOverlap(const ShapePair& pair, const ForBoth<Affine>& poses, std::span<const Intrusion> intrusions);
+    std::vector<Probe> probesOf(const ShapePair& pair, const ForBoth<Affine>& poses, const Intrusion& intrusion) const;
 
     ExcusedPatches _patches;
     std::vector<WatchedSheet> _watched;
     double _depth = 0;
-    double _mostDepth = 0;
 };
 
 } // namespace osgcollide::core

@@ -5,7 +5,7 @@
 
 #include "core/contact/Severity.h"
 
-#include "core/contact/Penetration.h"
+#include "core/contact/Intrusion.h"
 #include "core/contact/SignedDistance.h"
 #include "core/kernels/OverlapWalk.h"
 #include "core/queries/BodyQueries.h"
@@ -62,14 +62,18 @@ bool touchesOppositeSides(const ShapePair& pair, const ForBoth<Affine>& poses, c
            }) == Walk::Stop;
 }
 
-/// The shape that has a sheet which plugs the other's solid, if the sheets part by these sides.
+/// The shape whose sheet plugs the other's solid, if either does. The sheets are in contact.
 std::optional<std::size_t> plugOf(const ShapePair& pair, const ForBoth<Affine>& poses, const SheetPair& sheets,
-                                  const SidePair& sides, SolidTest isInSolid) {
-    if (sides[0] == sides[1] || !pair.sheet(0, sheets).closed || !pair.sheet(1, sheets).closed) return std::nullopt;
-    const std::size_t inner = sides[0] == Back ? 0 : 1;
-    const bool plugs = touchesOppositeSides(pair, poses, sheets, inner) &&
-                       isInSolid(1 - inner, Body(pair.offsetSurface(inner, sheets, Back)), poses[inner]);
-    return plugs ? std::optional(inner) : std::nullopt;
+                                  SolidTest isInSolid) {
+    for (std::size_t inner = 0; inner < 2 && pair.sheet(0, sheets).closed && pair.sheet(1, sheets).closed; ++inner) {
+        const std::shared_ptr<const TriangleMesh>& shrunk = pair.offsetSurface(inner, sheets, Back);
+        const Vec3 corner = relativePose(poses[inner], poses[1 - inner])(Vec3(shrunk->anyCorner() + shrunk->origin()));
+        if (pair.sheet(1 - inner, sheets).bounds.contains(corner) &&
+            signedDistance(pair.shape(1 - inner), sheets[1 - inner], corner).side == Back &&
+            touchesOppositeSides(pair, poses, sheets, inner) && isInSolid(1 - inner, Body(shrunk), poses[inner]))
+            return inner;
+    }
+    return std::nullopt;
 }
 
 } // namespace
@@ -90,14 +94,13 @@ Verdict verdictOn(const ShapePair& pair, const ForBoth<Affine>& poses, SolidTest
         const MeshPair meshes = pair.surfacesAt(poses, sheets);
         if (const std::optional<LeafOrderPair> faces = firstMeetingTriangles(meshes))
             verdict.allowance = std::max(verdict.allowance, pair.allowanceAt(sheets, meshes.ids(*faces)));
-        const std::optional<SidePair> sides = pair.partingSides(poses, sheets);
-        if (!sides) {
+        if (!pair.partingSides(poses, sheets)) {
             interfering.push_back(sheets);
-        } else if (const std::optional<std::size_t> plug = plugOf(pair, poses, sheets, *sides, isInSolid)) {
+        } else if (const std::optional<std::size_t> plug = plugOf(pair, poses, sheets, isInSolid)) {
             interferes(buriedDepth(pair, poses, 1 - *plug));
         }
     }
-    for (const Penetration& penetration : penetrationsOf(pair, poses, interfering)) interferes(penetration.depth);
+    for (const Intrusion& intrusion : intrusionsOf(pair, poses, interfering)) interferes(intrusion.depth);
     return verdict;
 }
 

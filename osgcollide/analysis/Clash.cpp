@@ -1,48 +1,73 @@
 #include "osgcollide/analysis/Products.h"
 #include "osgcollide/analysis/Records.h"
 #include "osgcollide/analysis/Warnings.h"
+#include "osgcollide/internal/Checks.h"
 #include "osgcollide/jobs/Coordinator.h"
+#include "osgcollide/product/ProductState.h"
 
 namespace osgcollide::analysis {
 namespace {
 
-bool isContact(const Clash& clash) {
-    return clash.type != Clash::Type::Near;
+/// What one task has found.
+struct ClashFindings {
+    std::vector<Clash> clashes;
+    std::vector<ClashAssessment> assessments;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ClashFindings, clashes, assessments)
+
+bool isContact(const ClashAssessment& assessment) {
+    return assessment.severity != Severity::Clearance;
 }
 
 /// A task is a few pairs of parts.
-class ClashJob : public jobs::TypedJob<std::vector<Clash>> {
+class ClashJob : public jobs::TypedJob<ClashFindings> {
 public:
     /// The result has its product and its options.
     ClashJob(ClashResult& result, const JobOptions& job)
         : _result(result), _job(job), _pairs(result.product->clashCandidates(result.options.clearance)) {
-        divide(_pairs.size(), std::max<std::size_t>(32, _pairs.size() / 4096));
+        checkedSize(result.options.tolerance, "the tolerance");
+        // Checkpoints store the number of tasks, so the pairs that only rounding brings within reach do not add to it.
+        const std::size_t counted = Access::state(*result.product).scene().pairsWithin(result.options.clearance).size();
+        divide(std::max(counted, std::min<std::size_t>(_pairs.size(), 1)), std::max<std::size_t>(32, counted / 4096));
     }
 
     jobs::Settings settings() const override {
+        const double tolerance = _result.options.tolerance;
         return {{"command", {"the command", "clash"}},
                 {"--any", {nameIn(_job.monitor, "answerOnly"), _job.answerOnly}},
-                {"--clearance", {nameIn(_job.monitor, "clearance"), _result.options.clearance}}};
+                {"--clearance", {nameIn(_job.monitor, "clearance"), _result.options.clearance}},
+                {"--tolerance",
+                 {nameIn(_job.monitor, "tolerance"),
+                  tolerance == ClashOptions().tolerance ? jobs::Record() : jobs::Record(tolerance)}}};
     }
+
+    /// Release 1.0 stored a bare list, without severities.
+    bool isCurrent(const jobs::Record& stored) const override { return !stored.is_array(); }
 
 private:
     Task makeTask(unsigned /*threads*/) override {
         return [this](std::size_t task) -> Outcome {
-            std::vector<Clash> found;
-            for (auto [index, end] = itemsOf(task); index < end; ++index) {
+            const Product& product = *_result.product;
+            ClashFindings found;
+            const std::size_t end = (task + 1) * _pairs.size() / taskCount();
+            for (std::size_t index = task * _pairs.size() / taskCount(); index < end; ++index) {
                 const std::optional<Clash> clash =
-                    _result.product->clash(_pairs[index].first, _pairs[index].second, _result.options.clearance);
+                    product.clash(_pairs[index].first, _pairs[index].second, _result.options.clearance);
                 if (!clash) continue;
-                if (_job.answerOnly && isContact(*clash)) return jobs::FirstContact();
-                found.push_back(*clash);
+                if (_job.answerOnly && clash->type != Clash::Type::Near) return jobs::FirstContact();
+                found.clashes.push_back(*clash);
+                found.assessments.push_back(product.assess(*clash, _result.options.tolerance));
+                if (_job.answerOnly && isContact(found.assessments.back())) return jobs::FirstContact();
             }
             return found;
         };
     }
 
-    bool add(std::vector<Clash> found) override {
-        if (!_job.answerOnly) _result.clashes.insert(_result.clashes.end(), found.begin(), found.end());
-        return std::any_of(found.begin(), found.end(), isContact);
+    bool add(ClashFindings found) override {
+        if (_job.answerOnly) return false;
+        _result.clashes.insert(_result.clashes.end(), found.clashes.begin(), found.clashes.end());
+        _result.assessments.insert(_result.assessments.end(), found.assessments.begin(), found.assessments.end());
+        return std::any_of(found.assessments.begin(), found.assessments.end(), isContact);
     }
 
     ClashResult& _result;

@@ -21,6 +21,7 @@ namespace osgcollide {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlayedPart, index, object, part, path)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlayedEvent, begins, frame, time, a, b, point, normal, closingSpeed, depth, inside)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ClashAssessment, severity, depth, allowance)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clash, type, a, b, distance, pointA, pointB)
 
 } // namespace osgcollide

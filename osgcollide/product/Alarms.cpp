@@ -15,7 +15,7 @@ Alarms::Group& Alarms::groupOf(ComponentId by, ComponentId other) {
     return _groups[{whole == _wholes.end() ? other : *whole, _byParts ? by : 0}];
 }
 
-void Alarms::change(const Standing& before, const Standing& after, RemovalEvent event) {
+void Alarms::change(const PairState& before, const PairState& after, RemovalEvent event) {
     using Type = RemovalEvent::Type;
     const auto tell = [&](Type type) {
         event.type = type;

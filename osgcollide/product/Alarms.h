@@ -5,12 +5,12 @@
 namespace osgcollide {
 
 /// How a moving part stands to another.
-struct Standing {
+struct PairState {
     bool seated = false;
     bool struck = false;
     bool near = false;
 
-    bool operator==(const Standing&) const = default;
+    bool operator==(const PairState&) const = default;
 };
 
 /// Turns the changes of pairs of parts into events, for the groups of pairs that count as one.
@@ -21,7 +21,7 @@ public:
     /// For a pair that is seated from the start, which makes no event.
     void seat(ComponentId by, ComponentId other) { groupOf(by, other).seat(); }
     /// `event` says of whom, where and when; its type is set here.
-    void change(const Standing& before, const Standing& after, RemovalEvent event);
+    void change(const PairState& before, const PairState& after, RemovalEvent event);
 
     std::vector<RemovalEvent>& events() { return _events; }
     std::vector<RemovalEvent> raised() const;

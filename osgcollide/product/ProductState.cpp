@@ -129,7 +129,8 @@ Product::State::State(const LoadedScene& loaded, bool converted, const ProductOp
             const bool ownsNext =
                 index + 1 < sources.size() && !sources[index + 1].path.empty() && sources[index + 1].owner == index;
             adopt(first + static_cast<ComponentId>(index), addPart(*_world, path, partOptions, ownsNext));
-            placement.chordError = chordErrorOf(known.imported, pose);
+            _survey.add(first + static_cast<ComponentId>(index), *scene()[placement.object.index].body, placement.home,
+                        chordErrorOf(known.imported, pose).value_or(0));
         }
     }
     if (_partOfBody.empty()) throw Error("the product has no parts: all its triangles are ignored");

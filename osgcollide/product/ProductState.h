@@ -5,6 +5,7 @@
 #include "osgcollide/Product.h"
 #include "osgcollide/files/SceneXml.h"
 #include "osgcollide/internal/Access.h"
+#include "osgcollide/product/ContactSurvey.h"
 
 #include <osg/MatrixTransform>
 
@@ -32,9 +33,8 @@ public:
         std::vector<ComponentId> owned;
 
         // For a part:
-        ObjectId object;                  ///< Its index is the part's BodyId.
-        core::Affine home;                ///< The body's pose, as assembled.
-        std::optional<double> chordError; ///< In the product's units, if the model's reader has stated it.
+        ObjectId object;   ///< Its index is the part's BodyId.
+        core::Affine home; ///< The body's pose, as assembled.
     };
 
     /// `converted` says whether the objects' paths already do what their attribute files ask.
@@ -44,6 +44,7 @@ public:
     osg::Group& root() const { return *_root; }
     const World& world() const { return *_world; }
     const core::Scene& scene() const { return _bodies->scene; }
+    const ContactSurvey& survey() const { return _survey; }
     const core::Workers& workers() const { return _workers; }
 
     /// Throws for an index that is out of range.
@@ -85,6 +86,7 @@ private:
     const core::Workers& _workers;
     std::shared_ptr<Bodies> _bodies = std::make_shared<Bodies>();
     osg::ref_ptr<World> _world;
+    ContactSurvey _survey;
     std::vector<Placement> _placements;
     std::vector<ComponentId> _partOfBody;
     std::set<ComponentId> _displaced; ///< The parts whose offset is not the identity.

@@ -14,12 +14,26 @@ using namespace analysis;
 using namespace report;
 using namespace results;
 
-std::string summaryOf(const PullResult& result) {
+/// In sentences without their full stops.
+std::vector<std::string> summaryOf(const PullResult& result) {
+    const Product& product = productOf(result.product);
     const auto strikes = std::count_if(result.events.begin(), result.events.end(), [](const RemovalEvent& event) {
         return event.type == RemovalEvent::Type::Strike;
     });
-    return strikes == 0 ? "The way is clear"
-                        : "The way is not clear: " + counted(static_cast<std::size_t>(strikes), "strike");
+    std::vector<std::string> lines;
+    for (const RestInterference& overlap : result.interferences) {
+        lines.push_back("Excused: as assembled, " + titleOf(product, overlap.by) + " and " +
+                        titleOf(product, overlap.other) + " overlap by " + brief(overlap.depth));
+    }
+    if (const std::optional<LeastClearance>& least = result.leastClearance) {
+        lines.push_back("The least clearance is " + brief(least->distance) + ", to " + titleOf(product, least->other) +
+                        " after a travel of " + fixed(least->travel, 4));
+    }
+    lines.emplace_back(result.out ? "It ends outside the rest"
+                                  : "It ends within the hull of the rest, so it is not out");
+    lines.push_back(strikes == 0 ? "The way is clear"
+                                 : "The way is not clear: " + counted(static_cast<std::size_t>(strikes), "strike"));
+    return lines;
 }
 
 std::vector<Row> rowsOf(const PullResult& result) {
@@ -53,7 +67,9 @@ Gallery picturesOf(const PullResult& result, Product& product, const AnalysisMon
 } // namespace
 
 std::string toText(const PullResult& result) {
-    return (result.events.empty() ? "" : table(rowsOf(result)) + '\n') + summaryOf(result) + '\n';
+    std::string text = result.events.empty() ? "" : table(rowsOf(result)) + '\n';
+    for (const std::string& line : summaryOf(result)) text += line + '\n';
+    return text;
 }
 
 std::string toJson(const PullResult& result) {
@@ -63,6 +79,23 @@ std::string toJson(const PullResult& result) {
         Json& entry = json["events"].emplace_back(Json{{"type", nameOf(event.type)}});
         entry.update(jsonOf(parts[event.other]));
         entry.update({{"travel", event.travel}, {"point", jsonOf(event.point)}, {"by", jsonOf(parts[event.by])}});
+    }
+
+    json.update({{"out", result.out},
+                 {"leastClearance", nullptr},
+                 {"interferences", Json::array()},
+                 {"remarks", result.remarks}});
+    if (const std::optional<LeastClearance>& least = result.leastClearance) {
+        json["leastClearance"] = jsonOf(parts[least->other]);
+        json["leastClearance"].update({{"distance", least->distance},
+                                       {"travel", least->travel},
+                                       {"point", jsonOf(least->point)},
+                                       {"by", jsonOf(parts[least->by])}});
+    }
+    for (const RestInterference& overlap : result.interferences) {
+        json["interferences"]
+            .emplace_back(jsonOf(parts[overlap.other]))
+            .update({{"depth", overlap.depth}, {"by", jsonOf(parts[overlap.by])}});
     }
     return document(json);
 }
@@ -90,10 +123,12 @@ std::string toHtml(const PullResult& result, const AnalysisMonitor& monitor) {
         throw;
     }
     restore();
-    return htmlPage("Removal of " + titleOf(product, result.component) + " from " +
-                        osgDB::getSimpleFileName(result.name),
-                    "<p>" + escaped(summaryOf(result)) + ".</p>\n" +
-                        (result.events.empty() ? "" : htmlTable(rowsOf(result))) + gallery.html(result.events.size()));
+    std::string summary;
+    for (const std::string& line : summaryOf(result)) summary.insert(0, "<p>" + escaped(line) + ".</p>\n");
+    for (const std::string& remark : result.remarks) summary += "<p>Note: " + escaped(remark) + ".</p>\n";
+    return htmlPage(
+        "Removal of " + titleOf(product, result.component) + " from " + osgDB::getSimpleFileName(result.name),
+        summary + (result.events.empty() ? "" : htmlTable(rowsOf(result))) + gallery.html(result.events.size()));
 }
 
 } // namespace osgcollide

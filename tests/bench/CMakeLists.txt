@@ -18,3 +18,7 @@ target_compile_definitions(osgcollide_bench PRIVATE
 add_dependencies(osgcollide_bench osgcollide_tool)
 target_link_libraries(osgcollide_bench PRIVATE
     osgcollide osgcollide_nodevisitors osgcollide_peers vehicle_simulation benchmark::benchmark)
+
+add_executable(osgcollide_pulls versus/Pulls.cpp)
+osgcollide_configure(osgcollide_pulls)
+target_link_libraries(osgcollide_pulls PRIVATE osgcollide)

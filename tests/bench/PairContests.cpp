@@ -51,12 +51,21 @@ Contest allPairs(const PairWorkload& work, Caches caches) {
     return allPairsQuiz(work, caches).contest(2, 0.01, 0.02, 5);
 }
 
-/// In float, FCL misses and invents many of the pairs that only touch. ODE aborts here: its table of contacts
+/// In float, FCL misses and invents many of the pairs that only touch, so its counts show only that it has done the
+/// same job. Ours must equal those of the scalar walk in double, pair for pair. ODE aborts here: its table of contacts
 /// overflows.
 Contest resting(const PairWorkload& work) {
-    return allPairsQuiz(work, Caches::Warm)
-
-        .contest(0, 0.5, 0, 3);
+    Contest contest = allPairsQuiz(work, Caches::Warm).contest(0, 0.5, 0, 3);
+    contest.compare = [&work, withPeer = contest.compare] {
+        const osgcollide::Mesh plain = osgcollide::Mesh::fromTriangles(
+            verticesOf(work.soupA.vertices), work.soupA.indices, {.tree = osgcollide::TreeLayout::Binary});
+        for (const osg::Matrixd& pose : matricesOf(work.colliding)) {
+            if (intersectingTriangles(work.a, {}, work.b, pose) != intersectingTriangles(plain, {}, plain, pose))
+                throw std::runtime_error("the pairs differ from those of the scalar walk");
+        }
+        return withPeer();
+    };
+    return contest;
 }
 
 Contest distanceAt(const PairWorkload& work, const Poses& poses, Caches caches) {

@@ -68,7 +68,7 @@ Contest clash(double clearance, bool whole) {
         for (const Clash& one : *ours) {
             if (one.distance <= clearance && differing.erase({one.a, one.b}) == 0) differing.emplace(one.a, one.b);
         }
-        return agreement(differing.size(), ours->size(), 0.05);
+        return agreement(differing.size(), ours->size(), 0.005);
     };
     const auto ourJob = [=] {
         *ours = (whole ? Product::create(*model, {}, {.threads = 1}) : product)->clashes(clearance);

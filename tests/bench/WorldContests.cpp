@@ -77,7 +77,7 @@ public:
     std::string compare() const {
         Pairs ours;
         for (const ObjectPair& pair : _world->touchingPairs()) ours.push_back({pair.a.index, pair.b.index});
-        return agreement(differing(ours, _touching), ours.size(), 0.05);
+        return agreement(differing(ours, _touching), ours.size(), 0.005);
     }
 
     const World& world() const { return *_world; }

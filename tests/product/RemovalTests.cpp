@@ -191,7 +191,7 @@ TEST_SUITE("product") {
                    0.001));
     }
 
-    TEST_CASE("no random drag ends inside an obstacle, or deep in its seat") {
+    TEST_CASE("no random drag ends deep in an obstacle or in its seat") {
         std::size_t strikes = 0;
         for (unsigned seed = 0; seed < 3; ++seed) {
             CAPTURE(seed);
@@ -215,7 +215,9 @@ TEST_SUITE("product") {
                 for (const RemovalEvent& event : removal.drag(hand)) strikes += event.type == Type::Strike ? 1 : 0;
 
                 const Triangles moved = trianglesOf(kCrate, bench.product->offset(bench.mover));
-                REQUIRE(allMeeting(moved, still).empty());
+                // It may sink in by the allowance, and by three times that at a sharp corner.
+                const Soup shrunk = box({-0.097F, -0.097F, 0.003F}, {0.097F, 0.097F, 0.197F});
+                REQUIRE(allMeeting(trianglesOf(shrunk, bench.product->offset(bench.mover)), still).empty());
                 for (const core::Triangle& triangle : moved) REQUIRE(core::boundsOf(triangle).min().z() > -0.0013);
             }
         }
@@ -228,7 +230,7 @@ TEST_SUITE("product") {
         CHECK_REFUSED(pull(*bench.product, bench.mover, {osg::Matrixd::scale(2, 2, 2)}), "must be rigid");
         CHECK_REFUSED(pull(*bench.product, bench.mover, {at(NAN, 0, 0)}), "the offset");
         CHECK_REFUSED(bench.pullThrough({}, {.clearance = -1}), "the clearance is negative");
-        CHECK_REFUSED(bench.pullThrough({}, {.tolerance = 0}), "the tolerance");
+        CHECK_REFUSED(bench.pullThrough({}, {.tolerance = -1}), "the tolerance is negative");
     }
 }
 

@@ -27,14 +27,26 @@ ProductSource productSource(const std::string& file, const ProductOptions& build
             }};
 }
 
-std::vector<osg::Matrixd> offsetsOf(const PullRequest& request) {
-    if (request.by && !request.path) return {poseOf(*request.by, "--by")};
-    if (request.by || !request.path) throw Error("give the way with either --by=x,y,z or --path FILE");
+osg::Vec3d vectorOf(const std::string& text, const std::string& flag) {
+    const osg::Matrixd pose = poseOf(text, flag);
+    if (pose != osg::Matrixd::translate(pose.getTrans())) throw Error(flag + " takes x,y,z here, without a rotation");
+    return pose.getTrans();
+}
 
-    const osg::ref_ptr<osg::AnimationPath> path = loadPath(*request.path);
-    std::vector<osg::Matrixd> offsets;
-    for (const auto& [time, point] : path->getTimeControlPointMap()) point.getMatrix(offsets.emplace_back());
-    return offsets;
+PullOptions pullOptionsOf(const PullRequest& request) {
+    if (request.path.has_value() == (request.by || request.turn))
+        throw Error("give the way with either --by=x,y,z, --turn DEG or both, or else --path FILE");
+    PullOptions options{.part = request.part, .removal = request.options, .without = request.without};
+    if (request.path) {
+        options.path = loadPath(*request.path);
+    } else if (request.turn && request.axis) {
+        options.moves = {{request.by ? vectorOf(*request.by, "--by") : osg::Vec3d(), *request.turn,
+                          vectorOf(*request.axis, "--axis"),
+                          request.about ? std::optional(vectorOf(*request.about, "--about")) : std::nullopt}};
+    } else if (request.by) {
+        options.offsets = {poseOf(*request.by, "--by")};
+    }
+    return options;
 }
 
 } // namespace
@@ -63,14 +75,20 @@ Outcome clash(const ClashRequest& request, Context& context) {
     const JobOptions job = jobOf(request, context);
     const Outputs outputs(request.output, job);
     context.hasJoinedRanks = true;
-    return outputs.deliver(
-        findClashes(productSource(request.model, {request.threads, request.tree}, outputs), request.options, job));
+    const ClashResult result =
+        findClashes(productSource(request.model, {request.threads, request.tree}, outputs), request.options, job);
+    Outcome outcome = outputs.deliver(result);
+    outcome.failed = request.failOn && std::any_of(result.assessments.begin(), result.assessments.end(),
+                                                   [](const ClashAssessment& assessment) {
+                                                       return assessment.severity >= Severity::Interference;
+                                                   });
+    return outcome;
 }
 
 Outcome pull(const PullRequest& request, const AnalysisMonitor& monitor) {
     const JobOptions job{monitor};
     const Outputs outputs(request.output, job);
-    const PullOptions options{request.part, offsetsOf(request), request.options};
+    const PullOptions options = pullOptionsOf(request);
     if (request.path) outputs.protect({*request.path});
     return outputs.deliver(
         checkPull(productSource(request.model, {request.threads, request.tree}, outputs), options, monitor));

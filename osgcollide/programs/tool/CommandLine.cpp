@@ -194,6 +194,11 @@ void addStudy(CLI::App& app, Invocation& invocation) {
 
 constexpr const char* kProductHelp = "A model, its attribute file, or scene XML";
 
+void addTolerance(CLI::App& options, double& tolerance) {
+    options.add_option("--tolerance", tolerance, "The most that parts in contact may cross by (default: 0.001)")
+        ->type_name("D");
+}
+
 void addClash(CLI::App& app, Invocation& invocation) {
     const auto [options, request] =
         addCommand(app, invocation, "clash", "List the parts that touch, nearly do, or lie inside another",
@@ -201,8 +206,13 @@ void addClash(CLI::App& app, Invocation& invocation) {
     options.add_option("MODEL_OR_SCENE", request.model, kProductHelp);
     options.add_option("--clearance", request.options.clearance, "Also list the parts that are this near")
         ->type_name("D");
+    addTolerance(options, request.options.tolerance);
     addTree(options, request.tree);
     addSharing(options, request);
+    options.add_option("--fail-on", request.failOn, "Exit with status 1 if there is an interference or a duplicate")
+        ->type_name("WHAT")
+        ->transform(CLI::IsMember({"interference"}, CLI::ignore_case))
+        ->excludes("--any");
     addOutputs(options, request.output, invocation, {{"MODEL_OR_SCENE", &request.model}});
 }
 
@@ -213,12 +223,21 @@ void addPull(CLI::App& app, Invocation& invocation) {
     options.add_option("MODEL_OR_SCENE", request.model, kProductHelp);
     options.add_option("PART", request.part, "The name or the path of a part or an assembly");
     options.add_option("--by", request.by, "Move it straight, by this much")->type_name("x,y,z");
+    CLI::Option* turn =
+        options.add_option("--turn", request.turn, "Turn it by this many degrees; with --by, as a screw")
+            ->type_name("DEG");
+    turn->needs(options.add_option("--axis", request.axis, "The direction of the turn's axis")
+                    ->type_name("x,y,z")
+                    ->needs(turn));
+    options.add_option("--about", request.about, "A point on that axis (default: the part's middle)")
+        ->type_name("x,y,z")
+        ->needs(turn);
+    options.add_option("--without", request.without, "Leave this part or assembly out; it may be repeated")
+        ->type_name("PART")
+        ->allow_extra_args(false);
     options.add_option("--path", request.path, "Move it through these offsets from its seat")->type_name("FILE");
     options.add_option("--clearance", request.options.clearance, "Also list what it passes this near")->type_name("D");
-    options
-        .add_option("--tolerance", request.options.tolerance,
-                    "How much deeper than at rest is a strike (default: 0.001)")
-        ->type_name("D");
+    addTolerance(options, request.options.tolerance);
     options.add_flag("--parts", request.options.partEvents, "Report each of an assembly's parts on its own");
     addTree(options, request.tree);
     addThreads(options, request.threads);
@@ -266,7 +285,7 @@ int obey(int argc, char** argv, Context& context) {
         return invocation.command(context);
     }();
     results.write(outcome.output);
-    return outcome.contact && invocation.failOnContact ? FoundContact : Ran;
+    return outcome.failed || (outcome.contact && invocation.failOnContact) ? FoundContact : Ran;
 }
 
 } // namespace

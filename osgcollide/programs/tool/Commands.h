@@ -11,6 +11,7 @@ namespace osgcollide::tool {
 struct Outcome {
     std::string output; ///< For standard output.
     bool contact = false;
+    bool failed = false; ///< What --fail-on names has been found.
 };
 
 /// By TreeLayout.
@@ -78,6 +79,7 @@ struct StudyRequest : SharedRequest {
 struct ClashRequest : SharedRequest {
     std::string model;
     ClashOptions options;
+    std::optional<std::string> failOn;
     TreeLayout tree = TreeLayout::Wide;
 };
 
@@ -86,6 +88,10 @@ struct PullRequest {
     std::string part;
     std::optional<std::string> by;
     std::optional<std::string> path;
+    std::optional<double> turn;
+    std::optional<std::string> axis;
+    std::optional<std::string> about;
+    std::vector<std::string> without;
     RemovalOptions options;
     TreeLayout tree = TreeLayout::Wide;
     unsigned threads = 0;

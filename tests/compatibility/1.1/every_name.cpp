@@ -124,6 +124,25 @@ void inspecting(const std::string& file, const JobOptions& job) {
     const PullResult pulled = checkPull(source, options, job.monitor);
     requireForms(pulled, job.monitor, "strike");
     mention(clashes.options, pulled.name, pulled.product, pulled.component, pulled.events);
+
+    const Product& product = *pulled.product;
+    const ClashAssessment assessed = product.assess(clashes.clashes.at(0), clashOptions.tolerance);
+    require(assessed.severity == clashes.assessments.at(0).severity, "the severity");
+    mention(assessed.depth, assessed.allowance, Severity::Clearance, Severity::Contact, Severity::Interference,
+            Severity::Duplicate, clashes.undecided);
+    const LeastClearance least = pulled.leastClearance.value();
+    require(least.distance == 0 && pulled.remarks.size() == 1, "the findings of the pull");
+    mention(least.other, least.by, least.travel, least.point, pulled.out, pulled.interferences, options.path,
+            options.moves, options.without, options.removal.without);
+
+    const MotionOptions among;
+    const MotionCheck check(product, {pulled.component}, among);
+    const Move up{{0, 0, 1}};
+    const Obstruction lid = check.firstObstruction({}, up).value();
+    require(check.isFree({}) && check.isOut(check.offsetAfter({}, Move{{0, 0, 99}})), "the motion check");
+    mention(among.tolerance, among.without, up.by, up.turn, up.axis, up.about, lid.other, lid.by, lid.fraction,
+            lid.point, lid.normal, lid.offset);
+    for (const RestInterference& overlap : check.interferences()) mention(overlap.other, overlap.by, overlap.depth);
 }
 
 void reporting(const std::string& model, const std::string& folder) {
