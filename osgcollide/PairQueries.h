@@ -56,6 +56,14 @@ OSGCOLLIDE_API TestCounts countTests(const Mesh& a, const osg::Matrixd& poseA, c
 /// The mesh's own triangles that meet without sharing a corner position, sorted, with a < b.
 OSGCOLLIDE_API std::vector<TrianglePair> selfIntersections(const Mesh& mesh);
 
+struct SelfIntersectionOptions {
+    /// Also report triangles that share a corner or an edge, if they meet anywhere else as well: one is folded flat
+    /// onto the other, pierces it or repeats it. This is exact too.
+    bool neighbours = false;
+};
+
+OSGCOLLIDE_API std::vector<TrianglePair> selfIntersections(const Mesh& mesh, const SelfIntersectionOptions& options);
+
 struct ClosestPoints {
     /// Between the surfaces: zero exactly when they meet, and infinite if either is empty.
     double distance = std::numeric_limits<double>::infinity();
@@ -71,12 +79,29 @@ OSGCOLLIDE_API ClosestPoints closestPoints(const Mesh& a, const osg::Matrixd& po
 OSGCOLLIDE_API bool isWithin(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB,
                              double distance, PairCache* cache = nullptr);
 
-/// Whether all of `inner` is in the solid of `outer` without touching it. A cavity is outside. Throws unless `outer`
-/// is closed; `inner` may be open.
+/// Where something is with respect to a mesh's solid. The solid is the union of the mesh's closed shells, less its
+/// cavities, which are shells that lie wholly inside others. Seams that rounding has opened count as closed.
+enum class Containment {
+    Outside, ///< Not wholly inside.
+    Inside,
+    /// It cannot be told. An open surface of the mesh surrounds the place, or the place is in a cavity whose winding
+    /// says that it is filled.
+    Unknown
+};
+
+/// Whether all of `inner` is in the solid of `outer` without touching its surface. Either mesh may be open.
+OSGCOLLIDE_API Containment containment(const Mesh& outer, const osg::Matrixd& outerPose, const Mesh& inner,
+                                       const osg::Matrixd& innerPose);
+
+/// Whether the point is in the solid or on its surface.
+OSGCOLLIDE_API Containment containment(const Mesh& mesh, const osg::Matrixd& pose, const osg::Vec3d& point);
+
+/// Whether `containment` is Inside. It never throws for a closed outer mesh. For another, it throws if the answer is
+/// Unknown, or if the mesh has no closed shell at all.
 OSGCOLLIDE_API bool contains(const Mesh& outer, const osg::Matrixd& outerPose, const Mesh& inner,
                              const osg::Matrixd& innerPose);
 
-/// Whether the point is in the solid or on its surface. Throws unless the mesh is closed.
+/// The same for a point.
 OSGCOLLIDE_API bool contains(const Mesh& mesh, const osg::Matrixd& pose, const osg::Vec3d& point);
 
 /// Where two surfaces meet, and how to separate them: moving B by `depth` along `normal` clears the contact.

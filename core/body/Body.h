@@ -1,18 +1,11 @@
 #pragma once
 
+#include "core/body/BodySolids.h"
 #include "core/body/BoxTree.h"
-#include "core/mesh/TriangleMesh.h"
 
 #include <memory>
 
 namespace osgcollide::core {
-
-/// One placed copy of a mesh that is not empty.
-struct Piece {
-    std::shared_ptr<const TriangleMesh> mesh;
-    Affine local;
-    std::uint32_t part = 0; ///< Pieces of one part make one surface.
-};
 
 /// A triangle of a body.
 struct Feature {
@@ -60,8 +53,11 @@ public:
     /// After pieces have moved or their meshes have changed.
     void refit();
 
-    /// Closed surfaces: each closed part, and the other parts together if they close one another.
+    /// The pieces whose Solids together are the body's inside. Finding them costs about as much as building its trees.
     const std::vector<Piece>& solids() const;
+    /// Whether the solids have been found. It finds them once it has been asked often enough since the last refit, so
+    /// that a caller with a cheaper test for most cases can use that until then.
+    bool solidsPayOff() const;
 
 private:
     void measurePieces();
@@ -70,7 +66,9 @@ private:
     std::vector<Box> _boxes;
     BoxTree _tree;
     bool _plain = true;
-    Lazy<std::vector<Piece>> _solids;
+    std::uint32_t _triangleCount = 0;
+    Lazy<BodySolids> _solids;
+    BodySolids _earlierSolids; ///< From before a refit. Their merged meshes may still serve.
 };
 
 } // namespace osgcollide::core

@@ -12,6 +12,8 @@ namespace osgcollide::core {
 
 void TriangleMesh::rebuild() {
     _topology.reset();
+    _solid.reset();
+    ++_editCount;
     std::vector<Face> faces;
     std::vector<TriangleId> ids;
     forEachTriangle([&](LeafOrderIndex index) {
@@ -23,6 +25,8 @@ void TriangleMesh::rebuild() {
 
 void TriangleMesh::refit(bool onlyMoved) {
     _topology.reset();
+    _solid.reset();
+    ++_editCount;
     _detail.reset();
     const bool mostlyVacant = _faces.size() > 2 * std::size_t{_size} + 64;
     const bool spoiled = empty() || mostlyVacant || isSpoiled(fitTree(_vertices.data(), _faces, _tree), _builtCost);

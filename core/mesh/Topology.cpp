@@ -4,59 +4,22 @@
 
 #include "core/mesh/Topology.h"
 
+#include "core/mesh/Welding.h"
 #include "core/support/DisjointSets.h"
 
 #include <algorithm>
-#include <bit>
 
 namespace osgcollide::core {
 namespace {
 
-using WeldedFace = std::array<std::uint32_t, 3>;
-
-std::uint64_t mixed(std::uint64_t value) {
-    value = (value ^ value >> 31U) * 0x9e3779b97f4a7c15U;
-    return (value ^ value >> 29U) * 0xbf58476d1ce4e5b9U;
-}
-
-/// Gives equal values one number, in the order in which they come.
-template <class Value>
-class Numbering {
-public:
-    explicit Numbering(std::size_t most) : _slots(std::bit_ceil(2 * most + 1), kNoIndex) {}
-
-    std::uint32_t numberOf(const Value& value, std::uint64_t hash) {
-        for (std::size_t slot = hash >> 32U;; ++slot) {
-            std::uint32_t& number = _slots[slot & (_slots.size() - 1)];
-            if (number == kNoIndex) {
-                number = static_cast<std::uint32_t>(values.size());
-                values.push_back(value);
-            }
-            if (values[number] == value) return number;
-        }
-    }
-
-    std::vector<Value> values;
-
-private:
-    std::vector<std::uint32_t> _slots;
-};
-
-std::uint64_t hashOf(const Vec3& point) {
-    std::uint64_t hash = 0;
-    for (const double coordinate : point) hash = mixed(hash + std::bit_cast<std::uint64_t>(coordinate + 0.0)); // no -0
-    return hash;
-}
-
 /// For faces with sorted corners, each given once.
-bool edgesPairUp(std::span<const WeldedFace> faces) {
+bool edgesPairUp(std::span<const Face> faces) {
     std::vector<std::uint64_t> edges;
     std::uint64_t unpaired = 0;
     for (const auto& [a, b, c] : faces) {
         if (a == b || b == c) continue;
-        for (const std::uint64_t edge :
-             {std::uint64_t{a} << 32U | b, std::uint64_t{b} << 32U | c, std::uint64_t{a} << 32U | c})
-            unpaired ^= mixed(edges.emplace_back(edge));
+        for (const std::uint64_t edge : {keyOfEdge(a, b), keyOfEdge(b, c), keyOfEdge(a, c)})
+            unpaired ^= mixedBits(edges.emplace_back(edge));
     }
     if (edges.empty() || edges.size() % 2 != 0 || unpaired != 0) return false; // most meshes are open, and need no sort
 
@@ -71,13 +34,13 @@ bool edgesPairUp(std::span<const WeldedFace> faces) {
 
 Topology Topology::of(std::span<const Triangle> triangles) {
     Numbering<Vec3> points(3 * triangles.size());
-    Numbering<WeldedFace> faces(triangles.size());
+    Numbering<Face> faces(triangles.size());
     for (const Triangle& triangle : triangles) {
-        WeldedFace face{};
+        Face face{};
         for (std::size_t corner = 0; corner < 3; ++corner)
-            face[corner] = points.numberOf(triangle[corner], hashOf(triangle[corner]));
+            face[corner] = points.numberOf(triangle[corner], hashOfPoint(triangle[corner]));
         std::sort(face.begin(), face.end());
-        faces.numberOf(face, mixed(mixed(std::uint64_t{face[0]} << 32U | face[1]) + face[2]));
+        faces.numberOf(face, hashOfFace(face));
     }
 
     DisjointSets sheets(points.values.size());

@@ -44,6 +44,13 @@ Vec3 TriangleMesh::anyCorner() const {
     return triangleAt(leafTriangle(first, 0))[0];
 }
 
+std::vector<LeafOrderIndex> TriangleMesh::indicesInIdOrder() const {
+    std::vector<LeafOrderIndex> indices(_idLimit, kNoLeafOrderIndex);
+    forEachTriangle([&](LeafOrderIndex index) { indices[raw(idAt(index))] = index; });
+    std::erase(indices, kNoLeafOrderIndex);
+    return indices;
+}
+
 void TriangleMesh::appendTriangles(const Affine& map, std::vector<Triangle>& triangles) const {
     forEachTriangle([&](LeafOrderIndex index) { triangles.push_back(map(triangleAt(index))); });
 }

@@ -13,6 +13,7 @@
 
 namespace osgcollide::core {
 
+class Solid;
 class TriangleMesh;
 
 /// Immutable data that a higher layer derives from a mesh. The mesh replaces it after each edit, and knows no more of
@@ -81,9 +82,13 @@ public:
             if (_ids[index] != kNoTriangleId) visit(LeafOrderIndex{index});
         }
     }
+    /// All triangles, by rising id.
+    std::vector<LeafOrderIndex> indicesInIdOrder() const;
     /// Appends all triangles, mapped from vertex coordinates by `map`.
     void appendTriangles(const Affine& map, std::vector<Triangle>& triangles) const;
     const Topology& topology() const;
+    /// Where Solid::of keeps its result until the next edit.
+    const Lazy<std::shared_ptr<const Solid>>& solidCache() const { return _solid; }
 
     /// Null until the mesh has been asked often enough, since its last edit, for the detail to be worth making. It
     /// changes the speed of queries only. `worth` is how many triangles' detail takes as long to make as the query
@@ -105,6 +110,8 @@ public:
     std::size_t totalBytes() const;
     /// How often the tree has been built from nothing.
     std::uint32_t buildCount() const { return _buildCount; }
+    /// It rises with every edit.
+    std::uint64_t editCount() const { return _editCount; }
 
     // Each edit refits the tree, and rebuilds it only if edits have spoiled it.
 
@@ -132,9 +139,11 @@ private:
     std::uint32_t _size = 0;
     std::uint32_t _idLimit = 0;
     std::uint32_t _buildCount = 0;
+    std::uint64_t _editCount = 0;
     double _builtCost = 0;
     Lazy<std::vector<LeafOrderIndex>> _indices; ///< By id.
     Lazy<Topology> _topology;
+    Lazy<std::shared_ptr<const Solid>> _solid;
     Lazy<TreeDetail> _detail;
 };
 

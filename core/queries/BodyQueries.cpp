@@ -4,8 +4,6 @@
 
 #include "core/queries/BodyQueries.h"
 
-#include "core/queries/MeshQueries.h"
-
 namespace osgcollide::core {
 namespace {
 
@@ -26,14 +24,6 @@ BodyNearest inWorld(const BodyPair& pair, const PiecePair& pieces, const Nearest
     return {nearest.distance,
             {nearest.points.onA + pair.origin(), nearest.points.onB + pair.origin()},
             pair.features(pieces, nearest.ids)};
-}
-
-bool meetsRay(const Body& body, const RayQuery& ray) {
-    return std::any_of(body.pieces().begin(), body.pieces().end(), [&](const Piece& piece) {
-        return visitRayCrossings(
-                   *piece.mesh, piece.local, ray, kInfinity,
-                   [](LeafOrderIndex /*index*/, const RayCrossing& /*crossing*/) { return Walk::Stop; }) == Walk::Stop;
-    });
 }
 
 bool piecesMeet(const BodyPair& pair, const PiecePair& pieces) {
@@ -100,57 +90,6 @@ std::optional<BodyNearest> nearestPoints(const BodyPair& pair, double limit, Bod
         return Walk::Continue;
     });
     return best;
-}
-
-std::optional<BodyNearest> enclosedCorner(const BodyPair& pair, bool outerIsA) {
-    const Body& outer = outerIsA ? pair.a() : pair.b();
-    const Body& inner = outerIsA ? pair.b() : pair.a();
-    const Affine outerToNear = outerIsA ? pair.aToNear() : pair.bToNear();
-    const Affine innerToNear = outerIsA ? pair.bToNear() : pair.aToNear();
-    for (const Piece& solid : outer.solids()) {
-        const Affine innerToSolid = relativePose(innerToNear, outerToNear * solid.local);
-        for (std::uint32_t index = 0; index < inner.pieces().size(); ++index) {
-            if (!innerToSolid(inner.boundsOf(index)).intersects(solid.mesh->bounds())) continue;
-            const Piece& piece = inner.pieces()[index];
-            const Affine vertexToInner = piece.mesh->vertexPose(piece.local);
-            for (const Vec3& corner : piece.mesh->topology().sheetCorners) {
-                if (!encloses(*solid.mesh, innerToSolid(vertexToInner(corner)) - solid.mesh->origin())) continue;
-                const Vec3 point = innerToNear(vertexToInner(corner)) + pair.origin();
-                const Feature ofOuter{.part = solid.part};
-                const Feature ofInner{.part = piece.part};
-                return BodyNearest{
-                    0, {point, point}, outerIsA ? FeaturePair{ofOuter, ofInner} : FeaturePair{ofInner, ofOuter}};
-            }
-        }
-    }
-    return std::nullopt;
-}
-
-bool enclosesWhole(const BodyPair& pair, bool outerIsA) {
-    const Body& outer = outerIsA ? pair.a() : pair.b();
-    const Body& inner = outerIsA ? pair.b() : pair.a();
-    const Affine toOuter = outerIsA ? pair.bToA() : pair.aToB();
-    const std::span<const Piece> pieces = inner.pieces();
-
-    // Nearly all pairs are settled by the bounds or by a ray from one corner that escapes, before the cost of finding
-    // what is closed.
-    const Box image = toOuter(inner.bounds());
-    constexpr double kBoundsMargin = 1e-8; // ten times that by which a Body grows its pieces' boxes
-    const Box bounds = grown(outer.bounds(), kBoundsMargin * image.sizes().norm());
-    if (pieces.empty() || !(toOuter.isShift() && inner.isPlain() ? bounds.contains(image) : bounds.intersects(image)))
-        return false;
-
-    const Vec3 corner = toOuter(pieces[0].mesh->vertexPose(pieces[0].local)(pieces[0].mesh->anyCorner()));
-    for (int axis = 0; axis < 6; ++axis) {
-        if (!meetsRay(outer, {corner, (axis % 2 == 0 ? 1 : -1) * Vec3::Unit(axis / 2)})) return false;
-    }
-
-    return std::any_of(outer.solids().begin(), outer.solids().end(), [&](const Piece& solid) {
-        return std::all_of(pieces.begin(), pieces.end(), [&](const Piece& piece) {
-            return enclosedSheets(*solid.mesh, solid.local, *piece.mesh, toOuter * piece.local) ==
-                   piece.mesh->topology().sheetCorners.size();
-        });
-    });
 }
 
 } // namespace osgcollide::core

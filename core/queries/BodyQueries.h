@@ -4,6 +4,7 @@
 
 #include "core/body/BodyPair.h"
 #include "core/queries/MeshPairQueries.h"
+#include "core/solid/Solid.h"
 
 namespace osgcollide::core {
 
@@ -32,11 +33,21 @@ std::optional<BodyNearest> firstMeeting(const BodyPair& pair, const BodyWitness&
 /// The closest points, if no more than `limit` apart. Of equals, the lowest features.
 std::optional<BodyNearest> nearestPoints(const BodyPair& pair, double limit, BodyWitness& witness);
 
+// The questions about inside are answered in InsideQueries.cpp.
+
+/// Whether a point, in the body's coordinates, is in one of its solids or on one.
+bool enclosesPoint(const Body& body, const Vec3& point);
+
 /// For bodies that do not meet: a corner of the lowest piece of the inner body that is within a solid of the outer.
 /// The features name parts only.
 std::optional<BodyNearest> enclosedCorner(const BodyPair& pair, bool outerIsA);
 
-/// For bodies that do not meet: whether all of the inner is within one solid of the outer.
+/// For bodies that do not meet: whether all of the inner is within the solids of the outer.
 bool enclosesWhole(const BodyPair& pair, bool outerIsA);
+
+/// As enclosesWhole, but Unknown where that cannot be told: mostly where the outer is open and surrounds the inner.
+Enclosure enclosureOf(const BodyPair& pair, bool outerIsA);
+/// The same for one solid and a body that has pieces. `innerToOuter` leads to the solid's vertex coordinates.
+Enclosure enclosureOf(const Solid& outer, const Body& inner, const Affine& innerToOuter);
 
 } // namespace osgcollide::core

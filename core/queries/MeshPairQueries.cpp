@@ -110,20 +110,6 @@ bool apartWithin(const MeshPair& pair, double distance, Witness& witness) {
            walkNearPairs(pair, distance, stopIfNear) == Walk::Stop;
 }
 
-std::vector<TriangleIdPair> selfIntersections(const TriangleMesh& mesh) {
-    std::vector<TriangleIdPair> pairs;
-    if (mesh.empty()) return pairs;
-    const MeshPair pair(mesh, {}, mesh, {});
-    walkOverlapsShared(pair, Expect::AllPairs, [&](const LeafOrderPair& indices) {
-        const TriangleIdPair ids = pair.ids(indices);
-        if (ids.a < ids.b && !shareCorner(mesh.triangleAt(indices[Host]), mesh.triangleAt(indices[Guest])))
-            pairs.push_back(ids);
-        return Walk::Continue;
-    });
-    std::sort(pairs.begin(), pairs.end());
-    return pairs;
-}
-
 std::optional<MeshImpact> firstImpact(const TriangleMesh& a, const Motion& motionA, const TriangleMesh& b,
                                       const Motion& motionB, double tolerance, double limit, const SweepScope& scope) {
     std::array<const TriangleMesh*, 2> meshes{&a, &b};

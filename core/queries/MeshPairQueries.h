@@ -41,9 +41,6 @@ std::optional<Nearest> nearestApart(const MeshPair& pair, double limit, Witness&
 /// For meshes that do not meet.
 bool apartWithin(const MeshPair& pair, double distance, Witness& witness);
 
-/// The pairs of the mesh's own triangles that meet without sharing a corner, sorted, the lower id first.
-std::vector<TriangleIdPair> selfIntersections(const TriangleMesh& mesh);
-
 using TriangleFilter = FunctionRef<bool(const TriangleIdPair&)>;
 
 /// What a sweep counts as an impact.

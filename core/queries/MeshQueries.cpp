@@ -1,30 +1,9 @@
 #include "core/queries/MeshQueries.h"
 
-#include "core/geometry/Predicates.h"
-#include "core/geometry/TriangleIntersection.h"
 #include "core/queries/Dispatch.h"
+#include "core/solid/Crossings.h"
 
 namespace osgcollide::core {
-namespace {
-
-/// The side of the edge, seen along x, on which `point` is after an infinitesimal shift by (0, e, e^2).
-int sideAfterShift(const Vec3& from, const Vec3& to, const Vec3& point) {
-    if (const int side = turn(from, to, point, 0); side != 0) return side;
-    if (from.z() != to.z()) return from.z() > to.z() ? 1 : -1;
-    return to.y() > from.y() ? 1 : -1;
-}
-
-/// Whether the shifted ray from `point` along +x crosses the triangle. It meets no edge, so crossings can be counted.
-bool crossedAlongX(const Triangle& triangle, const Vec3& point) {
-    const int winding = turn(triangle[0], triangle[1], triangle[2], 0);
-    if (winding == 0) return false;
-    for (int i = 0; i < 3; ++i) {
-        if (sideAfterShift(triangle[i], triangle[nextOfThree(i)], point) != winding) return false;
-    }
-    return orientation(triangle[0], triangle[1], triangle[2], point) == -winding;
-}
-
-} // namespace
 
 LocalRay RayQuery::before(const Affine& pose) const {
     if (pose.isShift()) return {origin - pose.translation, direction};
@@ -64,17 +43,11 @@ Walk visitTouching(const TriangleMesh& mesh, const Affine& pose, const Volume& v
 /// corner, and repeated triangles count once.
 bool encloses(const TriangleMesh& mesh, const Vec3& point) {
     if (!mesh.tree().bounds.cast<double>().contains(point)) return false;
-    const std::array<HalfSpace, 5> beam{{{-Vec3::UnitX(), -point.x()},
-                                         {Vec3::UnitY(), point.y()},
-                                         {-Vec3::UnitY(), -point.y()},
-                                         {Vec3::UnitZ(), point.z()},
-                                         {-Vec3::UnitZ(), -point.z()}}};
     std::vector<Triangle> crossed;
-    const Walk end = walkRegion(mesh, beam, [&](LeafOrderIndex index) {
+    const Walk end = walkCrossings(mesh, point, [&](LeafOrderIndex index, int facing) {
+        if (facing == 0) return Walk::Stop;
         const Triangle triangle = withSortedCorners(mesh.triangleAt(index));
-        if (trianglesMeet(triangle, {point, point, point})) return Walk::Stop;
-        if (crossedAlongX(triangle, point) && std::find(crossed.begin(), crossed.end(), triangle) == crossed.end())
-            crossed.push_back(triangle);
+        if (std::find(crossed.begin(), crossed.end(), triangle) == crossed.end()) crossed.push_back(triangle);
         return Walk::Continue;
     });
     return end == Walk::Stop || crossed.size() % 2 == 1;

@@ -31,7 +31,8 @@ Vec3 frontNormal(const TriangleMesh& mesh, const Affine& pose, LeafOrderIndex in
 Walk visitTouching(const TriangleMesh& mesh, const Affine& pose, const Volume& volume,
                    FunctionRef<Walk(LeafOrderIndex index)> visit);
 
-/// Whether a point, in vertex coordinates, is on a closed mesh or in its solid. Exact.
+/// Whether a point, in vertex coordinates, is on a mesh that is one closed shell, or inside it. Exact. It counts
+/// crossings and needs no preparation; Solid answers for any mesh.
 bool encloses(const TriangleMesh& mesh, const Vec3& point);
 
 /// How many of `inner`'s connected sheets are in the solid of the closed mesh `outer`, which they must not meet.

@@ -71,11 +71,7 @@ std::vector<BodyId> bodiesEnclosing(const Scene& scene, const Vec3& point, const
     scene.forEachInBox({point, point}, [&](BodyId id) {
         if (!wanted(id)) return;
         const Affine inBody = relativePose(Affine::shift(point), scene[id].pose);
-        const auto enclosesIt = [&](const Piece& solid) {
-            return encloses(*solid.mesh, relativePose(inBody, solid.local).translation - solid.mesh->origin());
-        };
-        const std::vector<Piece>& solids = scene[id].body->solids();
-        if (std::any_of(solids.begin(), solids.end(), enclosesIt)) found.push_back(id);
+        if (enclosesPoint(*scene[id].body, inBody.translation)) found.push_back(id);
     });
     std::sort(found.begin(), found.end());
     return found;

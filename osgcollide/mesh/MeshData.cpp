@@ -52,6 +52,12 @@ const core::Body& Mesh::Data::bodyByParts() const {
     });
 }
 
+const core::Solid& Mesh::Data::solid() const {
+    if (!sources || sources->parts.size() == 1) return core::Solid::of(*triangles);
+    return _solidOfParts.get(
+        [&] { return core::Solid(*triangles, [&](core::TriangleId id) { return rangeOf(raw(id)).part; }); });
+}
+
 std::uint32_t Mesh::Data::originalOf(std::uint32_t triangle) const {
     const std::size_t originalCount = triangles->idLimit() - splitFrom.size();
     return triangle < originalCount ? triangle : splitFrom[triangle - originalCount];
@@ -81,6 +87,7 @@ Mesh::Data& Mesh::Data::edit(std::shared_ptr<Data>& shared) {
     }
     shared->_body.reset();
     shared->_bodyByParts.reset();
+    shared->_solidOfParts.reset();
     return *shared;
 }
 

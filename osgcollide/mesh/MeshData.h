@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/body/Body.h"
+#include "core/solid/Solid.h"
 #include "core/support/Workers.h"
 #include "nodevisitors/DrawableTriangles.h"
 #include "osgcollide/internal/Access.h"
@@ -33,6 +34,8 @@ struct Mesh::Data {
     const core::Body& body() const;
     /// With a piece for each part, so that a world can tell them apart. Triangles keep their numbers.
     const core::Body& bodyByParts() const;
+    /// What it encloses. It must not be empty.
+    const core::Solid& solid() const;
 
     Part part(std::uint32_t index) const { return sources ? Access::part(sources->parts[index]) : Part(); }
     std::uint32_t originalOf(std::uint32_t triangle) const;
@@ -46,6 +49,7 @@ struct Mesh::Data {
 private:
     core::Lazy<core::Body> _body;
     core::Lazy<core::Body> _bodyByParts;
+    core::Lazy<core::Solid> _solidOfParts;
 };
 
 inline const core::TriangleMesh& trianglesOf(const Mesh& mesh) {

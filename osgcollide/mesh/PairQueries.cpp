@@ -1,7 +1,7 @@
 #include "osgcollide/PairQueries.h"
 
 #include "core/queries/Dispatch.h"
-#include "core/queries/MeshQueries.h"
+#include "core/queries/SelfIntersections.h"
 #include "osgcollide/internal/Checks.h"
 #include "osgcollide/internal/Results.h"
 #include "osgcollide/mesh/MeshData.h"
@@ -35,10 +35,6 @@ core::MovingBody movingBody(const Mesh& mesh, const Sweep& sweep, const std::str
     return {Access::data(mesh).body(), from, to};
 }
 
-void checkClosed(const Mesh& mesh) {
-    if (!mesh.empty() && !mesh.isClosed()) throw Error("the mesh is not closed, so it has no inside");
-}
-
 } // namespace
 
 bool intersects(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB, PairCache* cache) {
@@ -68,8 +64,12 @@ TestCounts countTests(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, c
 }
 
 std::vector<TrianglePair> selfIntersections(const Mesh& mesh) {
+    return selfIntersections(mesh, {});
+}
+
+std::vector<TrianglePair> selfIntersections(const Mesh& mesh, const SelfIntersectionOptions& options) {
     std::vector<TrianglePair> result;
-    for (const core::TriangleIdPair& ids : core::selfIntersections(trianglesOf(mesh)))
+    for (const core::TriangleIdPair& ids : core::selfIntersections(trianglesOf(mesh), options.neighbours))
         result.push_back({raw(ids.a), raw(ids.b)});
     return result;
 }
@@ -86,21 +86,6 @@ bool isWithin(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg
               PairCache* cache) {
     Access::Witness witness(cache);
     return core::bodiesWithin(bodyPair(a, poseA, b, poseB), checkedLength(distance, "the distance"), witness);
-}
-
-bool contains(const Mesh& outer, const osg::Matrixd& outerPose, const Mesh& inner, const osg::Matrixd& innerPose) {
-    checkClosed(outer);
-    if (intersects(outer, outerPose, inner, innerPose) || outer.empty() || inner.empty()) return false;
-    const core::TriangleMesh& held = trianglesOf(inner);
-    const std::size_t enclosed = core::enclosedSheets(trianglesOf(outer), toCore(outerPose), held, toCore(innerPose));
-    return enclosed > 0 && enclosed == held.topology().sheetCorners.size();
-}
-
-bool contains(const Mesh& mesh, const osg::Matrixd& pose, const osg::Vec3d& point) {
-    checkClosed(mesh);
-    const core::Affine toMesh =
-        core::relativePose(core::Affine::shift(checkedPoint(point, "the point")), checkedPose(pose, "the pose"));
-    return core::encloses(trianglesOf(mesh), toMesh.translation - trianglesOf(mesh).origin());
 }
 
 std::optional<Contact> contact(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB) {

@@ -9,8 +9,8 @@ struct Findings {
     std::size_t trianglePairs = 0;
     ClosestPoints closest;
     std::optional<Contact> contact;
-    bool bothClosed = false;
     bool inside = false;
+    bool insideUnknown = false; ///< Then `inside` is false only for want of an answer.
     bool swept = false;
     std::optional<Impact> impact;
     std::array<Part, 2> parts; ///< At the contact's point, or else at the closest points.
@@ -30,8 +30,10 @@ Findings examine(const CheckRequest& request, const AnalysisMonitor& monitor) {
     found.trianglePairs = intersectingTriangles(a, poseA, b, poseB).size();
     found.closest = closestPoints(a, poseA, b, poseB);
     found.contact = contact(a, poseA, b, poseB);
-    found.bothClosed = a.isClosed() && b.isClosed();
-    found.inside = found.bothClosed && (contains(a, poseA, b, poseB) || contains(b, poseB, a, poseA));
+    const Containment ofB = containment(a, poseA, b, poseB);
+    const Containment ofA = containment(b, poseB, a, poseA);
+    found.inside = ofA == Containment::Inside || ofB == Containment::Inside;
+    found.insideUnknown = !found.inside && (ofA == Containment::Unknown || ofB == Containment::Unknown);
     found.swept = request.toB.has_value();
     if (found.swept) found.impact = firstImpact(a, {poseA, poseA}, b, {poseB, toB});
     if (found.contact) found.closest = {0, found.contact->point, found.contact->point, found.contact->triangles};
@@ -47,6 +49,7 @@ std::string asJson(const Findings& found) {
               {"trianglePairs", found.trianglePairs},
               {"distance", found.closest.distance},
               {"inside", found.inside},
+              {"insideUnknown", found.insideUnknown},
               {"normal", found.contact ? jsonOf(found.contact->normal) : Json()},
               {"depth", found.contact ? Json(found.contact->depth) : Json()},
               {"a", side(found.parts[0], found.closest.pointA)},
@@ -59,10 +62,11 @@ std::string asText(const Findings& found) {
     const auto side = [](const Part& part, const osg::Vec3d& point) {
         return fixed(point, 4) + (part.path().empty() ? "" : "  on " + part.path());
     };
+    const std::string unknown = "cannot say: one surrounds the other, but has a hole or a doubtful cavity";
     std::vector<Row> rows{{"intersects", yesOrNo(found.contact.has_value())},
                           {"triangle pairs", std::to_string(found.trianglePairs)},
                           {"distance", brief(found.closest.distance)},
-                          {"inside", found.bothClosed ? yesOrNo(found.inside) : "no (only asked when both are closed)"},
+                          {"inside", found.insideUnknown ? unknown : yesOrNo(found.inside)},
                           {"point of A", side(found.parts[0], found.closest.pointA)},
                           {"point of B", side(found.parts[1], found.closest.pointB)}};
     if (found.contact)

@@ -170,6 +170,21 @@ void reporting(const std::string& model, const std::string& folder) {
     require(header == "a,b,c,\"d\"", "a CSV file");
 }
 
+void enclosing() {
+    const std::vector<osg::Vec3f> corners{{0, 0, 0}, {8, 0, 0}, {0, 8, 0}, {0, 0, 8}};
+    const Mesh closed = Mesh::fromTriangles(corners, {0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3});
+    const Mesh open = Mesh::fromTriangles(corners, {0, 1, 3, 0, 3, 2, 1, 2, 3});
+    const Mesh repeated = Mesh::fromTriangles(corners, {0, 1, 2, 0, 1, 2});
+    const osg::Matrixd within = osg::Matrixd::scale(0.1, 0.1, 0.1) * osg::Matrixd::translate(1, 1, 4);
+    SelfIntersectionOptions options;
+    options.neighbours = true;
+
+    require(containment(closed, {}, open, within) == Containment::Inside, "a mesh in a closed one");
+    require(containment(open, {}, closed, within) == Containment::Unknown, "a mesh in an open one");
+    require(containment(closed, {}, osg::Vec3d(5, 5, 5)) == Containment::Outside, "a point outside");
+    require(selfIntersections(repeated, options).size() == 1, "a repeated triangle");
+}
+
 } // namespace
 
 int main(int argc, char** argv) try {
@@ -186,6 +201,7 @@ int main(int argc, char** argv) try {
     job.checkpoint = std::nullopt;
     job.transport = &transport;
     playing(samples + "/scene.xml", job);
+    enclosing();
     inspecting(samples + "/shelf.xml", job);
     reporting(samples + "/cube.obj", argv[2]);
 } catch (const std::exception& error) {
