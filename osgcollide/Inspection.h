@@ -23,6 +23,8 @@ struct ClashResult : AnalysisResult {
     ClashOptions options;
     std::vector<Clash> clashes;               ///< As Product::clashes gives them.
     std::vector<ClashAssessment> assessments; ///< One for each clash.
+    /// Pairs of which it cannot be told whether one is inside the other, since that is open. They are sorted.
+    std::vector<std::pair<ComponentId, ComponentId>> undecided;
 };
 
 /// Product::clashes as a job, which can be watched, cancelled, resumed and shared among ranks.

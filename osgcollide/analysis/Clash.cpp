@@ -1,3 +1,4 @@
+#include "core/queries/BodyQueries.h"
 #include "osgcollide/analysis/Products.h"
 #include "osgcollide/analysis/Records.h"
 #include "osgcollide/analysis/Warnings.h"
@@ -12,8 +13,9 @@ namespace {
 struct ClashFindings {
     std::vector<Clash> clashes;
     std::vector<ClashAssessment> assessments;
+    std::vector<std::pair<ComponentId, ComponentId>> undecided;
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ClashFindings, clashes, assessments)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ClashFindings, clashes, assessments, undecided)
 
 bool isContact(const ClashAssessment& assessment) {
     return assessment.severity != Severity::Clearance;
@@ -45,6 +47,13 @@ public:
     bool isCurrent(const jobs::Record& stored) const override { return !stored.is_array(); }
 
 private:
+    /// For parts that do not meet.
+    bool isUndecided(const std::pair<ComponentId, ComponentId>& parts) const {
+        const core::BodyPair bodies = Access::state(*_result.product).bodiesOf(parts.first, parts.second);
+        return core::enclosureOf(bodies, true) == core::Enclosure::Unknown ||
+               core::enclosureOf(bodies, false) == core::Enclosure::Unknown;
+    }
+
     Task makeTask(unsigned /*threads*/) override {
         return [this](std::size_t task) -> Outcome {
             const Product& product = *_result.product;
@@ -53,6 +62,8 @@ private:
             for (std::size_t index = task * _pairs.size() / taskCount(); index < end; ++index) {
                 const std::optional<Clash> clash =
                     product.clash(_pairs[index].first, _pairs[index].second, _result.options.clearance);
+                if (!_job.answerOnly && (!clash || clash->type == Clash::Type::Near) && isUndecided(_pairs[index]))
+                    found.undecided.push_back(_pairs[index]);
                 if (!clash) continue;
                 if (_job.answerOnly && clash->type != Clash::Type::Near) return jobs::FirstContact();
                 found.clashes.push_back(*clash);
@@ -67,6 +78,7 @@ private:
         if (_job.answerOnly) return false;
         _result.clashes.insert(_result.clashes.end(), found.clashes.begin(), found.clashes.end());
         _result.assessments.insert(_result.assessments.end(), found.assessments.begin(), found.assessments.end());
+        _result.undecided.insert(_result.undecided.end(), found.undecided.begin(), found.undecided.end());
         return std::any_of(found.assessments.begin(), found.assessments.end(), isContact);
     }
 

@@ -49,6 +49,17 @@ std::string severitiesOf(const ClashResult& result) {
            ", at a tolerance of " + brief(result.options.tolerance);
 }
 
+constexpr const char* kUndecidedHeading =
+    "It cannot be told whether one of these parts is inside the other, which is open:";
+
+std::vector<Row> undecidedRowsOf(const ClashResult& result) {
+    const Product& product = productOf(result.product);
+    std::vector<Row> rows{{"", "a", "b"}};
+    for (const auto& [a, b] : result.undecided)
+        rows.push_back({std::to_string(rows.size()), titleOf(product, a), titleOf(product, b)});
+    return rows;
+}
+
 /// The indices of the clashes: the gravest severity first, then the deepest, then the nearest.
 std::vector<std::size_t> worstFirst(const ClashResult& result) {
     std::vector<std::size_t> order(result.clashes.size());
@@ -78,14 +89,18 @@ std::vector<Row> rowsOf(const ClashResult& result) {
 
 std::string toText(const ClashResult& result) {
     if (result.answerOnly) return answerText(result);
-    return (result.clashes.empty() ? "" : table(rowsOf(result)) + '\n') + summaryOf(result) + '\n' +
+    const std::string undecided =
+        result.undecided.empty() ? "" : kUndecidedHeading + ('\n' + table(undecidedRowsOf(result))) + '\n';
+    return (result.clashes.empty() ? "" : table(rowsOf(result)) + '\n') + undecided + summaryOf(result) + '\n' +
            severitiesOf(result) + '\n';
 }
 
 std::string toJson(const ClashResult& result) {
     if (result.answerOnly) return answerJson(result);
     const Breakdown& parts = productOf(result.product).breakdown();
-    Json json{{"parts", partCountOf(result)}, {"clashes", Json::array()}};
+    Json json{{"parts", partCountOf(result)}, {"clashes", Json::array()}, {"undecided", Json::array()}};
+    for (const auto& [a, b] : result.undecided)
+        json["undecided"].push_back({{"a", jsonOf(parts[a])}, {"b", jsonOf(parts[b])}});
     for (std::size_t index = 0; index < result.clashes.size(); ++index) {
         const Clash& clash = result.clashes[index];
         const ClashAssessment& assessment = result.assessments.at(index);
@@ -128,9 +143,11 @@ std::string toHtml(const ClashResult& result, const AnalysisMonitor& monitor) {
                     wordFor(assessment.severity) +
                         (assessment.depth > 0 ? ", " + brief(assessment.depth) + " deep" : ""));
     }
+    const std::string undecided =
+        result.undecided.empty() ? "" : "<p>" + (kUndecidedHeading + ("</p>\n" + htmlTable(undecidedRowsOf(result))));
     return htmlPage("Clashes in " + osgDB::getSimpleFileName(result.name),
                     "<p>" + escaped(summaryOf(result) + ". " + severitiesOf(result)) + ".</p>\n" +
-                        (result.clashes.empty() ? "" : htmlTable(rowsOf(result))) +
+                        (result.clashes.empty() ? "" : htmlTable(rowsOf(result))) + undecided +
                         gallery.html(result.clashes.size()));
 }
 

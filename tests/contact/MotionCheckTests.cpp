@@ -121,6 +121,17 @@ TEST_SUITE("contact") {
         checkRefused({"clash", file, "--tolerance=-1"}, "the tolerance is negative");
     }
 
+    TEST_CASE("clash says so where it cannot tell whether a part is inside another") {
+        const Scratch scratch;
+        const std::string model = scratch.write("m.osgt", *group({machined::openAt(cube(1), 1).geometry("tub"),
+                                                                  placed(cube(0.1F).geometry("nut"), at(0, 0, -0.5)),
+                                                                  placed(cube(0.1F).geometry("far"), at(0, 0, 5))}));
+        const nlohmann::json json = runTool({"clash", model, "--json"}).json();
+        REQUIRE((json["clashes"].empty() && json["undecided"].size() == 1));
+        CHECK(json["undecided"][0]["b"]["part"] == "nut");
+        CHECK(holds(runTool({"clash", model}).output, "cannot be told"));
+    }
+
     TEST_CASE("clash lists parts that miss by rounding as contacts, and puts the worst first in its table") {
         const Scratch scratch;
         const std::string model =
