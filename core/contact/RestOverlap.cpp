@@ -71,10 +71,12 @@ private:
     double lastNearFace(const Probe& probe, const SignedDistance& at, const Interval& span, double toBeat) const {
         const Triangle face = _sheet.triangle(at.face);
         const double least = std::max(toBeat - span.min, _leastStep / _speed);
-        for (double stride = span.max - span.min; stride > least; stride /= 2) {
+        double stride = span.max - span.min;
+        while (stride > least) {
             const double within = _allowed - _acceleration * stride * stride / 8;
             if (at.distance <= within && distanceToTriangle(face, pointAt(probe, span.min + stride)) <= within)
                 return span.min + stride;
+            stride /= 2;
         }
         return span.min;
     }

@@ -170,6 +170,20 @@ double RelativeMotion::accelerationAlong(const Vec3& axis, const Instant& now, d
            wobble * now.secondRadius + tilt * (spin * now.secondRadius + 2 * _movers[1].stretchSpeed);
 }
 
+/// For an axis that separates the triangles by more than the margin: for how long it is sure to do so.
+double RelativeMotion::safeStepAlong(const Vec3& axis, const Instant& now, double horizon, double margin) const {
+    const double acceleration = accelerationAlong(axis, now, horizon);
+    double safe = kInfinity;
+    for (int i = 0; i < 3; ++i) {
+        for (int j = 0; j < 3; ++j) {
+            const double gap = std::max(axis.dot(now.second[j] - now.first[i]) - margin - _noise, _noise);
+            safe =
+                std::min(safe, timeToClose(gap, axis.dot(now.secondVelocity[j] - now.firstVelocity[i]), acceleration));
+        }
+    }
+    return safe;
+}
+
 std::optional<RelativeMotion::TriangleImpact> RelativeMotion::timeOfImpact(const Triangle& first,
                                                                            const Triangle& second, const Interval& span,
                                                                            double tolerance, double margin) const {
@@ -188,15 +202,7 @@ std::optional<RelativeMotion::TriangleImpact> RelativeMotion::timeOfImpact(const
             const double gap = project(now.second, axis).min - project(now.first, axis).max;
             if (!(gap > margin + 2 * _noise)) return;
             widestGap = std::max(widestGap, gap);
-            const double acceleration = accelerationAlong(axis, now, horizon);
-            double safe = kInfinity;
-            for (int i = 0; i < 3; ++i) {
-                for (int j = 0; j < 3; ++j) {
-                    safe = std::min(
-                        safe, timeToClose(std::max(axis.dot(now.second[j] - now.first[i]) - margin - _noise, _noise),
-                                          axis.dot(now.secondVelocity[j] - now.firstVelocity[i]), acceleration));
-                }
-            }
+            const double safe = safeStepAlong(axis, now, horizon, margin);
             if (safe > step) normal = axis;
             step = std::max(step, safe);
         };

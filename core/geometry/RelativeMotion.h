@@ -54,6 +54,7 @@ private:
     bool turnClearOfEachOther(const Triangle& first, const Triangle& second, const Interval& span, double reach) const;
     Instant instant(const Triangle& first, const Triangle& second, double time) const;
     double accelerationAlong(const Vec3& axis, const Instant& now, double horizon) const;
+    double safeStepAlong(const Vec3& axis, const Instant& now, double horizon, double margin) const;
 
     Vec3 _base; ///< Taken off both positions, so that distance from the origin costs no precision.
     std::array<Mover, 2> _movers;

@@ -13,7 +13,7 @@
 namespace osgcollide::core {
 namespace {
 
-using Lanes = Eigen::Array<float, kTreeWidth, 1>;
+using ChildFloats = Eigen::Array<float, kTreeWidth, 1>;
 
 /// Steps from a node's middle to its farthest face, leaving room to round outward within 16 bits.
 constexpr float kGridReach = 32000;
@@ -31,8 +31,8 @@ constexpr std::size_t kNodesInTask = 1024;
 
 /// The children's exact boxes, by axis. Empty children have empty boxes.
 struct ChildBoxes {
-    std::array<Lanes, 3> min;
-    std::array<Lanes, 3> max;
+    std::array<ChildFloats, 3> min;
+    std::array<ChildFloats, 3> max;
 };
 
 PackedBox boundsOfLeaf(const Vec3f* vertices, std::span<const Face> faces, ChildRef leaf) {
@@ -58,8 +58,8 @@ void quantize(const ChildBoxes& boxes, const PackedBox& bounds, WideNode& node) 
     const float stepsPerUnit = 1 / node.step;
     for (int axis = 0; axis < 3; ++axis) {
         node.origin[axis] = middle[axis];
-        const Lanes low = (boxes.min[axis].min(bounds.max[axis]) - middle[axis]) * stepsPerUnit;
-        const Lanes high = (boxes.max[axis].max(bounds.min[axis]) - middle[axis]) * stepsPerUnit;
+        const ChildFloats low = (boxes.min[axis].min(bounds.max[axis]) - middle[axis]) * stepsPerUnit;
+        const ChildFloats high = (boxes.max[axis].max(bounds.min[axis]) - middle[axis]) * stepsPerUnit;
         for (std::uint32_t child = 0; child < kTreeWidth; ++child) {
             const auto centre = static_cast<std::int32_t>(0.5F * (low[child] + high[child]));
             const float half =

@@ -85,7 +85,7 @@ public:
     Penetration run() {
         const Penetration flat = acrossPlane();
         const std::optional<Penetration> first = firstClear(flat.depth - _flatness);
-        const Penetration best = first ? shortestOfRest(*first, 2 * _nudge) : shortestOfRest(flat, _flatness);
+        Penetration best = first ? shortestOfRest(*first, 2 * _nudge) : shortestOfRest(flat, _flatness);
         if (best.depth == 0) return best;
         if (_filter) return offWalls(best.depth - 2 * _nudge).value_or(best);
         const bool expelled = _containment.expels(_pair.withBMovedBy(best.depth * best.normal));
@@ -131,7 +131,7 @@ private:
             return std::min(_pair.a().pieces()[overlap.pieces.a].mesh->size(),
                             _pair.b().pieces()[overlap.pieces.b].mesh->size()) >= kFewestForPlane;
         };
-        const Penetration none{Vec3::UnitZ(), kInfinity};
+        Penetration none{Vec3::UnitZ(), kInfinity};
         if (_filter || std::none_of(_overlaps.sample().begin(), _overlaps.sample().end(), isLarge)) return none;
         const Candidate& flattest = *std::min_element(_queue.begin(), _queue.end(), [](const auto& p, const auto& q) {
             return std::tie(p.shadow, p.order) < std::tie(q.shadow, q.order);

@@ -113,7 +113,7 @@ private:
         const double start = _time;
         // Steps are a hundredth of the part's size at first, and grow on a long slide.
         const double shortest = std::max(_bounds.sizes().norm() / 100, _tracker._apart) / _reach;
-        double before = start;
+        double before = 0;
         double after = start;
         do {
             if (after >= end) return false;
