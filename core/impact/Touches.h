@@ -1,0 +1,42 @@
+#pragma once
+
+// The pairs of faces that are in contact at one time, and those that come into contact during a step.
+
+#include "core/impact/Approach.h"
+
+namespace osgcollide::core {
+
+/// What parts two faces that touch without crossing. The first is the surest guide to the normal of the surfaces.
+enum class Parting { ObstacleFace, MoverFace, Edges, None };
+
+/// A face of the mover in contact with a face of the obstacle, in the frame of their approach.
+struct Touch {
+    double time;
+    Feature mover;
+    Feature obstacle;
+    Triangle moverFace; ///< In its mesh's vertex coordinates, since it moves on.
+    Triangle face;      ///< The obstacle's.
+    Vec3 point;
+    /// The normal of the obstacle's face, on the side where the mover is.
+    Vec3 up;
+    /// Across the plane that parts the faces, toward the mover. It is `up` if they cross.
+    Vec3 normal;
+    Parting parting;
+    bool isGround; ///< The obstacle's face is ground...
+    bool carries;  ///< ...and it is gentle, with the mover above it.
+};
+
+/// For each face that is in contact at that time, its touch with the lowest face of each piece that it meets. So there
+/// are never more of them than faces, and they do not depend on the order of any walk.
+std::vector<Touch> touchesAt(const Approach& approach, double time);
+
+struct StepTouches {
+    std::vector<Touch> standing; ///< At the start, as touchesAt gives them.
+    std::vector<Touch> arising;  ///< In the order of time.
+};
+
+/// It leaves out what cannot matter to a blow: pieces that only slide along a plane that parts them, pairs of faces that
+/// are each in contact already, and, if `withoutCarrying`, the ground that carries.
+StepTouches touchesDuring(const Approach& approach, bool withoutCarrying);
+
+} // namespace osgcollide::core
