@@ -1,4 +1,4 @@
-// Playing a scene without a window, and listing its contacts.
+// Playing a scene without a window, and listing its contacts and impacts.
 
 #pragma once
 
@@ -79,6 +79,17 @@ struct PlayedEvent {
     bool inside = false;
 };
 
+/// An ImpactEvent of a scene that was played.
+struct PlayedImpact {
+    unsigned frame = 0; ///< The first at or after its time.
+    double time = 0;
+    PlayedPart a;
+    PlayedPart b;
+    osg::Vec3d point;
+    osg::Vec3d normal;
+    double closingSpeed = 0;
+};
+
 struct RunResult : AnalysisResult {
     /// How far a moving object was from its nearest other.
     struct Clearance {
@@ -97,6 +108,7 @@ struct RunResult : AnalysisResult {
     unsigned threads = 0; ///< As in JobOptions. toHtml keeps to it.
     unsigned frames = 0;
     std::vector<PlayedEvent> events;   ///< By frame, and then in the order of World::events.
+    std::vector<PlayedImpact> impacts; ///< By frame, and then in the order of World::impacts.
     std::vector<Clearance> clearances; ///< By time, at up to about a thousand evenly spaced frames.
     std::optional<Timings> timings;
 };

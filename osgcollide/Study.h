@@ -16,9 +16,9 @@ struct StudyOptions {
 /// What became of the varied objects in one playing of the scene.
 struct StudyTrial {
     std::vector<double> values;           ///< What was drawn from each range.
-    std::optional<PlayedEvent> collision; ///< The first contact of a varied object.
-    /// The least distance at any frame between a varied object and another. It is zero after a collision, and
-    /// infinite if there is no other object to meet.
+    std::optional<PlayedEvent> collision; ///< The first impact or new contact of a varied object.
+    /// The least distance at any frame between a varied object and another, without what it rests on. It is zero
+    /// after a collision, and infinite if there is no other object to meet.
     double clearance = 0;
 };
 
@@ -41,7 +41,7 @@ struct StudyResult : AnalysisResult {
         PlayedPart part;
         std::size_t hits = 0; ///< The trials whose collision was on this part.
     };
-    /// Two objects that touch at time 0 without variation, such as a car and the road. Their contacts do not count.
+    /// Two objects that touch at time 0 without variation, such as a car and the road. Only their impacts count.
     struct RestingPair {
         std::string a;
         std::string b;

@@ -34,6 +34,9 @@ public:
 
     /// Sorted by time, then by the objects' ids.
     const std::vector<ContactEvent>& events() const;
+    /// Every blow, also between objects that already touch. Rolling and sliding are none. They are sorted by time, then
+    /// by the objects' ids. Throws unless the world was made with WorldOptions::impacts.
+    const std::vector<ImpactEvent>& impacts() const;
     /// Sorted.
     const std::vector<ObjectPair>& touchingPairs() const;
     const FrameStatistics& statistics() const;
@@ -103,6 +106,11 @@ public:
     /// What the object would meet first on its way from where it is to `to`, with the others standing still.
     std::optional<WorldImpact> firstImpact(ObjectId object, const osg::Matrixd& to,
                                            const QueryFilter& filter = {}) const;
+    /// What would stop the object on its way from any pose to another, with the others standing still. Unlike
+    /// firstImpact, it ignores what the object is leaving or sliding along. What it touches at `from` and is driven
+    /// into stops it at time 0. The centre is the point.
+    std::optional<WorldImpact> firstObstruction(ObjectId object, const osg::Matrixd& from, const osg::Matrixd& to,
+                                                const QueryFilter& filter = {}) const;
 
     // ---- Points, rays and volumes, as in Ray.h and Volume.h ----
 

@@ -49,6 +49,31 @@ struct WorldOptions {
     unsigned threads = 0;
     /// For continuous objects, and for World::firstImpact.
     SweepOptions sweep = {};
+    /// Each step also finds World::impacts. Without this, they cost nothing.
+    bool impacts = false;
+    /// For impacts and World::firstObstruction: the most by which surfaces may cross and still be merely in contact.
+    /// Small and thin objects are allowed less.
+    double contactTolerance = 1e-3;
+    /// If false, a Begin event has its time, its sides and a point, which is also its centre. Its normal, depth and
+    /// closing speed are zero, and are not searched for.
+    bool describeEvents = true;
+};
+
+/// Marks a surface as ground. Its gentle faces carry whatever is above them, and never make an impact. Its steeper
+/// faces are struck. Contact events are not affected.
+struct GroundOptions {
+    double maxSlope = 30;      ///< In degrees, from 0 to under 90.
+    osg::Vec3d up = {0, 0, 1}; ///< In the world. It may have any length but zero.
+};
+
+/// Options for some parts of an object. What is not given stays as the object has it.
+struct PartOptions {
+    /// A part's name or path, or those of a named node above it, which stands for all the parts below.
+    std::string name = {};
+    /// These take the place of the object's, for events and impacts. Queries still see the object's group.
+    std::optional<std::uint32_t> group = {};
+    std::optional<std::uint32_t> mask = {};
+    std::optional<GroundOptions> ground = {};
 };
 
 struct ObjectOptions {
@@ -72,6 +97,10 @@ struct ObjectOptions {
     std::uint32_t attribute = 0;
     /// Which nodes count. It is fixed when the object is added.
     MeshOptions mesh = {};
+    /// Makes all its parts ground.
+    std::optional<GroundOptions> ground = {};
+    /// Where several entries name one part, the later one wins.
+    std::vector<PartOptions> parts = {};
 };
 
 /// Which objects a query sees.
@@ -116,6 +145,17 @@ struct ContactEvent {
     /// One is inside the other, which is solid, and the surfaces do not meet. The point is on the inner one, the
     /// sides name parts only, and the normal is zero.
     bool inside = false;
+};
+
+/// A blow: a touch in a new place or direction, with a closing speed. The two objects may have been touching elsewhere.
+struct ImpactEvent {
+    double time = 0; ///< The moment of the touch, which is in the last step.
+    /// With a.object < b.object.
+    EventSide a;
+    EventSide b;
+    osg::Vec3d point;        ///< On both surfaces, where they were at that time.
+    osg::Vec3d normal;       ///< Of the surfaces that meet. It has unit length, and points from A toward B.
+    double closingSpeed = 0; ///< Along the normal, in lengths for each unit of time.
 };
 
 struct WorldRayHit : RayHit {

@@ -23,7 +23,7 @@ target_link_libraries(osgcollide_tests PRIVATE
     nlohmann_json::nlohmann_json PkgConfig::gmp)
 
 set(suites product contact core "known answers" queries layouts graph world threads files guards programs jobs examples
-    compatibility)
+    impacts compatibility)
 add_dependencies(osgcollide_tests osgcollide_tool)
 if(TARGET osgcollide_mpi)
     list(APPEND suites ranks)

@@ -4,14 +4,12 @@
 
 namespace osgcollide::core {
 
-// The allowance is at most these shares of the smaller part's diagonal and of its thinnest wall.
-inline constexpr double kAllowanceOfDiagonal = 0.005;
-inline constexpr double kAllowanceOfWall = 0.25;
-
 /// How far two surfaces may cross and still be merely in contact, before the errors of their floats and facets are
-/// added. `tolerance` is its ceiling, and the other two are measures of the smaller part.
+/// added. `tolerance` is its ceiling, and the others are the smaller part's diagonal and thinnest wall.
 constexpr double nominalAllowance(double tolerance, double diagonal, double wall) {
-    return std::min({tolerance, kAllowanceOfDiagonal * diagonal, kAllowanceOfWall * wall});
+    constexpr double kShareOfDiagonal = 0.005;
+    constexpr double kShareOfWall = 0.25;
+    return std::min({tolerance, kShareOfDiagonal * diagonal, kShareOfWall * wall});
 }
 
 } // namespace osgcollide::core

@@ -13,7 +13,7 @@ constexpr double kReachInLargeMesh = 10; ///< Times the body's size.
 } // namespace
 
 void addSupports(const Collider& body, const Collider& carrier, double tolerance, Supports& supports) {
-    const Approach approach(body, carrier, tolerance);
+    const BodyApproach approach(body, carrier, tolerance);
     const Affine frame = approach.frameAt(0);
     const Vec3 centre = approach.moverCentreAt(0);
     const std::vector<Touch> touches = touchesAt(approach, 0);
@@ -30,14 +30,15 @@ void addSupports(const Collider& body, const Collider& carrier, double tolerance
             return known.normal.dot(plane.normal) > 0.9999 &&
                    std::abs(known.normal.dot(frame(touch.point)) - known.offset) <= approach.allowance();
         };
-        if (std::none_of(supports.begin(), supports.end(), isSame) && std::none_of(touches.begin(), touches.end(), buries))
+        if (std::none_of(supports.begin(), supports.end(), isSame) &&
+            std::none_of(touches.begin(), touches.end(), buries))
             supports.push_back(plane);
     }
 }
 
 std::optional<double> clearanceAbove(const Collider& body, const Collider& other, const Supports& supports,
                                      double tolerance, double limit) {
-    const double allowance = Approach(body, other, tolerance).allowance();
+    const double allowance = BodyApproach(body, other, tolerance).allowance();
     const Affine pose = body.moving.motion().at(0);
     const Affine otherPose = other.moving.motion().at(0);
     const Vec3 centre = pose(Vec3(body.body().bounds().center()));
@@ -64,19 +65,22 @@ std::optional<double> clearanceAbove(const Collider& body, const Collider& other
             if (isRestedOn(toWorld(mesh.triangleAt(triangle)), other.ruleOf(index).ground)) return Walk::Continue;
             const auto first = static_cast<std::uint32_t>(vertices.offsets.size());
             faces.push_back({first, first + 1, first + 2});
-            for (const std::uint32_t corner : mesh.faceAt(triangle)) vertices.offsets.push_back(mesh.vertices()[corner]);
+            for (const std::uint32_t corner : mesh.faceAt(triangle))
+                vertices.offsets.push_back(mesh.vertices()[corner]);
             return Walk::Continue;
         };
         if (!other.ruleOf(index).admits(body.rules->common)) continue;
         walkNearPoint(mesh, toWorld.inverse()(centre), lengthWeights(toWorld.linear), reach + body.size(), keep);
         if (!faces.empty())
-            standing.push_back({std::make_shared<const TriangleMesh>(std::move(vertices), faces), piece.local, piece.part});
+            standing.push_back(
+                {std::make_shared<const TriangleMesh>(std::move(vertices), faces), piece.local, piece.part});
         limit = reach;
     }
     if (standing.empty()) return std::nullopt;
     const Body rest(std::move(standing));
     BodyWitness witness;
-    const std::optional<BodyNearest> nearest = nearestPoints(BodyPair(body.body(), pose, rest, otherPose), limit, witness);
+    const std::optional<BodyNearest> nearest =
+        nearestPoints(BodyPair(body.body(), pose, rest, otherPose), limit, witness);
     return nearest ? std::optional(nearest->distance) : std::nullopt;
 }
 

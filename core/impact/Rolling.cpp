@@ -22,20 +22,13 @@ constexpr double kGlancingRadius = 0.05; ///< The surfaces this near to a touch 
 
 } // namespace
 
-Rolling::Rolling(const Approach& approach, const Touch& touch, double time, bool strict)
-    : _approach(approach), _touch(touch), _time(time), _strict(strict) {
-    const Affine velocity = approach.relativeVelocity(touch.mover.piece, touch.obstacle.piece, time);
-    _velocity = velocity(touch.point);
-    _centreVelocity = velocity(approach.stateOf(Mover, touch.mover.piece, time).centre);
-}
-
 double Rolling::speedAlong(const Vec3& normal) const {
-    return std::max(_velocity.cross(normal).norm(), _centreVelocity.cross(normal).norm());
+    return std::max(_touch.velocity.cross(normal).norm(), _touch.centreVelocity.cross(normal).norm());
 }
 
 bool Rolling::travelsAlong(const Vec3& normal) const {
-    if (_strict) return -_velocity.dot(normal) <= _approach.allowance();
-    return std::abs(_velocity.dot(normal)) <= kRollingSlope * speedAlong(normal);
+    if (_strict) return -_touch.velocity.dot(normal) <= _approach.allowance();
+    return std::abs(_touch.velocity.dot(normal)) <= kRollingSlope * speedAlong(normal);
 }
 
 /// A face that the mover has only reached by an edge, such as the top of a kerb, does not carry it.
@@ -71,13 +64,13 @@ bool Rolling::isUnder(const Vec3& point, const Touch& support, double slope) con
     const double level = _approach.allowance() + slope * beyond;
     if (beyond > reach || height > level) return false;
     return height >= -level || support.carries ||
-           std::abs(_centreVelocity.dot(support.up)) <= kLevelSlope * speedAlong(support.up);
+           std::abs(_touch.centreVelocity.dot(support.up)) <= kLevelSlope * speedAlong(support.up);
 }
 
 /// Where the ground bends by an angle, a wheel meets the next facet some way round its rim. The chord between the two
 /// places then stays within an eighth of that angle, times its length, of the rim.
 bool Rolling::isAtPlaceOf(const Touch& support) const {
-    const Triangle resting = _approach.stateOf(Mover, support.mover.piece, _time).pose(support.moverFace);
+    const Triangle resting = _approach.stateOf(Mover, support.mover.piece, _touch.time).pose(support.moverFace);
     const Vec3 nearest = closestPoint(resting, _touch.point);
     const double length = (nearest - _touch.point).norm();
     if (length <= kSamePlace * _approach.moverSize()) return true;
@@ -85,7 +78,7 @@ bool Rolling::isAtPlaceOf(const Touch& support) const {
 
     bool joined = false;
     const double sag = _approach.allowance() + length * _touch.up.cross(support.up).norm() / 4;
-    _approach.forEachFaceNear(Mover, _touch.mover.piece, _time, (nearest + _touch.point) / 2, sag,
+    _approach.forEachFaceNear(Mover, _touch.mover.piece, _touch.time, (nearest + _touch.point) / 2, sag,
                               [&](const Triangle& /*face*/) {
                                   joined = true;
                                   return Walk::Stop;
@@ -94,8 +87,7 @@ bool Rolling::isAtPlaceOf(const Touch& support) const {
 }
 
 bool Rolling::isBuriedBy(const Touch& support) const {
-    return !isGentleAgainst(support) && isSupport(support) && isUnder(_touch.point, support, 0) &&
-           isUnder(topAlong(support.up), support, 0);
+    return !isGentleAgainst(support) && isAtLevelOf(support) && isUnder(topAlong(support.up), support, 0);
 }
 
 bool Rolling::continues(const Touch& support) const {
@@ -114,7 +106,7 @@ std::optional<Vec3> Rolling::glancingNormal() const {
     std::array<std::vector<Triangle>, 2> around;
     std::vector<Vec3> candidates;
     for (const Party party : {Mover, Obstacle}) {
-        _approach.forEachFaceNear(party, pieces[party], _time, _touch.point, radius, [&](const Triangle& face) {
+        _approach.forEachFaceNear(party, pieces[party], _touch.time, _touch.point, radius, [&](const Triangle& face) {
             around[party].push_back(face);
             const bool isBeside = (closestPoint(face, _touch.point) - _touch.point).norm() <= 2 * _approach.allowance();
             if (const Vec3 normal = areaNormal(face); isBeside && !normal.isZero(0))
@@ -122,7 +114,7 @@ std::optional<Vec3> Rolling::glancingNormal() const {
             return Walk::Continue;
         });
     }
-    const auto closingOn = [&](const Vec3& normal) { return -_velocity.dot(normal); };
+    const auto closingOn = [&](const Vec3& normal) { return -_touch.velocity.dot(normal); };
     std::sort(candidates.begin(), candidates.end(), [&](const Vec3& left, const Vec3& right) {
         return closingOn(left) != closingOn(right) ? closingOn(left) < closingOn(right) : lexicallyBefore(left, right);
     });
@@ -130,7 +122,9 @@ std::optional<Vec3> Rolling::glancingNormal() const {
         if (closingOn(normal) > closingOn(_touch.normal) / 2) break;
         double top = -kInfinity;
         for (const Triangle& face : around[Obstacle]) top = std::max(top, project(face, normal).max);
-        const auto isAbove = [&](const Triangle& face) { return project(face, normal).min >= top - _approach.allowance(); };
+        const auto isAbove = [&](const Triangle& face) {
+            return project(face, normal).min >= top - _approach.allowance();
+        };
         if (std::all_of(around[Mover].begin(), around[Mover].end(), isAbove)) return normal;
     }
     return std::nullopt;

@@ -17,17 +17,20 @@ namespace osgcollide::core {
 /// The cosine of 35 degrees. Two directions that differ by less are *alike*.
 inline constexpr double kAlikeCosine = 0.819;
 
-/// One touch, with the motion at its time, to be judged against supports.
+/// One touch to be judged against supports.
 class Rolling {
 public:
     /// If `strict`, a face carries only if the motion takes the mover no deeper into it than the allowance.
-    Rolling(const Approach& approach, const Touch& touch, double time, bool strict);
+    Rolling(const BodyApproach& approach, const Touch& touch, bool strict)
+        : _approach(approach), _touch(touch), _strict(strict) {}
 
     /// Whether the mover travels along a plane with this normal at the touch, by sliding or by rolling.
     bool travelsAlong(const Vec3& normal) const;
     bool continues(const Touch& support) const;
     /// Whether the face is steep against the support, and does not stand above it.
     bool isBuriedBy(const Touch& support) const;
+    /// Whether the touch itself is no higher than the support, and near it.
+    bool isAtLevelOf(const Touch& support) const { return isSupport(support) && isUnder(_touch.point, support, 0); }
 
     /// A normal along which the surfaces about the touch overlap by no more than the allowance, and which they close
     /// on much more slowly than on the touch's own. A flush sill has one, even if nothing carries the mover.
@@ -42,12 +45,9 @@ private:
     bool isUnder(const Vec3& point, const Touch& support, double slope) const;
     double speedAlong(const Vec3& normal) const;
 
-    const Approach& _approach;
+    const BodyApproach& _approach;
     const Touch& _touch;
-    double _time;
     bool _strict;
-    Vec3 _velocity;       ///< At the touch.
-    Vec3 _centreVelocity; ///< Of the mover's piece. A wheel that rolls has no speed at the touch.
 };
 
 } // namespace osgcollide::core

@@ -16,15 +16,18 @@ namespace {
 /// Faces that are both within the allowance of the other piece, and meet at less than this slope, are only rubbing.
 constexpr double kRubbingSlope = 0.1;
 
+/// A plane still parts two faces that overlap by this share of the allowance, as those of a file with few digits do.
+constexpr double kFlushShare = 0.125;
+
 /// A triangle of each piece, by Party.
 using FacePair = std::array<LeafOrderIndex, 2>;
 
 /// A piece of the mover and a piece of the obstacle.
 class PieceTouches {
 public:
-    PieceTouches(const Approach& approach, const PiecePair& pieces)
-        : _approach(approach), _pieces{pieces.a, pieces.b},
-          _meshes{&approach[Mover].meshOf(pieces.a), &approach[Obstacle].meshOf(pieces.b)},
+    PieceTouches(const BodyApproach& approach, const PiecePair& pieces)
+        : _approach(approach), _pieces{pieces.a, pieces.b}, _meshes{&approach[Mover].meshOf(pieces.a),
+                                                                    &approach[Obstacle].meshOf(pieces.b)},
           _ground(approach[Obstacle].ruleOf(pieces.b).ground) {}
 
     /// Whether the pieces keep their places, or slide along a side of the obstacle's bounds that parts them.
@@ -47,20 +50,27 @@ public:
     }
 
     void addStanding(double time, std::vector<Touch>& touches) {
-        const auto meshPose = [&](Party party) { return poseOf(party, time) * Affine::shift(-_meshes[party]->origin()); };
+        const auto meshPose = [&](Party party) {
+            return poseOf(party, time) * Affine::shift(-_meshes[party]->origin());
+        };
         const MeshPair pair(*_meshes[Mover], meshPose(Mover), *_meshes[Obstacle], meshPose(Obstacle));
         const std::array poses{poseOf(Mover, time), poseOf(Obstacle, time)};
         walkNearPairs(pair, _approach.allowance(), [&](const LeafOrderPair& indices) {
             const FacePair faces{indices[pair.roleOfA()], indices[pair.roleOfB()]};
             const std::array marks{&_marks[Mover][faces[Mover]], &_marks[Obstacle][faces[Obstacle]]};
-            const auto isLower = [&](Party party, Party other) {
-                return _meshes[other]->idAt(faces[other]) < marks[party]->lowestId;
+            const auto isBetter = [&](Party party, Party other, bool isFlush) {
+                return Rank(isFlush, _meshes[other]->idAt(faces[other])) < marks[party]->rank;
             };
-            if (!isLower(Mover, Obstacle) && !isLower(Obstacle, Mover)) return Walk::Continue;
+            if (!isBetter(Mover, Obstacle, false) && !isBetter(Obstacle, Mover, false)) return Walk::Continue;
+            const Triangle own = posed(Mover, faces, poses);
+            const Triangle face = posed(Obstacle, faces, poses);
+            const bool isFlush = partingAlong(areaNormal(face), own, face, Vec3::Zero()) ||
+                                 partingAlong(areaNormal(own), own, face, Vec3::Zero());
+            if (!isBetter(Mover, Obstacle, isFlush) && !isBetter(Obstacle, Mover, isFlush)) return Walk::Continue;
             const double gap = pair.meet(indices) ? 0 : gapBetween(faces, poses);
             for (const auto& [party, other] : {std::pair(Mover, Obstacle), std::pair(Obstacle, Mover)}) {
-                if (gap <= _approach.rounding() && isLower(party, other))
-                    *marks[party] = {true, _meshes[other]->idAt(faces[other]), faces};
+                if (gap <= _approach.rounding() && isBetter(party, other, isFlush))
+                    *marks[party] = {true, {isFlush, _meshes[other]->idAt(faces[other])}, faces};
                 marks[party]->isNear = marks[party]->isNear || gap <= _approach.allowance();
             }
             return Walk::Continue;
@@ -102,9 +112,9 @@ public:
                 const FacePair faces{indices[moverHosts ? Host : Guest], indices[moverHosts ? Guest : Host]};
                 if (isOld(faces, start) || (withoutCarrying && isCarrying(faces, start)) || found.contains(faces))
                     return Walk::Continue;
-                const auto met = relative.timeOfImpact(_meshes[host]->triangleAt(faces[host]),
-                                                       _meshes[guest]->triangleAt(faces[guest]), span,
-                                                       _approach.rounding());
+                const auto met =
+                    relative.timeOfImpact(_meshes[host]->triangleAt(faces[host]),
+                                          _meshes[guest]->triangleAt(faces[guest]), span, _approach.rounding());
                 if (met || (span.max == 1 && gapBetween(faces, endPoses) <= _approach.rounding())) {
                     found.insert(faces);
                     append(faces, met ? met->time : 1, touches);
@@ -116,13 +126,16 @@ public:
     }
 
 private:
+    /// Of the faces that one face touches, it keeps the first in this order: those that cross it, then the lowest id.
+    using Rank = std::pair<bool, TriangleId>;
+
     /// What is known of one face.
     struct Mark {
-        bool isNear = false;                 ///< It is within the allowance of the other piece.
-        TriangleId lowestId = kNoTriangleId; ///< Of the faces that it touches...
-        FacePair faces{};                    ///< ...and that pair.
+        bool isNear = false; ///< It is within the allowance of the other piece.
+        Rank rank{true, kNoTriangleId};
+        FacePair faces{};
 
-        bool touches() const { return lowestId != kNoTriangleId; }
+        bool touches() const { return rank.second != kNoTriangleId; }
     };
 
     struct Start {
@@ -139,7 +152,8 @@ private:
 
     /// For faces that do not cross.
     double gapBetween(const FacePair& faces, const std::array<Affine, 2>& poses) const {
-        return std::sqrt(closestPointsApart(posed(Mover, faces, poses), posed(Obstacle, faces, poses)).squaredDistance());
+        return std::sqrt(
+            closestPointsApart(posed(Mover, faces, poses), posed(Obstacle, faces, poses)).squaredDistance());
     }
 
     bool isOld(const FacePair& faces, const Start& start) const {
@@ -165,14 +179,15 @@ private:
         return isGentle(normal.dot(start.moverCentre - face[0]) < 0 ? -normal : normal, 0);
     }
 
-    /// `axis` or its opposite, if a plane across that has the mover's face before it and the obstacle's behind. Of faces
-    /// in one plane, the mover's is on the side of `likelySide`.
+    /// `axis` or its opposite, if a plane across that has the mover's face before it and the obstacle's behind. Of
+    /// faces in one plane, the mover's is on the side of `likelySide`.
     std::optional<Vec3> partingAlong(const Vec3& axis, const Triangle& own, const Triangle& face,
                                      const Vec3& likelySide) const {
         if (axis.isZero(0)) return std::nullopt;
         const Vec3 likely = (axis.dot(likelySide) < 0 ? -axis : axis).normalized();
+        const double overlap = std::max(_approach.rounding(), kFlushShare * _approach.allowance());
         for (const Vec3& side : {likely, Vec3(-likely)}) {
-            if (project(face, side).max - project(own, side).min <= _approach.rounding()) return side;
+            if (project(face, side).max - project(own, side).min <= overlap) return side;
         }
         return std::nullopt;
     }
@@ -181,7 +196,7 @@ private:
     /// now arriving.
     void orient(Touch& touch, const Triangle& own, const Vec3& normal) const {
         const Vec3 toCentre = _approach.moverCentreAt(touch.time) - touch.point;
-        const Vec3 back = -velocityAt(touch.time)(touch.point);
+        const Vec3 back = -touch.velocity;
         const auto along = [&](const Vec3& axis) {
             const bool arrives = touch.time > 0 && std::abs(back.dot(axis)) > kRubbingSlope * back.norm() * axis.norm();
             return partingAlong(axis, own, touch.face, arrives ? back : toCentre);
@@ -218,15 +233,17 @@ private:
         const auto featureOf = [&](Party party) {
             return _approach[party].body().feature(_pieces[party], _meshes[party]->idAt(faces[party]));
         };
+        const Vec3 point = trianglesMeet(own, face) ? sharedPoint(own, face) : closestPointsApart(own, face).onB;
+        const Affine velocity = velocityAt(time);
         Touch& touch = touches.emplace_back(
-            Touch{time, featureOf(Mover), featureOf(Obstacle), _meshes[Mover]->triangleAt(faces[Mover]), face,
-                  trianglesMeet(own, face) ? sharedPoint(own, face) : closestPointsApart(own, face).onB, Vec3::Zero(),
+            Touch{time, featureOf(Mover), featureOf(Obstacle), _meshes[Mover]->triangleAt(faces[Mover]), face, point,
+                  velocity(point), velocity(_approach.stateOf(Mover, _pieces[Mover], time).centre), Vec3::Zero(),
                   Vec3::Zero(), Parting::None, _ground.has_value(), false});
         orient(touch, own, area.normalized());
         touch.carries = isGentle(touch.up, time);
     }
 
-    const Approach& _approach;
+    const BodyApproach& _approach;
     std::array<std::uint32_t, 2> _pieces;
     std::array<const TriangleMesh*, 2> _meshes;
     const std::optional<GroundRule>& _ground;
@@ -234,7 +251,7 @@ private:
     bool _anyStanding = false;
 };
 
-void forEachPiecePair(const Approach& approach, double until, FunctionRef<void(PieceTouches&)> visit) {
+void forEachPiecePair(const BodyApproach& approach, double until, FunctionRef<void(PieceTouches&)> visit) {
     walkSweptPieces(approach[Mover].moving, approach[Obstacle].moving, approach.rounding(), until,
                     [&](const PiecePair& pieces) {
                         if (!approach[Mover].ruleOf(pieces.a).admits(approach[Obstacle].ruleOf(pieces.b))) return;
@@ -251,14 +268,14 @@ void sortTouches(std::vector<Touch>& touches) {
 
 } // namespace
 
-std::vector<Touch> touchesAt(const Approach& approach, double time) {
+std::vector<Touch> touchesAt(const BodyApproach& approach, double time) {
     std::vector<Touch> touches;
     forEachPiecePair(approach, time, [&](PieceTouches& pieces) { pieces.addStanding(time, touches); });
     sortTouches(touches);
     return touches;
 }
 
-StepTouches touchesDuring(const Approach& approach, bool withoutCarrying) {
+StepTouches touchesDuring(const BodyApproach& approach, bool withoutCarrying) {
     StepTouches touches;
     forEachPiecePair(approach, 1, [&](PieceTouches& pieces) {
         if (pieces.onlySlide()) return;

@@ -48,22 +48,28 @@ Scene loadCopy(const SceneSource& source, std::vector<std::string>* files) {
     return scene;
 }
 
+PlayedPart playedPart(const EventSide& side) {
+    return {side.object.index, side.name, side.part.name(), side.part.path()};
+}
+
 } // namespace
 
 PlayedEvent playedEvent(const ContactEvent& event, unsigned frame) {
-    const auto partOf = [](const EventSide& side) {
-        return PlayedPart{side.object.index, side.name, side.part.name(), side.part.path()};
-    };
     return {event.type == ContactEvent::Type::Begin,
             frame,
             event.time,
-            partOf(event.a),
-            partOf(event.b),
+            playedPart(event.a),
+            playedPart(event.b),
             event.point,
             event.normal,
             event.closingSpeed,
             event.depth,
             event.inside};
+}
+
+PlayedImpact playedImpact(const ImpactEvent& impact, unsigned frame) {
+    return {frame,        impact.time,   playedPart(impact.a), playedPart(impact.b),
+            impact.point, impact.normal, impact.closingSpeed};
 }
 
 Player::Player(const SceneSource& source, RunOptions options, const AnalysisMonitor& monitor,
@@ -96,8 +102,8 @@ unsigned Player::framesIn(double duration) const {
     return static_cast<unsigned>(frames);
 }
 
-void Player::start(unsigned threads, bool withoutResting) {
-    _world = World::create({.threads = _threads = threads});
+void Player::start(unsigned threads, bool withResting) {
+    _world = World::create({.threads = _threads = threads, .impacts = true});
     _objects.clear();
     for (SceneObject object : _scene.objects) {
         const osg::Node& node = *object.path.back();
@@ -109,10 +115,12 @@ void Player::start(unsigned threads, bool withoutResting) {
     }
     _omissionCounts.resize(_objects.size());
     _nextFrame = 0;
-    if (!(_withoutResting = withoutResting)) return;
+    if (!(_withResting = withResting)) return;
     step(0);
-    _resting = _world->touchingPairs();
-    for (const ObjectPair& pair : _resting) _world->ignorePair(pair.a, pair.b);
+    _footing = Footing(*_world, [&](ObjectId object) { return _variation->varies(object.index); });
+    for (const ObjectPair& pair : restingPairs()) {
+        if (!_variation->varies(pair.a.index) && !_variation->varies(pair.b.index)) _world->ignorePair(pair.a, pair.b);
+    }
     _nextFrame.reset();
 }
 
@@ -127,7 +135,7 @@ void Player::choose(std::uint64_t trial) {
 
 void Player::restart() {
     load(nullptr);
-    start(_threads, _withoutResting);
+    start(_threads, _withResting);
     if (_trial) choose(*_trial);
 }
 
@@ -147,9 +155,14 @@ void Player::show(unsigned frame, double time) {
 
 void Player::play(unsigned frame) {
     if (_nextFrame != frame) {
-        const unsigned before = std::max(frame, 1U) - 1;
-        show(before, timeOf(before));
+        // A frame's impacts depend on those of the frame before, and on no earlier ones.
+        const unsigned start = std::max(frame, 2U) - 2;
+        show(start, timeOf(start));
         if (frame == 0) forgetContacts(*_world);
+        if (frame >= 2) {
+            pose(frame - 1, timeOf(frame - 1));
+            step(timeOf(frame - 1));
+        }
     }
     pose(frame, timeOf(frame));
     step(timeOf(frame));

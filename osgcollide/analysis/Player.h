@@ -1,5 +1,6 @@
 #pragma once
 
+#include "osgcollide/analysis/Footing.h"
 #include "osgcollide/analysis/Variation.h"
 
 #include <osgcollide/World.h>
@@ -10,6 +11,7 @@ namespace osgcollide::analysis {
 
 /// The event, in terms that hold for every copy of the scene.
 PlayedEvent playedEvent(const ContactEvent& event, unsigned frame);
+PlayedImpact playedImpact(const ImpactEvent& impact, unsigned frame);
 
 /// A copy of a scene in a world of its own, played without a window. What a frame gives does not depend on which
 /// frames were played before it. An object's id has its index in the scene. A scene that keeps state is
@@ -21,12 +23,14 @@ public:
     Player(const SceneSource& source, RunOptions options, const AnalysisMonitor& monitor,
            std::vector<std::string>* files = nullptr);
 
-    /// Makes the world. If `withoutResting`, objects that touch at time 0 in the unvaried scene are never tested.
-    void start(unsigned threads, bool withoutResting);
+    /// Makes the world. If `withResting`, it notes the objects that touch at time 0 in the unvaried scene, and never
+    /// tests those pairs of them in which neither varies.
+    void start(unsigned threads, bool withResting);
     const World& world() const { return *_world; }
     const std::vector<ObjectId>& objects() const { return _objects; }
     /// Sorted.
-    const std::vector<ObjectPair>& restingPairs() const { return _resting; }
+    const std::vector<ObjectPair>& restingPairs() const { return _footing.restingPairs(); }
+    const Footing& footing() const { return _footing; }
 
     const Variation& variation() const { return *_variation; }
     /// With no ranges, every trial is the scene as it is.
@@ -35,7 +39,7 @@ public:
     unsigned frameCount() const { return framesIn(_duration); }
     double timeOf(unsigned frame) const { return frame / _options.play.rate; }
 
-    /// Leaves the world with the poses and events of that frame. It is quickest for the one after the last.
+    /// Leaves the world with the poses, events and impacts of that frame. It is quickest for the one after the last.
     void play(unsigned frame);
     /// Leaves it with events that mean nothing, and with the poses at a time up to that frame's. A scene that keeps
     /// state is at the frame itself.
@@ -57,7 +61,7 @@ private:
     const AnalysisMonitor& _monitor;
     std::optional<std::uint64_t> _trial; ///< Until one is chosen, the scene is not varied.
     unsigned _threads = 1;
-    bool _withoutResting = false;
+    bool _withResting = false;
 
     Scene _scene;
     bool _keepsState = false; ///< Whether its poses may depend on the updates before, not on the time alone.
@@ -67,7 +71,7 @@ private:
 
     osg::ref_ptr<World> _world;
     std::vector<ObjectId> _objects;
-    std::vector<ObjectPair> _resting;
+    Footing _footing;
     std::optional<unsigned> _nextFrame;       ///< That the world's contacts are ready for.
     std::vector<std::size_t> _omissionCounts; ///< The most that each object has had.
     std::vector<std::string> _warnings;

@@ -22,6 +22,7 @@ namespace osgcollide {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlayedPart, index, object, part, path)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlayedEvent, begins, frame, time, a, b, point, normal, closingSpeed, depth, inside)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ClashAssessment, severity, depth, allowance)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlayedImpact, frame, time, a, b, point, normal, closingSpeed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Clash, type, a, b, distance, pointA, pointB)
 
 } // namespace osgcollide

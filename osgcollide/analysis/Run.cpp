@@ -10,13 +10,14 @@ namespace {
 /// What happened in some frames in a row.
 struct FrameSpan {
     std::vector<PlayedEvent> events;
+    std::vector<PlayedImpact> impacts;
     std::vector<std::tuple<std::uint32_t, double, double>> clearances; ///< As RunResult::Clearance.
     double totalSeconds = 0;
     double worstSeconds = 0;
     std::vector<std::string> warnings;
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FrameSpan, events, clearances, totalSeconds, worstSeconds, warnings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FrameSpan, events, impacts, clearances, totalSeconds, worstSeconds, warnings)
 
 /// A task is a span of frames.
 class RunJob : public PlayJob<FrameSpan> {
@@ -34,6 +35,11 @@ public:
         all["command"] = {"the command", "run"};
         all["--report"] = {nameIn(job().monitor, "clearances"), options().clearances};
         return all;
+    }
+
+    /// Release 1.0 did not look for impacts. A contact that it found still answers a yes/no job.
+    bool isCurrent(const jobs::Record& stored) const override {
+        return !stored.is_object() || stored.contains("impacts");
     }
 
     /// For when the spans have been joined.
@@ -55,8 +61,9 @@ private:
         for (auto frame = static_cast<unsigned>(first); frame < end; ++frame) {
             player.play(frame);
             const World& world = player.world();
-            if (job().answerOnly && !world.events().empty()) return jobs::FirstContact();
+            if (job().answerOnly && (!world.events().empty() || !world.impacts().empty())) return jobs::FirstContact();
             for (const ContactEvent& event : world.events()) span.events.push_back(playedEvent(event, frame));
+            for (const ImpactEvent& impact : world.impacts()) span.impacts.push_back(playedImpact(impact, frame));
             span.totalSeconds += world.statistics().totalSeconds;
             span.worstSeconds = std::max(span.worstSeconds, world.statistics().totalSeconds);
 
@@ -71,11 +78,12 @@ private:
     bool add(FrameSpan span) override {
         warn(span);
         for (const PlayedEvent& event : span.events) _log.add(event);
+        _result.impacts.insert(_result.impacts.end(), span.impacts.begin(), span.impacts.end());
         for (const auto& [object, time, distance] : span.clearances)
             _result.clearances.push_back({object, time, distance});
         _timings.totalSeconds += span.totalSeconds;
         _timings.worstFrameSeconds = std::max(_timings.worstFrameSeconds, span.worstSeconds);
-        return !span.events.empty();
+        return !span.events.empty() || !span.impacts.empty();
     }
 
     RunResult& _result;

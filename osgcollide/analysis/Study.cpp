@@ -30,9 +30,10 @@ namespace {
 struct TrialBatch {
     std::vector<StudyTrial> trials;
     std::vector<std::string> warnings;
+    bool countsImpacts = true; ///< Release 1.0 stored no such key.
 };
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialBatch, trials, warnings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrialBatch, trials, warnings, countsImpacts)
 
 RunOptions checkedPlay(const StudyOptions& options, const AnalysisMonitor& monitor) {
     constexpr std::uint64_t kMostTrials = 2'000'000;
@@ -76,6 +77,11 @@ public:
         all["command"] = {"the command", "study"};
         all["--trials"] = {nameIn(job().monitor, "trials"), _result.options.trials};
         return all;
+    }
+
+    /// Release 1.0 missed the impacts of objects that touch, and took a new tile of the road for a collision.
+    bool isCurrent(const jobs::Record& stored) const override {
+        return !stored.is_object() || stored.contains("countsImpacts");
     }
 
     /// For when the trials have been joined.

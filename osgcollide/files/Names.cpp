@@ -6,6 +6,7 @@
 #include <osgDB/XmlParser>
 
 #include <fnmatch.h>
+#include <functional>
 #include <numeric>
 #include <set>
 #include <utility>

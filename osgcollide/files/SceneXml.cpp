@@ -3,9 +3,11 @@
 #include "nodevisitors/PathMaker.h"
 #include "osgcollide/Isector.h"
 #include "osgcollide/files/AttributeFile.h"
+#include "osgcollide/files/Names.h"
 #include "osgcollide/files/XmlFile.h"
 #include "osgcollide/files/formats/Limits.h"
 #include "osgcollide/internal/Checks.h"
+#include "osgcollide/internal/PartOptions.h"
 
 #include <osg/MatrixTransform>
 #include <osgDB/FileNameUtils>
@@ -40,15 +42,57 @@ private:
     osg::Matrixd _placement;
 };
 
+std::optional<GroundOptions> groundOf(const XmlElement& element) {
+    const std::optional<double> slope = element.number("maxslope");
+    if (!element.flag("ground").value_or(false)) {
+        if (slope) element.fail("maxSlope needs ground=\"true\"");
+        return std::nullopt;
+    }
+    GroundOptions ground;
+    ground.maxSlope = slope.value_or(ground.maxSlope);
+    try {
+        checkGround(ground);
+    } catch (const Error& error) {
+        element.fail(std::string("maxSlope: ") + error.what());
+    }
+    return ground;
+}
+
+PartOptions partOptionsOf(const XmlElement& element) {
+    if (element.childCount() > 0) element.fail("<part> holds no elements; is the '/' of its '/>' missing?");
+    element.allowOnly({"name", "group", "mask", "ground", "maxslope"});
+    const std::string name = element.text("name").value_or("");
+    if (name.empty()) element.fail("<part> needs a name");
+    if (!element.flag("ground").value_or(true))
+        element.fail("a <part> cannot be taken out of the ground: mark the parts that are ground, and not the object");
+    return {name, element.bits("group"), element.bits("mask"), groundOf(element)};
+}
+
+void checkPartNames(const XmlElement& object, const PartTree& tree, const ObjectOptions& options) {
+    std::vector<Component> parts = tree.components(options.name, options.mesh.excludedNames);
+    std::erase_if(parts, [](const Component& component) { return !component.isPart; });
+    for (const XmlElement& element : object.children()) {
+        const std::string name = element.text("name").value_or("");
+        if (std::ranges::any_of(parts, [&](const Component& part) { return namesPart(name, part.name, part.path); }))
+            continue;
+        std::vector<std::string> names(parts.size());
+        std::ranges::transform(parts, names.begin(), &Component::name);
+        element.fail("object '" + options.name + "' has no part called '" + name + "'" + closestTo(names, name));
+    }
+}
+
 class SceneBuilder {
 public:
     explicit SceneBuilder(const LoadOptions& options) : _options(options) { _scene.root = new osg::Group; }
 
     void add(const XmlElement& element) {
         if (element.name() != "object") element.fail("<scene> holds <object> elements, not <" + element.name() + ">");
-        if (!element.children().empty()) element.fail("<object> holds no elements; is the '/' of its '/>' missing?");
+        for (const XmlElement& child : element.children()) {
+            if (child.name() != "part")
+                element.fail("<object> holds no elements but <part>; is the '/' of its '/>' missing?");
+        }
         element.allowOnly({"name", "model", "up", "scale", "hpr", "position", "path", "static", "solid", "continuous",
-                           "group", "mask", "exclude"});
+                           "group", "mask", "exclude", "ground", "maxslope"});
         const std::optional<std::string> modelFile = element.file("model");
         if (!modelFile) element.fail("<object> needs a model");
         const ObjectOptions options = optionsOf(element, *modelFile);
@@ -67,6 +111,7 @@ public:
         } catch (const Error& error) {
             element.fail("object '" + options.name + "': " + error.what());
         }
+        if (!options.parts.empty()) checkPartNames(element, *_objectModels.back().parts, options);
     }
 
     void addProduct(std::unique_ptr<const XmlFile> xml) {
@@ -90,6 +135,8 @@ private:
         osgDB::split(element.text("exclude").value_or(""), options.mesh.excludedNames, ',');
         for (std::string& name : options.mesh.excludedNames) name = osgDB::trimEnclosingSpaces(name);
         std::erase(options.mesh.excludedNames, "");
+        options.ground = groundOf(element);
+        for (const XmlElement& child : element.children()) options.parts.push_back(partOptionsOf(child));
         return options;
     }
 

@@ -19,6 +19,8 @@ public:
     /// if it is no checkpoint, is another job's, or is in use.
     Checkpoint(std::string file, const Job& job, const Fingerprint& fingerprint);
 
+    /// How many tasks it has results for. Ask before restoreInto.
+    std::size_t storedCount() const { return _finished.size(); }
     /// Gives the job the stored results that are still current, and returns how each of those tasks ended.
     std::map<std::size_t, TaskEnd> restoreInto(Job& job);
     void add(std::size_t task, const Record& result);

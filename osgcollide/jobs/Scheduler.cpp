@@ -12,7 +12,13 @@ void reportProgress(const AnalysisMonitor& monitor, const AnalysisProgress& prog
 
 Scheduler::Scheduler(Job& job, Checkpoint* checkpoint, const AnalysisMonitor& monitor)
     : _job(job), _checkpoint(checkpoint), _monitor(monitor) {
+    const std::size_t stored = checkpoint ? checkpoint->storedCount() : 0;
     const auto restored = checkpoint ? checkpoint->restoreInto(job) : std::map<std::size_t, TaskEnd>();
+    if (restored.size() < stored && monitor.onWarning) {
+        monitor.onWarning("resuming with a checkpoint of an earlier release, whose results lack new findings: " +
+                          std::to_string(stored - restored.size()) + " of its " + std::to_string(stored) +
+                          " tasks are done again");
+    }
     for (const auto& [task, end] : restored) count(end);
     for (std::size_t task = 0; task < job.taskCount(); ++task) {
         if (restored.contains(task)) continue;

@@ -35,6 +35,7 @@ public:
         for (const ContactEvent& event : _world->events()) {
             if (event.type == ContactEvent::Type::Begin) _impacts.push_front(event);
         }
+        if (optionsOf(*_world).impacts) addBlowsWithoutEvents();
         _impacts.resize(std::min(_impacts.size(), kMostImpacts));
         const std::array seconds{statistics.graphSeconds, statistics.broadPhaseSeconds, statistics.narrowPhaseSeconds};
         for (std::size_t stage = 0; stage < seconds.size(); ++stage)
@@ -77,6 +78,20 @@ public:
 private:
     static constexpr std::size_t kMostImpacts = 64;
     static constexpr double kSmoothing = 0.1;
+
+    /// Those between objects that were touching already.
+    void addBlowsWithoutEvents() {
+        for (const ImpactEvent& impact : _world->impacts()) {
+            const auto begins = [&](const ContactEvent& event) {
+                return event.type == ContactEvent::Type::Begin && event.a.object == impact.a.object &&
+                       event.b.object == impact.b.object;
+            };
+            if (std::any_of(_world->events().begin(), _world->events().end(), begins)) continue;
+            _impacts.push_front({ContactEvent::Type::Begin, impact.time, impact.a, impact.b, impact.point, impact.point,
+                                 impact.normal, 0, impact.closingSpeed});
+            _stale = true;
+        }
+    }
 
     std::string heading() const {
         const FrameStatistics& statistics = _world->statistics();

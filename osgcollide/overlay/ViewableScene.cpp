@@ -61,7 +61,7 @@ private:
 
 osg::ref_ptr<osg::Node> viewableScene(const Scene& scene) {
     if (!scene.root) throw Error("the scene has no root");
-    const osg::ref_ptr<World> world = World::create();
+    const osg::ref_ptr<World> world = World::create({.impacts = true});
     for (const auto& [path, options, attributeFile] : scene.objects) {
         for (const Skipped& skip : world->skipped(world->add(path, options))) {
             if (skip.reason == graph::describe(graph::Omission::IndexOutOfRange))

@@ -5,6 +5,8 @@
 
 #include <osgDB/FileNameUtils>
 
+#include <set>
+
 namespace osgcollide {
 namespace {
 
@@ -18,7 +20,36 @@ const char* typeOf(const PlayedEvent& event) {
 std::string summaryOf(const RunResult& result) {
     const auto begins = std::count_if(result.events.begin(), result.events.end(),
                                       [](const PlayedEvent& event) { return event.begins; });
-    return counted(static_cast<std::size_t>(begins), "contact") + " in " + counted(result.frames, "frame");
+    return counted(static_cast<std::size_t>(begins), "contact") + " in " + counted(result.frames, "frame") +
+           (result.impacts.empty() ? "" : ", with " + counted(result.impacts.size(), "impact"));
+}
+
+std::string impactTable(const RunResult& result) {
+    if (result.impacts.empty()) return "";
+    std::vector<Row> rows{{"frame", "time", "impact", "a", "b", "point", "normal", "closing speed"}};
+    for (const PlayedImpact& impact : result.impacts) {
+        rows.push_back({std::to_string(impact.frame), fixed(impact.time, 4), std::to_string(rows.size()),
+                        labelOf(impact.a), labelOf(impact.b), fixed(impact.point, 3), fixed(impact.normal, 2),
+                        fixed(impact.closingSpeed, 2)});
+    }
+    return table(rows) + '\n';
+}
+
+/// What the report shows: each contact that begins, and each impact that is not the start of one.
+std::vector<PlayedEvent> shownIn(const RunResult& result) {
+    std::vector<PlayedEvent> shown;
+    std::multiset<std::array<std::uint32_t, 3>> begins;
+    for (const PlayedEvent& event : result.events) {
+        if (!event.begins) continue;
+        shown.push_back(event);
+        begins.insert({event.frame, event.a.index, event.b.index});
+    }
+    for (const auto& [frame, time, a, b, point, normal, closingSpeed] : result.impacts) {
+        if (!begins.extract({frame, a.index, b.index}))
+            shown.push_back({true, frame, time, a, b, point, normal, closingSpeed});
+    }
+    std::ranges::stable_sort(shown, {}, [](const PlayedEvent& event) { return std::pair(event.frame, event.time); });
+    return shown;
 }
 
 Subject::Side sideIn(const analysis::Player& player, const PlayedPart& played) {
@@ -41,7 +72,8 @@ std::string toText(const RunResult& result) {
         row.insert(row.end(), {fixed(event.point, 3), event.inside ? "(inside)" : fixed(event.normal, 2),
                                fixed(event.closingSpeed, 2)});
     }
-    std::string text = (result.events.empty() ? "" : table(rows) + '\n') + summaryOf(result) + '\n';
+    std::string text =
+        (result.events.empty() ? "" : table(rows) + '\n') + impactTable(result) + summaryOf(result) + '\n';
     if (result.timings)
         text += "collision took " + fixed(1e3 * result.timings->totalSeconds / result.frames, 3) + " ms a frame, and " +
                 fixed(1e3 * result.timings->worstFrameSeconds, 3) + " ms at worst\n";
@@ -62,6 +94,16 @@ std::string toJson(const RunResult& result) {
                                   {"closingSpeed", event.closingSpeed},
                                   {"depth", event.depth},
                                   {"inside", event.inside}});
+    }
+    json["impacts"] = Json::array();
+    for (const PlayedImpact& impact : result.impacts) {
+        json["impacts"].push_back({{"time", impact.time},
+                                   {"frame", impact.frame},
+                                   {"a", jsonOf(impact.a)},
+                                   {"b", jsonOf(impact.b)},
+                                   {"point", jsonOf(impact.point)},
+                                   {"normal", jsonOf(impact.normal)},
+                                   {"closingSpeed", impact.closingSpeed}});
     }
     if (result.timings)
         json["timings"] = {{"totalSeconds", result.timings->totalSeconds},
@@ -91,10 +133,10 @@ std::string toHtml(const RunResult& result, const AnalysisMonitor& monitor) {
     RunPage page(result.options.clearances);
     for (const auto& [object, time, distance] : result.clearances)
         page.addClearance(player.world().options(ids.at(object)).name, {ids[object], time, distance});
-    for (std::size_t index = 0; index < result.events.size(); ++index) {
-        const PlayedEvent& event = result.events[index];
-        if (!event.begins) continue;
-        jobs::reportProgress(monitor, {"picturing event", index, result.events.size()});
+    const std::vector<PlayedEvent> shown = shownIn(result);
+    for (std::size_t index = 0; index < shown.size(); ++index) {
+        const PlayedEvent& event = shown[index];
+        jobs::reportProgress(monitor, {"picturing event", index, shown.size()});
         if (page.wantsPictures()) player.show(event.frame, event.time);
         const Subject subject{{sideIn(player, event.a), sideIn(player, event.b)}, event.point, event.normal};
         page.addImpact(

@@ -75,7 +75,7 @@ std::vector<std::string> notesOn(const StudyResult& result) {
         });
     notes.push_back(result.replayAdvice);
     for (const auto& [a, b, varied] : result.resting) {
-        if (varied) notes.push_back(a + " and " + b + " touch from the start, so their contacts do not count.");
+        if (varied) notes.push_back(a + " and " + b + " touch from the start, so only their impacts count.");
     }
     return notes;
 }

@@ -2,11 +2,18 @@
 
 #include "osgcollide/mesh/MeshData.h"
 #include "osgcollide/world/PairFilter.h"
+#include "osgcollide/world/PartRules.h"
 
 namespace osgcollide {
 
 bool Object::isTestedAgainst(const Object& other) const {
     return mayCollide(options, other.options) && !std::binary_search(ignored.begin(), ignored.end(), other.id);
+}
+
+void Object::updateRules(bool anew) {
+    if (!anew && (options.parts.empty() || ruledParts == partInfosOf(binding.get(), mesh))) return;
+    ruledParts = options.parts.empty() ? PartInfos() : partInfosOf(binding.get(), mesh);
+    rules = partRulesOf(options, ruledParts);
 }
 
 Part Object::part(std::uint32_t index) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/impact/Collider.h"
 #include "nodevisitors/Ancestry.h"
 #include "nodevisitors/Subgraph.h"
 #include "osgcollide/WorldTypes.h"
@@ -12,6 +13,8 @@ struct GraphBinding {
     graph::Subgraph subgraph;
 };
 
+using PartInfos = std::vector<std::shared_ptr<const graph::PartInfo>>;
+
 /// What a world knows of an object besides its placed body, which the world's core::Scene holds under `id.index`.
 struct Object {
     ObjectId id; ///< It is kept after a removal, so that the next object with this index gets a later generation.
@@ -20,10 +23,15 @@ struct Object {
     std::vector<ObjectId> ignored;         ///< Sorted.
     Mesh mesh;                             ///< If placed by hand.
     ObjectOptions options;
+    core::PartRules rules; ///< What the options mean for each part.
+    PartInfos ruledParts;  ///< That `rules` was made for.
 
     /// Whether each step reads its nodes.
     bool isSynced() const { return binding && !options.isStatic; }
     bool isTestedAgainst(const Object& other) const;
+
+    /// After its parts may have changed, or with `anew`, its options.
+    void updateRules(bool anew);
 
     Part part(std::uint32_t index) const;
     SurfaceRef surface(const core::Feature& feature) const;

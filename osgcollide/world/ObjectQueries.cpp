@@ -1,5 +1,6 @@
 // An object against another, or against all others.
 
+#include "core/impact/Blows.h"
 #include "osgcollide/internal/Checks.h"
 #include "osgcollide/internal/Results.h"
 #include "osgcollide/world/WorldState.h"
@@ -110,6 +111,42 @@ std::optional<WorldImpact> World::firstImpact(ObjectId object, const osg::Matrix
     return resultAgainst<WorldImpact>(
         objects, object,
         core::firstImpactOf(objects.scene(), object.index, end, tolerance, objects.checkedFilter(filter)));
+}
+
+std::optional<WorldImpact> World::firstObstruction(ObjectId object, const osg::Matrixd& from, const osg::Matrixd& to,
+                                                   const QueryFilter& filter) const {
+    const ObjectTable& objects = _state->objects;
+    const core::PlacedBody& own = objects.bodyAt(object);
+    const core::Affine start = checkedPose(from, "the start of the sweep");
+    const core::Affine end = checkedPose(to, "the end of the sweep");
+    checkJoinable(start, end, "the sweep");
+    const core::BodyFilter seen = objects.checkedFilter(filter);
+    if (!own.present) return std::nullopt;
+
+    static const core::PartRules anyPart;
+    const double tolerance = _state->options.contactTolerance;
+    const core::Collider mover{{*own.body, start, end}, &anyPart};
+    std::vector<core::BodyId> near;
+    objects.scene().forEachInBox(core::grown(mover.moving.sweptBounds(), tolerance), [&](core::BodyId body) {
+        if (body != object.index) near.push_back(body);
+    });
+    std::sort(near.begin(), near.end());
+
+    std::optional<core::WithBody<core::BodyImpact>> first;
+    for (const core::BodyId body : near) {
+        if (body == seen.exclude || (objects.scene()[body].group & seen.mask) == 0) continue;
+        const auto neighbours = [&](bool /*ofA*/) {
+            std::vector<core::Collider> others;
+            for (const core::BodyId other : near) {
+                if (other != body) others.push_back({objects.scene()[other].standing(), &anyPart});
+            }
+            return others;
+        };
+        const std::optional<core::BodyImpact> blow =
+            core::firstObstruction(mover, {objects.scene()[body].standing(), &anyPart}, {tolerance, neighbours});
+        if (blow && (!first || blow->time < first->answer.time)) first = {body, *blow};
+    }
+    return resultAgainst<WorldImpact>(objects, object, first);
 }
 
 } // namespace osgcollide

@@ -2,6 +2,7 @@
 
 #include "osgcollide/internal/Checks.h"
 #include "osgcollide/mesh/MeshData.h"
+#include "osgcollide/world/PartRules.h"
 
 namespace osgcollide {
 
@@ -51,18 +52,23 @@ ObjectId ObjectTable::add(const graph::ObservedPath& path, bool followsMoves, co
     if (binding->subgraph.body().pieces().empty() && !binding->subgraph.mayGrow())
         throw Error(noTrianglesMessage(node, binding->subgraph.skipped()));
 
+    checkPartOptions(options, binding->subgraph.mayGrow() ? nullptr : &binding->subgraph.parts());
+
     ObjectOptions named = options; // `options` may be another object's, which creating this one can move
     if (named.name.empty()) named.name = node.getName();
     Object& object = create(named);
     object.binding = std::move(binding);
+    object.updateRules(true);
     if (object.isSynced()) _synced.push_back(object.id.index);
     noteChange(object);
     return object.id;
 }
 
 ObjectId ObjectTable::add(const Mesh& mesh, const core::Affine& pose, const ObjectOptions& options) {
+    checkPartOptions(options, &partInfosOf(nullptr, mesh));
     Object& object = create(ObjectOptions(options));
     object.mesh = mesh;
+    object.updateRules(true);
     push(object, pose);
     return object.id;
 }
@@ -78,6 +84,8 @@ void ObjectTable::remove(Object& object) {
 }
 
 void ObjectTable::setOptions(Object& object, const ObjectOptions& options) {
+    const bool mayGrow = object.binding && object.binding->subgraph.mayGrow();
+    checkPartOptions(options, mayGrow ? nullptr : &partInfosOf(object.binding.get(), object.mesh));
     _continuousCount -= object.options.continuous ? 1 : 0;
     _continuousCount += options.continuous ? 1 : 0;
     _syncedIsStale = _syncedIsStale || options.isStatic != object.options.isStatic;
@@ -85,6 +93,7 @@ void ObjectTable::setOptions(Object& object, const ObjectOptions& options) {
     next.mesh = object.options.mesh;
     if (next.name.empty()) next.name = object.options.name;
     object.options = std::move(next);
+    object.updateRules(true);
     noteChange(object);
 }
 
@@ -100,6 +109,7 @@ void ObjectTable::setIgnored(Object& a, Object& b, bool ignored) {
 
 void ObjectTable::setMesh(Object& object, Mesh mesh) {
     object.mesh = std::move(mesh);
+    object.updateRules(false);
     noteChange(object);
 }
 
@@ -136,6 +146,7 @@ void ObjectTable::sync(Object& object, bool below, bool thoroughly, graph::Pinne
         changed = subgraph.refresh(ancestry.node(), _tracking, thoroughly, restartAbove) || changed;
     }
     _revision += subgraph.isWhole() != wasWhole ? 1 : 0;
+    if (!object.options.parts.empty()) object.updateRules(false);
     if (changed) noteChange(object);
 }
 

@@ -4,6 +4,8 @@
 #include "core/queries/Impacts.h"
 #include "osgcollide/internal/Access.h"
 
+#include <set>
+
 namespace osgcollide {
 namespace {
 
@@ -12,6 +14,10 @@ namespace {
 constexpr double kLastMoment = 1 - 1e-8;
 
 using core::Parts;
+
+bool masksParts(const ObjectOptions& options) {
+    return std::ranges::any_of(options.parts, [](const PartOptions& part) { return part.group || part.mask; });
+}
 
 /// Finds the events of two objects in one step.
 ///
@@ -28,7 +34,7 @@ public:
           _bodies(core::bodiesOf(_placedA, _placedB)) {}
 
     void testAsWholes(core::BodyWitness& witness) {
-        const bool meet = core::bodiesMeet(_bodies, witness);
+        const bool meet = hasPartMasks() ? admittedPartsMeet(witness) : core::bodiesMeet(_bodies, witness);
         const std::optional<core::BodyNearest> inside = meet ? std::nullopt : enclosedCorner();
         const bool touching = meet || inside;
         if (!_begun.empty()) {
@@ -37,42 +43,97 @@ public:
             return;
         }
         if (isSwept()) {
-            if (const auto impact = core::firstImpact(_placedA.moving(), _placedB.moving(), _span.sweepTolerance))
-                return addImpact(*impact, touching);
+            if (const std::optional<core::BodyImpact> impact = firstImpact()) return addImpact(*impact, touching);
         }
-        if (meet && !addArrival(witness)) addContact(core::wholeContact(_bodies).value());
+        if (meet) addMeeting(witness);
         if (inside) addInside(*inside);
     }
 
     void testByParts() {
-        std::vector<Parts> touching = core::meetingParts(_bodies);
+        const std::vector<Parts> meeting = admittedMeetingParts();
+        std::set<Parts> touching(meeting.begin(), meeting.end());
         const std::optional<core::BodyNearest> inside = touching.empty() ? enclosedCorner() : std::nullopt;
-        if (inside) touching.push_back(inside->features.parts());
+        if (inside) touching.insert(inside->features.parts());
+
+        std::set<PartsKey> standing;
+        for (const Parts& parts : touching) standing.insert(keyOf(parts));
+        std::set<PartsKey> begun;
         for (const ContactEvent& begin : _begun) {
-            if (std::none_of(touching.begin(), touching.end(), [&](const Parts& parts) { return isOf(begin, parts); }))
-                _events.push_back(endOf(begin, _span.end));
+            begun.insert(partsKeyOf(begin));
+            if (!standing.contains(partsKeyOf(begin))) _events.push_back(endOf(begin, _span.end));
         }
-        const auto isNew = [&](const Parts& parts) {
-            return std::none_of(_begun.begin(), _begun.end(),
-                                [&](const ContactEvent& begin) { return isOf(begin, parts); });
-        };
+        const auto isNew = [&](const Parts& parts) { return admits(parts) && !begun.contains(keyOf(parts)); };
         if (isSwept()) {
             for (const core::BodyImpact& impact :
                  core::partImpacts(_placedA.moving(), _placedB.moving(), _span.sweepTolerance, isNew)) {
-                addImpact(impact, std::erase(touching, impact.features.parts()) > 0);
+                addImpact(impact, touching.erase(impact.features.parts()) > 0);
             }
         }
-        for (const Parts& parts : touching) {
-            if (!isNew(parts)) continue;
-            if (inside) {
-                addInside(*inside);
-            } else {
-                addContact(core::partContact(_bodies, parts).value());
-            }
-        }
+        std::erase_if(touching, [&](const Parts& parts) { return !isNew(parts); });
+        if (touching.empty()) return;
+        if (inside) return addInside(*inside);
+        if (!_span.describesEvents) return addUndescribed(std::move(touching));
+        for (const Parts& parts : touching) addContact(core::partContact(_bodies, parts).value());
     }
 
 private:
+    bool hasPartMasks() const { return masksParts(_a.options) || masksParts(_b.options); }
+    bool admits(const Parts& parts) const { return _a.rules[parts.first].admits(_b.rules[parts.second]); }
+
+    std::vector<Parts> admittedMeetingParts() const {
+        std::vector<Parts> meeting = core::meetingParts(_bodies);
+        std::erase_if(meeting, [&](const Parts& parts) { return !admits(parts); });
+        return meeting;
+    }
+
+    bool admittedPartsMeet(core::BodyWitness& witness) const {
+        return _bodies.walkPieces(0, [&](const core::PiecePair& pieces) {
+            core::Witness indices = pieces == witness.pieces ? witness.indices : core::kNoWitness;
+            if (!admits(_bodies.parts(pieces)) || !core::meshesMeet(_bodies.meshes(pieces), indices))
+                return core::Walk::Continue;
+            witness = {pieces, indices};
+            return core::Walk::Stop;
+        }) == core::Walk::Stop;
+    }
+
+    std::optional<core::BodyImpact> firstImpact() const {
+        const core::MovingBody a = _placedA.moving();
+        const core::MovingBody b = _placedB.moving();
+        if (!hasPartMasks()) {
+            return _span.describesEvents ? core::firstImpact(a, b, _span.sweepTolerance)
+                                         : core::timeOfImpact(a, b, _span.sweepTolerance, 1);
+        }
+        const std::vector<core::BodyImpact> all =
+            core::partImpacts(a, b, _span.sweepTolerance, [&](const Parts& parts) { return admits(parts); });
+        const auto first = std::ranges::min_element(all, {}, &core::BodyImpact::time);
+        return first == all.end() ? std::nullopt : std::optional(*first);
+    }
+
+    /// For objects whose surfaces meet, and whose contact has not begun.
+    void addMeeting(const core::BodyWitness& witness) {
+        const std::optional<Parts> parts =
+            hasPartMasks() ? std::optional(admittedMeetingParts().front()) : std::nullopt;
+        if (!_span.describesEvents) {
+            const core::BodyNearest first = core::firstMeeting(_bodies, witness, parts).value();
+            addBegin(first.features, first.points.onA, first.points.onA);
+        } else if (!addArrival(witness)) {
+            addContact((parts ? core::partContact(_bodies, *parts) : core::boundedContact(_bodies)).value());
+        }
+    }
+
+    /// In one pass over the pieces, however many parts there are.
+    void addUndescribed(std::set<Parts> wanted) {
+        for (const core::PiecePair& pieces : _bodies.piecesInOrder()) {
+            if (!wanted.contains(_bodies.parts(pieces))) continue;
+            const core::MeshPair meshes = _bodies.meshes(pieces);
+            const std::optional<core::LeafOrderPair> indices = core::firstMeetingTriangles(meshes);
+            if (!indices) continue;
+            const core::Vec3 point = core::nearestOfMeeting(meshes, *indices).points.onA + _bodies.origin();
+            addBegin(_bodies.features(pieces, meshes.ids(*indices)), point, point);
+            wanted.erase(_bodies.parts(pieces));
+        }
+    }
+
     bool travelled() const { return _span.timePassed() && !_placedA.hasJumped() && !_placedB.hasJumped(); }
     bool isSwept() const { return (_a.options.continuous || _b.options.continuous) && travelled(); }
 
@@ -81,30 +142,29 @@ private:
     bool addArrival(const core::BodyWitness& witness) {
         if (!travelled()) return false;
         const std::vector<Parts> touching =
-            _bodies.isOfSinglePieces() ? std::vector{_bodies.parts({0, 0})} : core::meetingParts(_bodies);
-        const core::MovingBody movingA = _placedA.moving();
+            _bodies.isOfSinglePieces() ? std::vector{_bodies.parts({0, 0})} : admittedMeetingParts();
         const std::optional<core::BodyImpact> impact =
-            core::firstImpactAmong(movingA, _placedB.moving(), _span.sweepTolerance, touching);
-        if (!impact || impact->time == 0) return false;
+            core::arrivalImpact(_placedA.moving(), _placedB.moving(), _span.sweepTolerance, touching, _bodies, witness);
+        if (!impact) return false;
 
-        const core::BodyNearest now = core::firstMeeting(_bodies, witness, impact->features.parts()).value();
-        const core::Motion carrier = movingA.motionOf(impact->features.a.piece);
-        ContactEvent& event =
-            addBegin(now.features, now.points.onA, carrier.at(1)(carrier.at(impact->time).inverse()(impact->centre)));
+        ContactEvent& event = addBegin(impact->features, impact->point, impact->centre);
         event.normal = toOsg(impact->normal);
         event.depth = impact->closingSpeed * (1 - impact->time);
         event.closingSpeed = impact->closingSpeed / (_span.end - _span.start);
         return true;
     }
 
-    bool isOf(const ContactEvent& event, const Parts& parts) const {
-        return Access::info(event.a.part) == Access::info(_a.part(parts.first)) &&
-               Access::info(event.b.part) == Access::info(_b.part(parts.second));
+    PartsKey keyOf(const Parts& parts) const {
+        return {Access::info(_a.part(parts.first)), Access::info(_b.part(parts.second))};
     }
 
     std::optional<core::BodyNearest> enclosedCorner() const {
-        std::optional<core::BodyNearest> inside = _a.options.solid ? core::enclosedCorner(_bodies, true) : std::nullopt;
-        return inside || !_b.options.solid ? inside : core::enclosedCorner(_bodies, false);
+        const auto within = [&](const Object& outer) {
+            auto inside = outer.options.solid ? core::enclosedCorner(_bodies, &outer == &_a) : std::nullopt;
+            return inside && admits(inside->features.parts()) ? inside : std::nullopt;
+        };
+        const std::optional<core::BodyNearest> inA = within(_a);
+        return inA ? inA : within(_b);
     }
 
     ContactEvent& addBegin(const core::FeaturePair& features, const core::Vec3& point, const core::Vec3& centre) {
@@ -133,10 +193,13 @@ private:
 
     void addImpact(const core::BodyImpact& impact, bool stillTouching) {
         if (!stillTouching && impact.time > kLastMoment) return;
-        ContactEvent& event = addBegin(impact.features, impact.point, impact.centre);
+        ContactEvent& event =
+            addBegin(impact.features, impact.point, _span.describesEvents ? impact.centre : impact.point);
         event.time = std::min(_span.start + impact.time * (_span.end - _span.start), _span.end);
-        event.normal = toOsg(impact.normal);
-        event.closingSpeed = impact.closingSpeed / (_span.end - _span.start);
+        if (_span.describesEvents) {
+            event.normal = toOsg(impact.normal);
+            event.closingSpeed = impact.closingSpeed / (_span.end - _span.start);
+        }
         if (!stillTouching) _events.push_back(endOf(event, _span.end));
     }
 
@@ -170,9 +233,8 @@ ContactEvent endOf(ContactEvent begin, double time) {
     return begin;
 }
 
-bool sameParts(const ContactEvent& left, const ContactEvent& right) {
-    return Access::info(left.a.part) == Access::info(right.a.part) &&
-           Access::info(left.b.part) == Access::info(right.b.part);
+PartsKey partsKeyOf(const ContactEvent& event) {
+    return {Access::info(event.a.part), Access::info(event.b.part)};
 }
 
 } // namespace osgcollide

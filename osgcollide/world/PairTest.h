@@ -5,11 +5,12 @@
 
 namespace osgcollide {
 
-/// The time that a step covers.
+/// The time that a step covers, and how its pairs are tested.
 struct StepSpan {
     double start;
     double end;
     double sweepTolerance;
+    bool describesEvents;
 
     bool timePassed() const { return end > start; }
 };
@@ -21,6 +22,8 @@ void testPair(const ObjectTable& objects, const core::IdPair& pair, const StepSp
 
 ContactEvent endOf(ContactEvent begin, double time);
 
-bool sameParts(const ContactEvent& left, const ContactEvent& right);
+/// Tells apart the contacts of two objects.
+using PartsKey = std::pair<const void*, const void*>;
+PartsKey partsKeyOf(const ContactEvent& event);
 
 } // namespace osgcollide

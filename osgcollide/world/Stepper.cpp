@@ -75,21 +75,41 @@ void Stepper::record(const ObjectTable& objects, const Candidate& candidate, std
     PairContacts& contacts = _contacts[index];
     contacts.witness = candidate.witness;
     contacts.lastTested = _stepNumber;
+    // No contact begins again in the step in which it ends.
+    _ended.clear();
     for (ContactEvent& event : events) {
         if (event.type == ContactEvent::Type::Begin) {
             contacts.begun.push_back(event);
         } else {
-            std::erase_if(contacts.begun, [&](const ContactEvent& begin) { return sameParts(begin, event); });
+            _ended.push_back(partsKeyOf(event));
         }
         _events.push_back(std::move(event));
+    }
+    if (!_ended.empty()) {
+        std::sort(_ended.begin(), _ended.end());
+        std::erase_if(contacts.begun, [&](const ContactEvent& begin) {
+            return std::binary_search(_ended.begin(), _ended.end(), partsKeyOf(begin));
+        });
     }
     events.clear();
     if (contacts.begun.empty()) _contacts.erase(index);
 }
 
-void Stepper::step(ObjectTable& objects, double time, double sweepTolerance) {
+/// After the candidates have been tested, and before their events are recorded.
+void Stepper::findImpacts(const ObjectTable& objects, const StepSpan& span, double tolerance) {
+    _impacts.begin();
+    for (std::size_t index = 0; index < _candidates.size() && span.timePassed(); ++index) {
+        const Candidate& candidate = _candidates[index];
+        _impacts.offer(objects, candidate.objects,
+                       candidate.entry != core::kNoIndex || !_eventsOfCandidates[index].empty());
+    }
+    _impacts.find(objects, span, tolerance);
+}
+
+void Stepper::step(ObjectTable& objects, double time, const WorldOptions& options) {
     Stopwatch stopwatch;
-    const StepSpan span{std::exchange(_lastTime, time).value_or(time), time, sweepTolerance};
+    const StepSpan span{std::exchange(_lastTime, time).value_or(time), time, options.sweep.tolerance,
+                        options.describeEvents};
     ++_stepNumber;
     _statistics.refittedDrawables = objects.syncWithGraph();
     _statistics.graphSeconds = stopwatch.lap();
@@ -105,6 +125,7 @@ void Stepper::step(ObjectTable& objects, double time, double sweepTolerance) {
             candidate.entry == core::kNoIndex ? std::span<const ContactEvent>() : _contacts[candidate.entry].begun;
         testPair(objects, candidate.objects, span, begun, candidate.witness, _eventsOfCandidates[index]);
     });
+    if (options.impacts) findImpacts(objects, span, options.contactTolerance);
     _events.clear();
     for (ContactEvent& begin : _cutShort) _events.push_back(endOf(std::move(begin), time));
     _cutShort.clear();

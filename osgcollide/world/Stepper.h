@@ -1,6 +1,7 @@
 #pragma once
 
 #include "osgcollide/world/ContactTable.h"
+#include "osgcollide/world/ImpactStage.h"
 #include "osgcollide/world/ObjectTable.h"
 #include "osgcollide/world/PairTest.h"
 
@@ -14,7 +15,7 @@ namespace osgcollide {
 /// All lists are kept, so a steady step allocates nothing.
 class Stepper {
 public:
-    void step(ObjectTable& objects, double time, double sweepTolerance);
+    void step(ObjectTable& objects, double time, const WorldOptions& options);
 
     /// For an object that is about to be removed: its contacts end in the next step.
     void endContactsOf(std::uint32_t object);
@@ -22,6 +23,7 @@ public:
     void forgetContacts(ObjectTable& objects);
 
     const std::vector<ContactEvent>& events() const { return _events; }
+    const std::vector<ImpactEvent>& impacts() const { return _impacts.impacts(); }
     const std::vector<ObjectPair>& touchingPairs() const { return _contacts.sorted(); }
     const FrameStatistics& statistics() const { return _statistics; }
 
@@ -35,6 +37,7 @@ private:
 
     void chooseCandidates(ObjectTable& objects, const StepSpan& span);
     void endUntestedContacts(const core::Scene& scene);
+    void findImpacts(const ObjectTable& objects, const StepSpan& span, double tolerance);
     void endContacts(std::uint32_t entry);
     void record(const ObjectTable& objects, const Candidate& candidate, std::vector<ContactEvent>& events);
 
@@ -46,6 +49,8 @@ private:
     std::vector<std::vector<ContactEvent>> _eventsOfCandidates;
     std::vector<ContactEvent> _cutShort; ///< Begin events of contacts that end without a test.
     std::vector<ContactEvent> _events;
+    std::vector<PartsKey> _ended;
+    ImpactStage _impacts;
     FrameStatistics _statistics;
 };
 

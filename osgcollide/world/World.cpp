@@ -31,6 +31,7 @@ World::~World() {
 
 osg::ref_ptr<World> World::create(const WorldOptions& options) {
     checkedSize(options.sweep.tolerance, "the sweep's tolerance");
+    checkedSize(options.contactTolerance, "the contact tolerance");
     return new World(options);
 }
 
@@ -69,13 +70,17 @@ void World::detach() {
 void World::step(double simulationTime) {
     const core::Workers::Use use(_state->workers);
 
-    _state->stepper.step(_state->objects, checkedFinite(simulationTime, "the simulation time"),
-                         _state->options.sweep.tolerance);
+    _state->stepper.step(_state->objects, checkedFinite(simulationTime, "the simulation time"), _state->options);
     for (StepListener* listener : _state->listeners) listener->stepped(simulationTime);
 }
 
 const std::vector<ContactEvent>& World::events() const {
     return _state->stepper.events();
+}
+
+const std::vector<ImpactEvent>& World::impacts() const {
+    if (!_state->options.impacts) throw Error("the world does not look for impacts: set WorldOptions::impacts");
+    return _state->stepper.impacts();
 }
 
 const std::vector<ObjectPair>& World::touchingPairs() const {

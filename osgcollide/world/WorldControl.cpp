@@ -17,6 +17,15 @@ Part partOf(const World& world, ObjectId object, std::uint32_t part) {
     return Access::state(world).objects.at(object).part(part);
 }
 
+core::Collider colliderOf(const World& world, ObjectId object) {
+    const ObjectTable& objects = Access::state(world).objects;
+    return {objects.bodyAt(object).standing(), &objects.at(object).rules};
+}
+
+const WorldOptions& optionsOf(const World& world) {
+    return Access::state(world).options;
+}
+
 osg::ref_ptr<World> createWorldOver(std::shared_ptr<core::Scene> scene, const WorldOptions& options) {
     osg::ref_ptr<World> world = World::create(options);
     Access::state(*world).objects.useScene(std::move(scene));

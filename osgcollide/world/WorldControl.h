@@ -2,6 +2,7 @@
 
 // What the library's other parts may do to a world, beyond its public functions.
 
+#include "core/impact/Collider.h"
 #include "core/scene/Scene.h"
 #include "osgcollide/World.h"
 
@@ -17,6 +18,10 @@ void forgetContacts(World& world);
 const core::Scene& sceneOf(const World& world);
 /// The part that the pieces and features of the object's body know by this index.
 Part partOf(const World& world, ObjectId object, std::uint32_t part);
+
+/// A present object as it stands, with the rules of its parts.
+core::Collider colliderOf(const World& world, ObjectId object);
+const WorldOptions& optionsOf(const World& world);
 
 // ---- For a product, whose parts are also the objects of a world ----
 

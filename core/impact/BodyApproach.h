@@ -21,12 +21,12 @@ struct PieceState {
 ///
 /// Its *frame* moves rigidly with the obstacle, so that what is known of the obstacle's faces holds for the whole step.
 /// It keeps the states that it has worked out, so it is for one thread.
-class Approach {
+class BodyApproach {
 public:
     /// `tolerance` is the ceiling of the allowance. The colliders must outlive it.
-    Approach(const Collider& mover, const Collider& obstacle, double tolerance);
+    BodyApproach(const Collider& mover, const Collider& obstacle, double tolerance);
     /// The same mover against another obstacle, in the frame of this approach.
-    Approach against(const Collider& obstacle) const;
+    BodyApproach against(const Collider& obstacle) const;
 
     /// Whether `a` should be the mover. The obstacle is the one with ground, else the one that stands still unless it
     /// is far the smaller, else the larger. The answer is the opposite if the two are swapped, unless they coincide.

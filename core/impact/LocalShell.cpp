@@ -1,11 +1,11 @@
-#include "core/impact/Shell.h"
+#include "core/impact/LocalShell.h"
 
 #include "core/queries/Dispatch.h"
 #include "core/queries/MeshQueries.h"
 
 namespace osgcollide::core {
 
-Shell::Shell(const TriangleMesh& mesh, TriangleId seed) : _mesh(&mesh), _faces{seed} {
+LocalShell::LocalShell(const TriangleMesh& mesh, TriangleId seed) : _mesh(&mesh), _faces{seed} {
     constexpr std::size_t kMostFaces = 5000;
     const double rounding = 8 * kFloatRounding * largestMagnitude(farthestCorner(mesh.tree().bounds.cast<double>()));
     const auto hasCorner = [&](const Triangle& face, const Vec3& point) {
@@ -23,7 +23,8 @@ Shell::Shell(const TriangleMesh& mesh, TriangleId seed) : _mesh(&mesh), _faces{s
             int sharing = 0;
             walkNearPoint(mesh, (from + to) / 2, Vec3::Ones(), 2 * rounding, [&](LeafOrderIndex index) {
                 const Triangle other = mesh.triangleAt(index);
-                if (!hasCorner(other, from) || !hasCorner(other, to) || areaNormal(other).isZero(0)) return Walk::Continue;
+                if (!hasCorner(other, from) || !hasCorner(other, to) || areaNormal(other).isZero(0))
+                    return Walk::Continue;
                 ++sharing;
                 if (_faces.insert(mesh.idAt(index)).second) waiting.push_back(index);
                 return Walk::Continue;
@@ -34,7 +35,7 @@ Shell::Shell(const TriangleMesh& mesh, TriangleId seed) : _mesh(&mesh), _faces{s
     _closed = true;
 }
 
-bool Shell::encloses(const Vec3& origin, const Vec3& direction) const {
+bool LocalShell::encloses(const Vec3& origin, const Vec3& direction) const {
     std::vector<double> crossings;
     visitRayCrossings(*_mesh, Affine::shift(-_mesh->origin()), {origin, direction}, kInfinity,
                       [&](LeafOrderIndex index, const RayCrossing& crossing) {

@@ -8,13 +8,13 @@ namespace osgcollide::core {
 
 /// The faces that are joined to one face of a mesh, edge to edge. It is found by searching the mesh's tree, so that it
 /// costs nothing for the rest of a large mesh, and needs nothing to be kept when the mesh deforms.
-class Shell {
+class LocalShell {
 public:
     /// The mesh must outlive it.
-    Shell(const TriangleMesh& mesh, TriangleId seed);
+    LocalShell(const TriangleMesh& mesh, TriangleId seed);
 
-    /// Whether two faces meet at each of its edges. The search ends as soon as it is known not to be closed, and a shell
-    /// of very many faces is taken for open.
+    /// Whether two faces meet at each of its edges. The search ends as soon as it is known not to be closed, and a
+    /// shell of very many faces is taken for open.
     bool isClosed() const { return _closed; }
     bool has(TriangleId face) const { return _faces.contains(face); }
     /// For a closed shell: whether a ray, in vertex coordinates, starts inside it.

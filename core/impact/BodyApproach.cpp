@@ -1,4 +1,4 @@
-#include "core/impact/Approach.h"
+#include "core/impact/BodyApproach.h"
 
 #include "core/contact/Allowance.h"
 #include "core/contact/ContactShape.h"
@@ -14,7 +14,7 @@ namespace {
 constexpr double kFarLarger = 8;
 
 bool standsStill(const MovingBody& body) {
-    return body.motion().velocity.isZero(0) && body.motion().spin.isZero(0) && body.pieceDeviation() == 0;
+    return body.motion().velocity.isZero(0) && body.motion().spin.isZero(0) && !body.mayMoveWithin();
 }
 
 /// The bounds stand in for the thinnest wall, which is too dear to find in each step. A flat sheet has none.
@@ -33,20 +33,20 @@ double roundingBetween(const Body& a, const Affine& poseA, const Body& b, const 
            kAffineMapRounding * std::max(largestMagnitude(poseA.translation), largestMagnitude(poseB.translation));
 }
 
-Approach::Approach(const Collider& mover, const Collider& obstacle, double tolerance)
+BodyApproach::BodyApproach(const Collider& mover, const Collider& obstacle, double tolerance)
     : _parties{&mover, &obstacle}, _frame(&obstacle.moving.motion()), _tolerance(tolerance), _moverSize(mover.size()),
       _rounding(roundingBetween(mover.body(), mover.moving.motion().at(0), obstacle.body(), _frame->at(0))) {
     const Collider& smaller = _moverSize <= obstacle.size() ? mover : obstacle;
     _allowance = nominalAllowance(tolerance, smaller.size(), thicknessOf(smaller)) + 2 * _rounding;
 }
 
-Approach Approach::against(const Collider& obstacle) const {
-    Approach other(*_parties[Mover], obstacle, _tolerance);
+BodyApproach BodyApproach::against(const Collider& obstacle) const {
+    BodyApproach other(*_parties[Mover], obstacle, _tolerance);
     other._frame = _frame;
     return other;
 }
 
-bool Approach::isMover(const Collider& a, const Collider& b) {
+bool BodyApproach::isMover(const Collider& a, const Collider& b) {
     if (a.rules->hasGround() != b.rules->hasGround()) return b.rules->hasGround();
     const auto weightOf = [](const Collider& one) { return one.size() * (standsStill(one.moving) ? kFarLarger : 1); };
     // Twins differ by rounding as they turn, which must not make them swap roles from step to step.
@@ -54,12 +54,12 @@ bool Approach::isMover(const Collider& a, const Collider& b) {
     return !lexicallyBefore(b.moving.motion().at(0), a.moving.motion().at(0));
 }
 
-Affine Approach::intoFrame(const Affine& pose, double time) const {
+Affine BodyApproach::intoFrame(const Affine& pose, double time) const {
     const Affine frame = frameAt(time);
     return Affine{frame.linear.transpose(), Vec3::Zero()} * pose.shifted(-frame.translation);
 }
 
-const PieceState& Approach::stateOf(Party party, std::uint32_t piece, double time) const {
+const PieceState& BodyApproach::stateOf(Party party, std::uint32_t piece, double time) const {
     const auto [place, isNew] = _states.try_emplace({time, party, piece});
     PieceState& state = place->second;
     if (!isNew) return state;
@@ -79,19 +79,19 @@ const PieceState& Approach::stateOf(Party party, std::uint32_t piece, double tim
     return state;
 }
 
-Vec3 Approach::moverCentreAt(double time) const {
+Vec3 BodyApproach::moverCentreAt(double time) const {
     const Collider& mover = *_parties[Mover];
     return intoFrame(mover.moving.motion().at(time), time)(Vec3(mover.body().bounds().center()));
 }
 
-Affine Approach::relativeVelocity(std::uint32_t moverPiece, std::uint32_t obstaclePiece, double time) const {
+Affine BodyApproach::relativeVelocity(std::uint32_t moverPiece, std::uint32_t obstaclePiece, double time) const {
     const Affine& own = stateOf(Mover, moverPiece, time).velocity;
     const Affine& other = stateOf(Obstacle, obstaclePiece, time).velocity;
     return {own.linear - other.linear, own.translation - other.translation};
 }
 
-void Approach::forEachFaceNear(Party party, std::uint32_t piece, double time, const Vec3& point, double radius,
-                               FunctionRef<Walk(const Triangle&)> visit) const {
+void BodyApproach::forEachFaceNear(Party party, std::uint32_t piece, double time, const Vec3& point, double radius,
+                                   FunctionRef<Walk(const Triangle&)> visit) const {
     const TriangleMesh& mesh = _parties[party]->meshOf(piece);
     const Affine& pose = stateOf(party, piece, time).pose;
     walkNearPoint(mesh, pose.inverse()(point), lengthWeights(pose.linear), radius, [&](LeafOrderIndex index) {

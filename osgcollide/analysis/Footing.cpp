@@ -1,0 +1,68 @@
+#include "osgcollide/analysis/Footing.h"
+
+#include "osgcollide/world/PairFilter.h"
+#include "osgcollide/world/WorldControl.h"
+
+namespace osgcollide::analysis {
+namespace {
+
+void addSupportsIn(const World& world, ObjectId object, ObjectId carrier, core::Supports& supports) {
+    if (!world.isPresent(object) || !world.isPresent(carrier)) return;
+    core::addSupports(colliderOf(world, object), colliderOf(world, carrier), optionsOf(world).contactTolerance,
+                      supports);
+}
+
+} // namespace
+
+std::pair<ObjectId, ObjectId> smallerFirst(const World& world, const ObjectPair& pair) {
+    const bool swapped = world.bounds(pair.b).radius2() < world.bounds(pair.a).radius2();
+    return swapped ? std::pair(pair.b, pair.a) : std::pair(pair.a, pair.b);
+}
+
+Footing::Footing(const World& world, const std::function<bool(ObjectId)>& varies) : _resting(world.touchingPairs()) {
+    // On a slope, rounding may leave a gap under an object that stands on another.
+    for (const ObjectId object : world.objects()) {
+        if (!varies(object) || !world.isPresent(object)) continue;
+        for (const ObjectId other : world.objectsWithin(object, optionsOf(world).contactTolerance)) {
+            if (!mayCollide(world.options(object), world.options(other))) continue;
+            core::Supports supports;
+            addSupportsIn(world, object, other, supports);
+            if (!supports.empty()) _resting.push_back({std::min(object, other), std::max(object, other)});
+        }
+    }
+    std::sort(_resting.begin(), _resting.end());
+    _resting.erase(std::unique(_resting.begin(), _resting.end()), _resting.end());
+
+    for (const ObjectPair& pair : _resting) {
+        if (!varies(pair.a) && !varies(pair.b)) continue;
+        const auto [object, carrier] = smallerFirst(world, pair);
+        addSupportsIn(world, object, carrier, _atStart[object.index]);
+    }
+}
+
+core::Supports Footing::supportsOf(const World& world, ObjectId object, ObjectId except) const {
+    core::Supports supports;
+    for (const ObjectPair& pair : world.touchingPairs()) {
+        if (pair.a != object && pair.b != object) continue;
+        const ObjectId other = pair.a == object ? pair.b : pair.a;
+        if (other != except && (smallerFirst(world, pair).first == object || world.options(other).isStatic))
+            addSupportsIn(world, object, other, supports);
+    }
+    const auto atStart = _atStart.find(object.index);
+    return supports.empty() && atStart != _atStart.end() ? atStart->second : supports;
+}
+
+bool Footing::isMoreFooting(const World& world, const ContactEvent& begin) const {
+    if (begin.inside) return false;
+    const auto comesOnto = [&](ObjectId object, ObjectId other) {
+        const core::Supports supports = supportsOf(world, object, other);
+        const core::Collider carrier = colliderOf(world, other);
+        if (supports.empty() && !carrier.rules->hasGround()) return false;
+        // A touch with a closing speed has been judged as an impact or none. One without was placed there.
+        return begin.closingSpeed > 0 || !core::clearanceAbove(colliderOf(world, object), carrier, supports,
+                                                               optionsOf(world).contactTolerance, 0);
+    };
+    return comesOnto(begin.a.object, begin.b.object) || comesOnto(begin.b.object, begin.a.object);
+}
+
+} // namespace osgcollide::analysis

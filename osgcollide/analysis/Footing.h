@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/impact/Clearance.h"
+#include "osgcollide/World.h"
+
+#include <functional>
+#include <map>
+
+namespace osgcollide::analysis {
+
+/// What the objects of a study rest on. Of two that touch, the smaller rests on the larger.
+class Footing {
+public:
+    Footing() = default;
+    /// With the world at time 0 of the unvaried scene.
+    Footing(const World& world, const std::function<bool(ObjectId)>& varies);
+
+    /// The objects that touched then. Sorted.
+    const std::vector<ObjectPair>& restingPairs() const { return _resting; }
+    bool rests(const ObjectPair& pair) const { return std::binary_search(_resting.begin(), _resting.end(), pair); }
+
+    /// The planes that carry the object now, without those of `except`. If there are none, those that did at time 0.
+    core::Supports supportsOf(const World& world, ObjectId object, ObjectId except = {}) const;
+
+    /// Whether a contact that begins is only that of an object which has come onto more of what it rests on, such as
+    /// the next tile of a road, or onto ground. If it struck that as well, there is an impact.
+    bool isMoreFooting(const World& world, const ContactEvent& begin) const;
+
+private:
+    std::vector<ObjectPair> _resting;
+    std::map<std::uint32_t, core::Supports> _atStart; ///< By the index of an object.
+};
+
+/// The pair's smaller object, and then the other.
+std::pair<ObjectId, ObjectId> smallerFirst(const World& world, const ObjectPair& pair);
+
+} // namespace osgcollide::analysis
