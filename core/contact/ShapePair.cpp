@@ -1,5 +1,6 @@
 #include "core/contact/ShapePair.h"
 
+#include "core/contact/Allowance.h"
 #include "core/queries/MeshPairQueries.h"
 
 #include <cmath>
@@ -7,9 +8,8 @@
 namespace osgcollide::core {
 namespace {
 
-// The allowance is at most these shares of the smaller part's diagonal and of its thinnest wall.
-constexpr double kAllowanceOfDiagonal = 0.005;
-constexpr double kAllowanceOfWall = 0.25;
+/// A sheet moves by no more than this share of its own wall, or its two faces would pass each other.
+constexpr double kOffsetOfWall = 0.25;
 
 /// A bore of eight facets reaches into its shaft by under this share of the shaft's diagonal. The facets of a much
 /// larger hollow, such as a valley, excuse no more than that.
@@ -25,15 +25,14 @@ double onLadder(double value, double top) {
 ShapePair::ShapePair(const ContactShape& a, const ContactShape& b, double tolerance)
     : _shapes{&a, &b}, _tolerance(tolerance) {
     const ContactShape& smaller = std::pair(a.diagonal(), a.wall()) <= std::pair(b.diagonal(), b.wall()) ? a : b;
-    _nominal = onLadder(
-        std::min({tolerance, kAllowanceOfDiagonal * smaller.diagonal(), kAllowanceOfWall * smaller.wall()}), tolerance);
+    _nominal = onLadder(nominalAllowance(tolerance, smaller.diagonal(), smaller.wall()), tolerance);
     _mostChordError = onLadder(std::sqrt(2.0) * kChordErrorOfDiagonal * smaller.diagonal(), 1);
 }
 
 /// Each takes half, unless that would turn a thin wall inside out. The other then takes the rest.
 Offset ShapePair::offsetOf(std::size_t which, const SheetPair& sheets) const {
     const auto shareOf = [&](std::size_t one) {
-        const double thin = kAllowanceOfWall * shape(one).wallOf(sheets[one]);
+        const double thin = kOffsetOfWall * shape(one).wallOf(sheets[one]);
         return thin < _nominal / 2 ? onLadder(thin, _tolerance) : _nominal / 2;
     };
     const double own = shareOf(which);
