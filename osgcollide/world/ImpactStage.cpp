@@ -3,7 +3,7 @@
 #include "core/impact/Blows.h"
 #include "core/impact/BodyApproach.h"
 #include "core/support/Workers.h"
-#include "nodevisitors/Convert.h"
+#include "osgcollide/internal/Access.h"
 
 namespace osgcollide {
 namespace {
