@@ -40,6 +40,22 @@ bool areDuplicates(const ShapePair& pair, const ForBoth<Affine>& poses) {
     return ratio < 2 && ratio > 0.5 && liesOn(pair, poses, 0) && liesOn(pair, poses, 1);
 }
 
+/// The sheets that meet, or miss each other by no more than rounding.
+std::vector<SheetPair> touchingSheets(const ShapePair& pair, const ForBoth<Affine>& poses) {
+    const double rounding = 2 * (pair.shape(0).rounding() + pair.shape(1).rounding());
+    std::vector<SheetPair> touching;
+    BodyPair(pair.shape(0).surface(), poses[0], pair.shape(1).surface(), poses[1])
+        .walkPieces(rounding, [&](const PiecePair& pieces) {
+            const MeshPair meshes = pair.surfacesAt(poses, {pieces.a, pieces.b});
+            Witness witness = kNoWitness;
+            if (meshesMeet(meshes, witness) || apartWithin(meshes, rounding, witness))
+                touching.push_back({pieces.a, pieces.b});
+            return Walk::Continue;
+        });
+    std::sort(touching.begin(), touching.end());
+    return touching;
+}
+
 /// For closed sheets, of which the `inner` is in the other's skin.
 bool touchesOppositeSides(const ShapePair& pair, const ForBoth<Affine>& poses, const SheetPair& sheets,
                           std::size_t inner) {
@@ -90,11 +106,11 @@ Verdict verdictOn(const ShapePair& pair, const ForBoth<Affine>& poses, SolidTest
         verdict.depth = std::max({verdict.depth, depth, pair.allowance()});
     };
     std::vector<SheetPair> interfering;
-    for (const SheetPair& sheets : pair.meetingSheets(poses)) {
+    for (const SheetPair& sheets : touchingSheets(pair, poses)) {
         const MeshPair meshes = pair.surfacesAt(poses, sheets);
-        if (const std::optional<LeafOrderPair> faces = firstMeetingTriangles(meshes))
-            verdict.allowance = std::max(verdict.allowance, pair.allowanceAt(sheets, meshes.ids(*faces)));
-        if (!pair.partingSides(poses, sheets)) {
+        const std::optional<LeafOrderPair> faces = firstMeetingTriangles(meshes);
+        if (faces) verdict.allowance = std::max(verdict.allowance, pair.allowanceAt(sheets, meshes.ids(*faces)));
+        if (faces && !pair.partingSides(poses, sheets)) {
             interfering.push_back(sheets);
         } else if (const std::optional<std::size_t> plug = plugOf(pair, poses, sheets, isInSolid)) {
             interferes(buriedDepth(pair, poses, 1 - *plug));

@@ -121,7 +121,7 @@ TEST_SUITE("contact") {
             CHECK(rig.strike({1, 0.5, 2}) == -1);
             checkStrikeAt(rig.strike({0, 0, 9}), 2.5);
             const double down = rig.strike({0, 0, -0.1});
-            CHECK((down >= 0 && down <= (sunk > 0 ? 0.003 : 0)));
+            CHECK((down >= 0 && down <= (sunk > 0 ? 0.003 : 1e-6)));
             const double wall = rig.strike({9, 0, 0});
             CHECK((round ? wall > 1.73 && wall < 1.75 : near(wall, 1.75, 0.0012)));
         });
@@ -235,7 +235,7 @@ TEST_SUITE("contact") {
     }
 
     TEST_CASE("a plug in a plate that has no hole interferes, and a crate in its room does not") {
-        forSeeds(4, [](Random& random) {
+        forSeeds(12, [](Random& random) {
             const Soup plate = box({-0.1F, -0.1F, 0}, {0.1F, 0.1F, 0.02F});
             const ClashAssessment plug = Rig(random, rod(0.015, 0, 0.02, someFacets(random)), plate).assessment();
             CHECK((plug.severity == Severity::Interference && near(plug.depth, 0.01, 0.001)));

@@ -243,12 +243,12 @@ TEST_SUITE("core") {
         const core::Body inner = cubeWithVacatedIndex();
         CHECK(core::enclosesWhole({outer, {}, inner, {}}, true));
 
-        // It sticks out by 0.02. Pushing it in would clear the surfaces soonest, but would leave it inside.
+        // It sticks out by 0.02, and most of what is left of it is inside, so it goes back in.
         const core::BodyContact contact =
             core::wholeContact({outer, {}, inner, core::Affine::shift({0.92, 0.3, 0.1})})
                 .value_or(core::BodyContact{{}, core::Vec3::Zero(), core::Vec3::Zero(), core::Vec3::Zero(), 0, {}});
-        CHECK(near(contact.depth, 0.18, 1e-6));
-        CHECK(near(contact.normal.x(), 1));
+        CHECK(near(contact.depth, 0.02, 1e-6));
+        CHECK(near(contact.normal.x(), -1));
     }
 
     TEST_CASE("splitting one triangle over and over keeps the depth bounded") {

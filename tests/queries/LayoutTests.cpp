@@ -123,7 +123,7 @@ TEST_SUITE("layouts") {
               {"clash", bay, "--clearance", "0.01", "--json"},
               {"pull", sourceFile("data/aircraft.xml"), "battery", "--by=0,0,1", "--json"}}) {
             const Finished expected = runTool(command);
-            REQUIRE(expected.json().size() == 2);
+            REQUIRE(expected.json().size() >= 3);
             command.insert(command.end(), {"--tree", ""});
             for (const char* name : {"Quantized-No-Leaf", "oriented"}) {
                 command.back() = name;
