@@ -51,7 +51,7 @@ public:
             if (isPressing(touch)) {
                 pressing.push_back(touch);
             } else {
-                remember(touch, touch.parting == Parting::None ? facingMotion(touch) : touch.normal);
+                remember(touch, touch.axis == SeparatingAxis::None ? facingMotion(touch) : touch.normal);
                 mark(touch);
             }
         }
@@ -94,18 +94,18 @@ private:
     std::vector<Touch> withStraddlingAsCrossing(std::vector<Touch> standing) const {
         std::array<std::vector<Touch*>, 2> passing;
         for (Touch& touch : standing) {
-            if (touch.parting != Parting::None && std::abs(closingOf(touch)) > _approach.allowance())
+            if (touch.axis != SeparatingAxis::None && std::abs(closingOf(touch)) > _approach.allowance())
                 passing[closingOf(touch) > 0 ? 0 : 1].push_back(&touch);
         }
         for (Touch* arriving : passing[0]) {
             for (Touch* leaving : passing[1]) {
                 if (arriving->normal.dot(leaving->normal) < -kAlikeCosine &&
                     std::abs((arriving->point - leaving->point).dot(arriving->normal)) <= _approach.allowance())
-                    arriving->parting = leaving->parting = Parting::None;
+                    arriving->axis = leaving->axis = SeparatingAxis::None;
             }
         }
         for (Touch& touch : standing) {
-            if (touch.parting != Parting::None) continue;
+            if (touch.axis != SeparatingAxis::None) continue;
             const bool facesCentre = touch.up.dot(_approach.moverCentreAt(0) - touch.point) >= 0;
             touch.normal = touch.up = facesCentre ? touch.up : Vec3(-touch.up);
         }
@@ -116,7 +116,7 @@ private:
     bool isPressing(const Touch& touch) const {
         if (closingOf(touch) <= _approach.allowance()) return false;
         return _strict ||
-               (touch.parting != Parting::None && !Rolling(_approach, touch, false).travelsAlong(touch.normal));
+               (touch.axis != SeparatingAxis::None && !Rolling(_approach, touch, false).travelsAlong(touch.normal));
     }
 
     void remember(const Touch& touch, const Vec3& front) {
@@ -153,7 +153,7 @@ private:
             }
         }
         std::ranges::stable_sort(open, {}, [&](const Touch& touch) {
-            return std::pair(touch.parting, !isClosingOn(touch, facingMotion(touch)));
+            return std::pair(touch.axis, !isClosingOn(touch, facingMotion(touch)));
         });
         for (const Touch& touch : open) judge(touch);
         for (const Touch& touch : touches) mark(touch);
@@ -221,7 +221,7 @@ private:
     /// Where a face rises out of a support, the mover meets its lower edge. The blow is on the face all the same.
     Vec3 normalOf(const Touch& touch) {
         const Vec3 front = facingMotion(touch);
-        if (touch.parting == Parting::ObstacleFace || !isClosingOn(touch, front)) return touch.normal;
+        if (touch.axis == SeparatingAxis::ObstacleFace || !isClosingOn(touch, front)) return touch.normal;
         const Rolling rolling(_approach, touch, _strict);
         std::vector<Known>& supports = supportsBefore(touch);
         const bool rises = std::any_of(supports.begin(), supports.end(), [&](Known& known) {

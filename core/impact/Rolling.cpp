@@ -34,7 +34,8 @@ bool Rolling::travelsAlong(const Vec3& normal) const {
 /// A face that the mover has only reached by an edge, such as the top of a kerb, does not carry it.
 bool Rolling::isSupport(const Touch& support) const {
     if (support.carries) return true;
-    const bool isEdgeOn = support.parting != Parting::None && std::abs(support.normal.dot(support.up)) < kAlikeCosine;
+    const bool isEdgeOn =
+        support.axis != SeparatingAxis::None && std::abs(support.normal.dot(support.up)) < kAlikeCosine;
     return !isEdgeOn && travelsAlong(support.up);
 }
 

@@ -203,21 +203,21 @@ private:
         };
         touch.normal = touch.up = normal.dot(toCentre) < 0 ? -normal : normal;
         if (const auto side = along(normal)) {
-            touch.parting = Parting::ObstacleFace;
+            touch.axis = SeparatingAxis::ObstacleFace;
             touch.normal = *side;
             if (touch.time == 0) touch.up = *side;
         } else if (const auto ownSide = along(areaNormal(own))) {
-            touch.parting = Parting::MoverFace;
+            touch.axis = SeparatingAxis::MoverFace;
             touch.normal = *ownSide;
         }
         // Several planes may part two edges or corners. The one that is closed on least is the one that they slide on.
         const auto offer = [&](const Vec3& axis) {
             const auto side = along(axis);
-            if (!side || (touch.parting == Parting::Edges && back.dot(*side) >= back.dot(touch.normal))) return;
-            touch.parting = Parting::Edges;
+            if (!side || (touch.axis == SeparatingAxis::Edges && back.dot(*side) >= back.dot(touch.normal))) return;
+            touch.axis = SeparatingAxis::Edges;
             touch.normal = *side;
         };
-        for (int i = 0; i < 3 && touch.parting >= Parting::Edges; ++i) {
+        for (int i = 0; i < 3 && touch.axis >= SeparatingAxis::Edges; ++i) {
             for (int j = 0; j < 3; ++j) offer(edgeOf(own, i).cross(edgeOf(touch.face, j)));
             offer(edgeOf(own, i).cross(areaNormal(own)));
             offer(edgeOf(touch.face, i).cross(normal));
@@ -238,7 +238,7 @@ private:
         Touch& touch = touches.emplace_back(
             Touch{time, featureOf(Mover), featureOf(Obstacle), _meshes[Mover]->triangleAt(faces[Mover]), face, point,
                   velocity(point), velocity(_approach.stateOf(Mover, _pieces[Mover], time).centre), Vec3::Zero(),
-                  Vec3::Zero(), Parting::None, _ground.has_value(), false});
+                  Vec3::Zero(), SeparatingAxis::None, _ground.has_value(), false});
         orient(touch, own, area.normalized());
         touch.carries = isGentle(touch.up, time);
     }

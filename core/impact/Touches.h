@@ -6,8 +6,8 @@
 
 namespace osgcollide::core {
 
-/// What parts two faces that touch without crossing. The first is the surest guide to the normal of the surfaces.
-enum class Parting { ObstacleFace, MoverFace, Edges, None };
+/// What separates two faces that touch without crossing. The first is the surest guide to the normal of the surfaces.
+enum class SeparatingAxis { ObstacleFace, MoverFace, Edges, None };
 
 /// A face of the mover in contact with a face of the obstacle, in the frame of their approach.
 struct Touch {
@@ -24,7 +24,7 @@ struct Touch {
     Vec3 up;
     /// Across the plane that parts the faces, toward the mover. It is `up` if they cross.
     Vec3 normal;
-    Parting parting;
+    SeparatingAxis axis;
     bool isGround; ///< The obstacle's face is ground...
     bool carries;  ///< ...and it is gentle, with the mover above it.
 };

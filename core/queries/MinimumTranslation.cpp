@@ -38,6 +38,13 @@ constexpr double kFlatness = 1e-6;
 /// A probe of pieces with fewer triangles than this is quick even if it must test every pair.
 constexpr std::uint32_t kFewestForPlane = 200;
 
+// A probe goes a little past touching, so that rounding cannot leave the bodies in contact: by a share of their size,
+// by four times the rounding of poses that are composed near them, and by four roundings of the origin, which is added
+// once.
+constexpr double kNudgeOfSize = 1e-9;
+constexpr double kNearRounding = 4 * kComposedPoseRounding;
+constexpr double kOriginRounding = 4 * kDoubleRounding;
+
 struct Candidate {
     Vec3 direction;
     double blocked = 0; ///< B has not been found clear before this.
@@ -65,8 +72,8 @@ public:
         const Box boundsB = pair.bToNear()(pair.b().bounds());
         const Box both = boundsA.merged(boundsB);
         const double size = std::min(boundsA.sizes().norm(), boundsB.sizes().norm());
-        _nudge = 1e-9 * size + 0x1p-42 * largestMagnitude(farthestCorner(both)) +
-                 0x1p-51 * largestMagnitude(pair.origin()) + kTinyLength;
+        _nudge = kNudgeOfSize * size + kNearRounding * largestMagnitude(farthestCorner(both)) +
+                 kOriginRounding * largestMagnitude(pair.origin()) + kTinyLength;
         _shallow = kShallowMove * size;
         _flatness = kFlatness * size + 2 * _nudge;
         _farthest = both.sizes().norm();

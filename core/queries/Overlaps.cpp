@@ -44,7 +44,11 @@ std::optional<Segment> plainCrossing(const Triangle& a, const Triangle& b) {
 
 /// Whether the segments are all at the point, to within the rounding of the triangle's coordinates.
 bool areAllAt(std::span<const Segment> segments, const Vec3& point, const Triangle& triangle) {
-    const double rounding = 0x1p-34 * largestMagnitude(farthestCorner(boundsOf(triangle)));
+    // Where triangles cross at a shallow angle, their shared point errs by far more than their corners. This is a
+    // generous
+    // margin, which is still a thousandth of a float's precision.
+    constexpr double kSharedPointRounding = 0x1p-34;
+    const double rounding = kSharedPointRounding * largestMagnitude(farthestCorner(boundsOf(triangle)));
     return std::all_of(segments.begin(), segments.end(), [&](const Segment& segment) {
         return std::max(largestMagnitude(segment[0] - point), largestMagnitude(segment[1] - point)) <= rounding;
     });

@@ -50,10 +50,14 @@ public:
         }
     }
 
-    /// Off the clock, as loading and building the trees are for the peers.
-    void addObjects() {
+    /// Off the clock.
+    void clear() {
         _world = World::create({.threads = 1});
         _places.clear();
+    }
+
+    /// Adding the objects is on the clock, as filling its tree is for Bullet, which finds its pairs as it does that.
+    void runOurs() {
         for (std::uint32_t index = 0; index < _poses.size(); ++index) {
             if (_nodes.empty()) {
                 _world->add(_meshes[kindOf(index)], matrixOf(_poses[index]));
@@ -62,9 +66,8 @@ public:
             _places.emplace_back(new osg::MatrixTransform(matrixOf(_poses[index])))->addChild(_nodes[kindOf(index)]);
             _world->add(*_places.back(), {.rigid = true});
         }
+        _world->step(0);
     }
-
-    void runOurs() { _world->step(0); }
 
     /// They answer yes or no, where we also give each contact its parts, point, normal and depth.
     void runPeers() {
@@ -114,7 +117,7 @@ private:
 Contest firstFrame(bool inParts) {
     const auto park = std::make_shared<CarPark>(inParts);
     return {1,
-            {"ours", [=] { park->runOurs(); }, [=] { park->addObjects(); }},
+            {"ours", [=] { park->runOurs(); }, [=] { park->clear(); }},
             {{"Bullet and FCL", [=] { park->runPeers(); }}},
             [=] { return park->compare(); },
             5};
