@@ -2,6 +2,7 @@
 
 #include "Display.h"
 
+#include <osgcollide/Error.h>
 #include <osgcollide/Viewing.h>
 
 #include <osgGA/TrackballManipulator>
