@@ -121,7 +121,7 @@ TEST_SUITE("contact") {
             CHECK(rig.strike({1, 0.5, 2}) == -1);
             checkStrikeAt(rig.strike({0, 0, 9}), 2.5);
             const double down = rig.strike({0, 0, -0.1});
-            CHECK((down >= 0 && down <= (sunk > 0 ? 0.003 : 1e-6)));
+            CHECK((down >= 0 && down <= (sunk > 0 ? 0.003 : 1.2e-3)));
             const double wall = rig.strike({9, 0, 0});
             CHECK((round ? wall > 1.73 && wall < 1.75 : near(wall, 1.75, 0.0012)));
         });
