@@ -34,7 +34,7 @@ if(NOT OSGCOLLIDE_SANITIZE)
 endif()
 foreach(suite IN LISTS suites)
     add_test(NAME ${suite} COMMAND osgcollide_tests --test-suite=${suite})
-    set_tests_properties(${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 " TIMEOUT 600)
+    set_tests_properties(${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "test cases: +0 " TIMEOUT 1500)
 endforeach()
 
 set(layouts "")
@@ -43,7 +43,7 @@ if(NOT OSGCOLLIDE_SANITIZE) # there, the suite "layouts" stands for these
 endif()
 foreach(layout IN LISTS layouts)
     add_test(NAME "layout ${layout}" COMMAND osgcollide_tests "--test-suite=known answers,queries")
-    set_tests_properties("layout ${layout}" PROPERTIES ENVIRONMENT OSGCOLLIDE_TEST_LAYOUT=${layout} TIMEOUT 600)
+    set_tests_properties("layout ${layout}" PROPERTIES ENVIRONMENT OSGCOLLIDE_TEST_LAYOUT=${layout} TIMEOUT 1500)
 endforeach()
 
 if(NOT OSGCOLLIDE_SANITIZE)

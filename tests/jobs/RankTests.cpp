@@ -10,6 +10,17 @@ namespace {
 
 using Words = std::vector<std::string>;
 
+// Geometry runs some fifty times slower under the sanitizers, so the same jobs are made smaller there.
+#ifdef OSGCOLLIDE_CHECKED
+constexpr const char* kTrials = "8";
+constexpr const char* kRate = "5";
+constexpr std::array kRankCounts{3};
+#else
+constexpr const char* kTrials = "40";
+constexpr const char* kRate = "60";
+constexpr std::array kRankCounts{1, 2, 3};
+#endif
+
 Words onRanks(int ranks, const Words& command, Words start = mpirun()) {
     start.insert(start.end(), {"-n", std::to_string(ranks), programFile("osgcollide-mpi")});
     start.insert(start.end(), command.begin(), command.end());
@@ -40,10 +51,10 @@ TEST_SUITE("ranks") {
               Words{"run", writeShuttles(scratch, true), "--csv"},
               Words{"clash", sourceFile("data/aircraft.xml"), "--clearance", "0.02", "--json"},
               Words{"study", writeShuttles(scratch, false), "--vary", "shuttle1.x=1:4", "--vary", "shuttle1.speed=1:2",
-                    "--duration", "3", "--trials", "40", "--continuous", "--json"}}) {
+                    "--duration", "3", "--trials", kTrials, "--continuous", "--json"}}) {
             const std::string expected = runTool(command).output;
             REQUIRE(expected.size() > 1000);
-            for (const int ranks : {1, 2, 3}) {
+            for (const int ranks : kRankCounts) {
                 const Finished finished = Process(onRanks(ranks, command)).wait();
                 INFO(command[0], " on ", ranks, ": ", finished.errors);
                 CHECK(finished.status == 0);
@@ -79,8 +90,12 @@ TEST_SUITE("ranks") {
 
     TEST_CASE("a job whose rank is killed prints no result, and resumes to the same bytes") {
         const Scratch scratch;
-        Words command{
-            "study", writeNearMiss(scratch), "--vary", "mover.x=0:2", "--trials", "1500", "--json", "--threads", "1"};
+        Words command{"study",    writeNearMiss(scratch),
+                      "--vary",   "mover.x=0:2",
+                      "--trials", "1500",
+                      "--json",   "--threads",
+                      "1",        "--rate",
+                      kRate};
         const std::string expected = runTool(command).output;
         command.insert(command.end(), {"--checkpoint", scratch.path("check")});
 

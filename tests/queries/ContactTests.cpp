@@ -11,7 +11,7 @@ namespace test {
 namespace {
 
 /// A closed box from -half to half, with `cells` by `cells` squares on each face, and faces wound at random.
-Soup facetedBox(const osg::Vec3d& half, unsigned cells, Random& random) {
+Soup rewoundBox(const osg::Vec3d& half, unsigned cells, Random& random) {
     Soup soup;
     for (int face = 0; face < 6; ++face) {
         Soup side = sheet(1, cells);
@@ -143,8 +143,8 @@ TEST_SUITE("queries") {
             const osg::Vec3d room = osg::Vec3d(4, 3, 2) * unit;
             // Every fourth is a thin plate, for which the way through the floor may be the shorter one.
             const osg::Vec3d half = osg::Vec3d(0.5, 0.3, round % 4 == 0 ? 0.005 : 0.4) * unit;
-            const Mesh skin = facetedBox(room, 1U << random.below(4), random).mesh();
-            const Mesh cargo = facetedBox(half, 1U << random.below(3), random).mesh();
+            const Mesh skin = rewoundBox(room, 1U << random.below(4), random).mesh();
+            const Mesh cargo = rewoundBox(half, 1U << random.below(3), random).mesh();
             const osg::Vec3d sunk = osg::Vec3d(round % 3 > 0 ? 0.03 : 0, round % 3 > 1 ? 0.01 : 0, 0.002) * unit;
             osg::Vec3d place = half - room - sunk;
             for (int axis = 0; axis < 2; ++axis) {
@@ -190,8 +190,8 @@ TEST_SUITE("queries") {
     TEST_CASE("a car meets the wall of a closed garage from within") {
         Random random(3);
         for (int round = 0; round < 20; ++round) {
-            const Mesh garage = facetedBox({3, 5, 2}, 1U << random.below(3), random).mesh();
-            const Mesh car = (round % 2 == 0 ? facetedBox({1, 1, 1}, 2, random) : ball(8)).mesh();
+            const Mesh garage = rewoundBox({3, 5, 2}, 1U << random.below(3), random).mesh();
+            const Mesh car = (round % 2 == 0 ? rewoundBox({1, 1, 1}, 2, random) : ball(8)).mesh();
             const osg::Matrixd tilt = random.rigidPose(20);
             const Impact impact = firstImpact(garage, {tilt, tilt}, car, {tilt, at(1, 8, 0) * tilt}).value();
             REQUIRE(near(impact.time, 0.5, 1e-5));
@@ -207,7 +207,7 @@ TEST_SUITE("queries") {
         Random random(4);
         for (int round = 0; round < 10; ++round) {
             const osg::Matrixd tilt = random.rigidPose(5);
-            const Mesh block = facetedBox({9, 9, 9}, 2, random).mesh();
+            const Mesh block = rewoundBox({9, 9, 9}, 2, random).mesh();
             const Contact found = contact(block, tilt, tack.mesh(), at(0.3, 0.1, 9.2) * tilt).value();
             REQUIRE(near(found.normal * found.depth, osg::Matrixd::transform3x3(osg::Vec3d(0, 0, 0.8), tilt), 1e-6));
         }

@@ -40,7 +40,14 @@ Soup boxCar(Stage& stage) {
     return facetedBox({-0.9, -2, 0}, {0.9, 2, 1.4}, stage.cells());
 }
 
-/// The same, with its bottom raised on four wheels.
+/// One of two lanes of four tiles. The third row is a little proud, and the fourth is a step.
+Soup roadTile(Stage& stage, unsigned tile) {
+    const osg::Vec3d corner(tile % 2 == 0 ? -3.05 : 0.95, 4.0 * (tile >> 1U) - 4, -0.2);
+    const double top = tile >= 6 ? 0.3 : tile >= 4 ? 0.2003 : 0.2;
+    return facetedBox(corner, corner + osg::Vec3d(4, 4, top), stage.cells());
+}
+
+/// As boxCar, with its bottom raised on four wheels.
 Soup wheeledCar(Stage& stage) {
     Soup car = facetedBox({-0.7, -2, 0.4}, {0.7, 2, 1.4}, stage.cells());
     const Soup one = wheel(0.35, 0.2, stage.facets());
@@ -115,9 +122,7 @@ TEST_SUITE("impacts") {
                 onEachStage([&](Stage& stage) {
                     Soup all;
                     for (unsigned tile = 0; tile < 8; ++tile) {
-                        const osg::Vec3d corner(tile % 2 == 0 ? -3.05 : 0.95, 4.0 * (tile >> 1U) - 4, -0.2);
-                        const double top = tile >= 6 ? 0.3 : tile >= 4 ? 0.2003 : 0.2;
-                        const Soup one = facetedBox(corner, corner + osg::Vec3d(4, 4, top), stage.cells());
+                        const Soup one = roadTile(stage, tile);
                         separate ? stage.addFixed(one) : void(all.append(one));
                     }
                     if (!separate) stage.addFixed(all);
