@@ -260,7 +260,7 @@ public:
         cube->addPrimitiveSet(new osg::DrawElementsUInt(GL_TRIANGLES, soup.indices.begin(), soup.indices.end()));
         const auto addCube = [&](osg::Group& object, const osg::Vec3d& place) {
             const osg::ref_ptr<osg::MatrixTransform> part = new osg::MatrixTransform(osg::Matrixd::translate(place));
-            part->setName("p" + std::to_string(object.getNumChildren()));
+            part->setName(std::to_string(object.getNumChildren()));
             part->addChild(cube);
             object.addChild(part);
             return part;
