@@ -19,6 +19,9 @@ add_dependencies(osgcollide_bench osgcollide_tool)
 target_link_libraries(osgcollide_bench PRIVATE
     osgcollide osgcollide_nodevisitors osgcollide_peers vehicle_simulation benchmark::benchmark)
 
-add_executable(osgcollide_pulls versus/Pulls.cpp)
-osgcollide_configure(osgcollide_pulls)
-target_link_libraries(osgcollide_pulls PRIVATE osgcollide)
+# `tests/run versus` builds these itself, once for each side. They are targets so that the checks see them.
+file(GLOB versus_sources CONFIGURE_DEPENDS versus/*.cpp)
+add_library(osgcollide_versus OBJECT ${versus_sources})
+osgcollide_configure(osgcollide_versus)
+set_target_properties(osgcollide_versus PROPERTIES UNITY_BUILD OFF)
+target_link_libraries(osgcollide_versus PRIVATE osgcollide)

@@ -154,7 +154,7 @@ int main() try {
         }
     }
     std::sort(seconds.begin(), seconds.end());
-    std::cout << seconds[seconds.size() / 2] << ' ' << verdicts << '\n';
+    std::cout << "a median pull\t" << seconds[seconds.size() / 2] << '\t' << verdicts << '\n';
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 2;
