@@ -13,6 +13,7 @@ void Scene::update(BodyId id) {
     placed.bounds = placed.present ? placed.pose(placed.body->bounds()) : Box();
     _broadPhase.set(id, placed.bounds, placed.isStatic);
     if (!std::exchange(placed.changed, true)) _changed.push_back(id);
+    ++_revision;
 }
 
 void Scene::set(BodyId id, const Placement& placement) {
@@ -36,6 +37,7 @@ void Scene::remove(BodyId id) {
     const bool isListed = _bodies[id].changed;
     _bodies[id] = {};
     _bodies[id].changed = isListed;
+    ++_revision;
 }
 
 void Scene::findChangedPairs(std::optional<double> sweepMargin, std::vector<IdPair>& pairs) {

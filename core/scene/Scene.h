@@ -27,6 +27,11 @@ public:
     /// It may be asked of any id.
     bool isPresent(BodyId id) const { return id < _bodies.size() && _bodies[id].present; }
 
+    /// It grows whenever a body is added, removed, moved or reshaped.
+    std::uint64_t revision() const { return _revision; }
+    /// Every body's id is less than this.
+    BodyId idLimit() const { return static_cast<BodyId>(_bodies.size()); }
+
     /// The bodies that have changed since the last `settle`. Some may have been removed since.
     std::span<const BodyId> changed() const { return _changed; }
     /// The pairs whose AABBs overlap and of which either has changed since the last call, each once, the lower id
@@ -70,6 +75,7 @@ private:
     std::vector<BodyId> _changed;
     std::vector<BroadPhase::Sweep> _sweeps; ///< Kept, so that a steady step allocates nothing.
     BroadPhase _broadPhase;
+    std::uint64_t _revision = 0;
 };
 
 } // namespace osgcollide::core
