@@ -5,6 +5,8 @@
 // made from their relative speed and a bound on their acceleration. Time advances to the first root, on whichever axis
 // allows the longest step. The invariant is that the triangles have not met before the current time, so an impact is
 // never late. Motion across the axis does not shorten the step, so surfaces that slide close by do not stall it.
+//
+// In a pure translation the gaps are linear in time, and the swept separating-axis test leads straight to the impact.
 
 #include "core/geometry/RelativeMotion.h"
 
@@ -66,6 +68,10 @@ RelativeMotion::RelativeMotion(const Motion& first, const Box& firstBounds, cons
     _speed = velocity.norm();
     _noise = kAffineMapRounding * (_separation + first.velocity.norm() + _movers[0].radius + _movers[1].radius);
 
+    if (first.spin.isZero(0) && second.spin.isZero(0) && _movers[0].stretchSpeed + _movers[1].stretchSpeed == 0) {
+        const Affine unturn{first.rotation.transpose(), Vec3::Zero()};
+        _translation = Translation{{first.shape, secondInFirstRigid(0) * second.shape}, unturn(velocity)};
+    }
     if (first.spin.isZero(0) == second.spin.isZero(0)) return;
     const Motion& turning = _movers[first.spin.isZero(0) ? 1 : 0].motion;
     const Vec3 axis = turning.spin.normalized();
@@ -137,6 +143,38 @@ bool RelativeMotion::turnClearOfEachOther(const Triangle& first, const Triangle&
            reach + 0.5 * (span.max - span.min) * _lathe->drift.norm() + _lathe->stretch + 16 * _noise;
 }
 
+/// There is none if the triangles stay apart throughout the span. Its time does not depend on the span's end.
+std::optional<RelativeMotion::Lead> RelativeMotion::leadInTranslation(const Triangle& first, const Triangle& second,
+                                                                      const Interval& span, double margin) const {
+    const Triangle a = _translation->starts[0](first);
+    const Triangle b = _translation->starts[1](second);
+    Lead lead{span.min, Vec3::Zero()};
+    double closes = span.max;
+    const auto mayMeetAlong = [&](const Vec3& direction) {
+        const double length = direction.norm();
+        if (!(length > kDoubleUnderflow)) return true;
+        const double along = direction.dot(_translation->velocity);
+        const Vec3 axis = along > 0 ? Vec3(-direction) : direction;
+        const Interval ofA = project(a, axis);
+        const Interval ofB = project(b, axis);
+        const double slack = (margin + 2 * _noise) * length;
+        const double ahead = ofB.min - ofA.max - slack;
+        const double behind = ofB.max - ofA.min + slack;
+        const double speed = std::abs(along);
+        if (speed == 0) return ahead <= 0 && behind >= 0;
+        if (ahead / speed > lead.time) lead = {ahead / speed, axis / length};
+        closes = std::min(closes, behind / speed);
+        return lead.time <= closes;
+    };
+    if (!mayMeetAlong(areaNormal(a)) || !mayMeetAlong(areaNormal(b))) return std::nullopt;
+    for (int i = 0; i < 3; ++i) {
+        for (int j = 0; j < 3; ++j) {
+            if (!mayMeetAlong(edgeOf(a, i).cross(edgeOf(b, j)))) return std::nullopt;
+        }
+    }
+    return lead;
+}
+
 RelativeMotion::Instant RelativeMotion::instant(const Triangle& first, const Triangle& second, double time) const {
     const Motion& own = _movers[0].motion;
     const Motion& other = _movers[1].motion;
@@ -163,6 +201,7 @@ RelativeMotion::Instant RelativeMotion::instant(const Triangle& first, const Tri
 
 /// A spin about the axis itself moves nothing along it, which is what lets a body turn on a floor.
 double RelativeMotion::accelerationAlong(const Vec3& axis, const Instant& now, double horizon) const {
+    if (_translation) return 0;
     const double wobble = now.ownSpin.cross(now.relativeSpin).norm();
     const double spin = now.relativeSpin.norm();
     const double tilt = std::min(spin, axis.cross(now.relativeSpin).norm() + wobble * horizon);
@@ -188,10 +227,13 @@ std::optional<RelativeMotion::TriangleImpact> RelativeMotion::timeOfImpact(const
                                                                            const Triangle& second, const Interval& span,
                                                                            double tolerance, double margin) const {
     if (_lathe && turnClearOfEachOther(first, second, span, margin + tolerance)) return std::nullopt;
+    const std::optional<Lead> lead =
+        _translation ? leadInTranslation(first, second, span, margin) : Lead{span.min, Vec3::Zero()};
+    if (!lead) return std::nullopt;
     const double horizon = 1.0 / spanCount();
     int stepsInTolerance = 0;
-    Vec3 normal = Vec3::Zero();
-    for (double time = span.min; time <= span.max;) {
+    Vec3 normal = lead->axis;
+    for (double time = lead->time; time <= span.max;) {
         const Instant now = instant(first, second, time);
         const PointPair closest = closestPointsApart(now.first, now.second);
         const Vec3 between = closest.onB - closest.onA;

@@ -49,6 +49,19 @@ private:
         double stretch;               ///< How far changes of shape move points.
     };
 
+    /// Where neither turns nor changes its shape. It is in the first's rigid frame.
+    struct Translation {
+        std::array<Affine, 2> starts;
+        Vec3 velocity;
+    };
+    /// A time before which two triangles do not meet, and the axis that separates them until then.
+    struct Lead {
+        double time;
+        Vec3 axis;
+    };
+
+    std::optional<Lead> leadInTranslation(const Triangle& first, const Triangle& second, const Interval& span,
+                                          double margin) const;
     Affine secondInFirstRigid(double time) const;
     double deviationSeenFrom(const Mover& viewer, const Mover& other, double duration, double reach) const;
     bool turnClearOfEachOther(const Triangle& first, const Triangle& second, const Interval& span, double reach) const;
@@ -62,6 +75,7 @@ private:
     double _speed;      ///< The positions' relative speed.
     double _noise;      ///< Rounding in a computed gap.
     std::optional<Lathe> _lathe;
+    std::optional<Translation> _translation;
 };
 
 } // namespace osgcollide::core

@@ -139,10 +139,12 @@ std::optional<MeshImpact> firstImpact(const TriangleMesh& a, const Motion& motio
             {meshes, chord.secondToFirst, chord.chordDeviation}, limitInSpan, [&](const LeafOrderPair& indices) {
                 const TriangleIdPair ids{a.idAt(indices[roleOfA]), b.idAt(indices[otherRole(roleOfA)])};
                 if (scope.filter && !(*scope.filter)(ids)) return Walk::Continue;
+                // Faces that meet flat have many ties, which higher ids cannot win.
+                const double latest = best && best->ids < ids ? std::nextafter(limit, -1.0) : limit;
                 const auto touch = relative.timeOfImpact(
                     meshes[Host]->triangleAt(indices[Host]), meshes[Guest]->triangleAt(indices[Guest]),
-                    {span.min, std::min(span.max, limit)}, tolerance, scope.margin);
-                if (touch && (!best || touch->time < best->time || ids < best->ids)) {
+                    {span.min, std::min(span.max, latest)}, tolerance, scope.margin);
+                if (touch) {
                     best = MeshImpact{touch->time, touch->point, roleOfA == Host ? touch->normal : -touch->normal, ids};
                     limit = touch->time;
                     limitInSpan = (limit - span.min) * spanCount;
