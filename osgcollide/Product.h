@@ -38,8 +38,8 @@ enum class Severity {
 
 struct ClashAssessment {
     Severity severity = Severity::Clearance;
-    /// How far the parts interfere at the worst place, to about 2%. It is not the move that would separate them, and is
-    /// zero unless they interfere.
+    /// How far the parts interfere at the deepest point that was found. It is not the move that would separate them,
+    /// and is zero unless they interfere.
     double depth = 0;
     /// How far they could cross and still be in contact. It is zero for parts that do not touch.
     double allowance = 0;

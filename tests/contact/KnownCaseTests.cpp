@@ -1,6 +1,7 @@
 // Runs the commands of tests/cases/touching and tests/cases/clashes through the tool. tests/cases/README.md says how
 // their expectations are written.
 
+#include "tests/contact/Faceting.h"
 #include "tests/support/Program.h"
 
 #include <iomanip>
@@ -54,26 +55,24 @@ class Recast {
 public:
     Recast(const osg::Quat& turn, double scale) : _turn(turn), _scale(scale) {}
 
-    /// OBJ has y up, and is turned to z up as it loads.
-    std::string model(const std::string& text, bool rewound) const {
-        std::istringstream lines(text);
-        std::ostringstream out;
-        out << std::setprecision(9);
-        for (std::string line; std::getline(lines, line); out << '\n') {
-            std::istringstream words(line);
-            const std::vector<std::string> all(std::istream_iterator<std::string>(words), {});
-            if (line.starts_with("v ")) {
-                const osg::Vec3d point =
-                    _turn * osg::Vec3d(std::stod(all[1]), -std::stod(all[3]), std::stod(all[2])) * _scale;
-                out << "v " << point.x() << ' ' << point.z() << ' ' << -point.y();
-            } else if (line.starts_with("f ") && rewound) {
-                out << 'f';
-                for (std::size_t index = all.size(); --index > 0;) out << ' ' << all[index];
-            } else {
-                out << line;
+    /// Each part is wound either way. A round one is turned again with other facets, and any may be subdivided.
+    std::string model(const std::string& text, Random& random, int& roundParts) const {
+        std::vector<faceting::NamedPolygons> parts = faceting::parseObj(text);
+        for (auto& [name, polygons] : parts) {
+            const unsigned facets = 16 + random.below(48);
+            if (auto turned = faceting::turnedAgain(polygons, facets, random.between(0, 1))) {
+                polygons = std::move(*turned);
+                ++roundParts;
+            }
+            for (unsigned cuts = random.below(3); cuts > 0 && polygons.size() < 200; --cuts)
+                polygons = faceting::subdivided(polygons);
+            const bool rewound = random.chance(0.5);
+            for (faceting::Polygon& polygon : polygons) {
+                if (rewound) std::reverse(polygon.begin(), polygon.end());
+                for (osg::Vec3d& point : polygon) point = _turn * point * _scale;
             }
         }
-        return out.str();
+        return faceting::objText(parts);
     }
 
     std::string argument(const std::string& word) const {
@@ -142,9 +141,10 @@ TEST_SUITE("contact") {
         });
     }
 
-    TEST_CASE("the known pulls and clashes, tilted, in other units and wound the other way") {
+    TEST_CASE("the known pulls and clashes, tilted, in other units, with other facets and wound the other way") {
         const Scratch scratch;
         Random random(13);
+        int roundParts = 0;
         forEachKnownCase([&](const Json& known, const std::string& folder) {
             if (known["command"][0] != "pull" && known["command"][0] != "clash") return;
             for (const double scale : {1000.0, 1 / 0.0254}) {
@@ -153,10 +153,11 @@ TEST_SUITE("contact") {
                 std::vector<std::string> command = known["command"];
                 command.emplace_back("--tolerance=0.001");
                 for (std::string& word : command) word = recast.argument(word);
-                command[1] = scratch.write(command[1], recast.model(readFile(folder + command[1]), random.chance(0.5)));
+                command[1] = scratch.write(command[1], recast.model(readFile(folder + command[1]), random, roundParts));
                 checkCase(known, command, recast);
             }
         });
+        CHECK(roundParts >= 40);
     }
 }
 
