@@ -103,6 +103,24 @@ TEST_SUITE("real models") {
         CHECK(near(events[1]["travel"], expected, 1e-5));
     }
 
+    TEST_CASE("the Spitfire's parts that are joined or sunk do not go on through their neighbours") {
+        const osg::ref_ptr<Product> spitfire = Product::load(realModel("spitfireIIa.ac"), {.textures = false});
+        const auto firstStrike = [&](const std::string& part, const osg::Vec3d& by) {
+            for (const RemovalEvent& event :
+                 pull(*spitfire, spitfire->breakdown().find(part), {osg::Matrixd::translate(by)})) {
+                if (event.type == RemovalEvent::Type::Strike)
+                    return std::pair(spitfire->breakdown()[event.other].name, event.travel);
+            }
+            return std::pair(std::string(), -1.0);
+        };
+        // The flap's upper skin stands 3 mm above its lower one, on a rim that they share.
+        const auto [skin, gap] = firstStrike("Flap-Outer-T", {0, -3, 0});
+        CHECK((skin == "Flap-Outer-B" && near(gap, 0.003, 1e-4)));
+        // The disc has no hole, and lies 16 cm into the spinner. It leaves backward, and forward it only goes deeper.
+        CHECK(firstStrike("PropellerDisk", {0.15, 0, 0}).first.empty());
+        CHECK(firstStrike("PropellerDisk", {-3, 0, 0}).first == "Spinner");
+    }
+
     TEST_CASE("the tug strikes the jet's aileron") {
         const nlohmann::json known = knownAnswers("crashes");
         const Scratch scratch;
