@@ -38,3 +38,13 @@ endif()
 if(OSGCOLLIDE_BENCHMARKS)
     add_subdirectory(tests/bench)
 endif()
+
+# Where each file is compiled by itself, the header that nearly all of a target's files include is read only once.
+if(OSGCOLLIDE_JOINED_SOURCES EQUAL 1)
+    foreach(target osgcollide_core osgcollide_nodevisitors osgcollide)
+        target_precompile_headers(${target} PRIVATE <Eigen/Geometry>)
+    endforeach()
+    if(OSGCOLLIDE_TESTS)
+        target_precompile_headers(osgcollide_tests PRIVATE tests/support/Support.h)
+    endif()
+endif()

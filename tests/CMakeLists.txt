@@ -9,7 +9,7 @@ file(GLOB sources CONFIGURE_DEPENDS
 add_executable(osgcollide_tests ${sources})
 osgcollide_configure(osgcollide_tests)
 set_source_files_properties(support/Main.cpp world/AllocationTests.cpp
-    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 target_compile_options(osgcollide_tests PRIVATE $<$<CONFIG:Release>:-O1>) # it compiles in half the time
 target_compile_definitions(osgcollide_tests PRIVATE
     DOCTEST_CONFIG_SUPER_FAST_ASSERTS
