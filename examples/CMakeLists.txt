@@ -19,7 +19,7 @@ endforeach()
 
 # Within osgcollide's own build, they get its warnings and its output folder.
 if(COMMAND osgcollide_configure)
-    foreach(target minimal clamp study vehicle_simulation vehicles trainer)
+    foreach(target minimal clamp lidar study vehicle_simulation vehicles trainer)
         osgcollide_configure(${target})
     endforeach()
 endif()

@@ -18,6 +18,7 @@
 #include <osgcollide/Removal.h>
 #include <osgcollide/Report.h>
 #include <osgcollide/Scene.h>
+#include <osgcollide/Sensor.h>
 #include <osgcollide/Study.h>
 #include <osgcollide/Viewing.h>
 #include <osgcollide/Volume.h>

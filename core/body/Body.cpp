@@ -7,6 +7,7 @@ namespace osgcollide::core {
 Body::Body(std::vector<Piece> pieces) : _pieces(std::move(pieces)), _boxes(_pieces.size()) {
     measurePieces();
     _tree.build(_boxes);
+    if (_pieces.size() > 1) rayTree();
 }
 
 Body::Body(std::shared_ptr<const TriangleMesh> mesh)
@@ -26,7 +27,18 @@ void Body::measurePieces() {
     }
 }
 
+void Body::fitRayTree(RayTree& tree) const {
+    if (!tree.empty()) {
+        tree.refit([&](std::uint32_t piece) -> const Box& { return _boxes[piece]; });
+        return;
+    }
+    std::vector<RayTree::Item> items(_boxes.size());
+    for (std::uint32_t piece = 0; piece < items.size(); ++piece) items[piece] = {_boxes[piece], piece};
+    tree.build(items);
+}
+
 void Body::refit() {
+    ++_refits;
     measurePieces();
     _tree.refit(_boxes);
     if (const BodySolids* known = _solids.peek()) _earlierSolids = *known;

@@ -2,6 +2,8 @@
 
 #include "core/body/BodySolids.h"
 #include "core/body/BoxTree.h"
+#include "core/kernels/RayTree.h"
+#include "core/support/Refreshed.h"
 
 #include <memory>
 
@@ -44,6 +46,11 @@ public:
     /// Whether all its pieces are in its own coordinates.
     bool isPlain() const { return _plain; }
     const BoxTree& tree() const { return _tree; }
+    /// The same boxes, for rays. It is refitted when it is next asked for, which allocates nothing if the body has
+    /// several pieces and is no copy.
+    const RayTree& rayTree() const {
+        return _rayTree.get(_refits, [this](RayTree& tree) { fitRayTree(tree); });
+    }
     Box bounds() const { return _tree.bounds(); }
     const Box& boundsOf(std::uint32_t piece) const { return _boxes[piece]; }
     Feature feature(std::uint32_t piece, TriangleId id) const { return {_pieces[piece].part, piece, id}; }
@@ -61,12 +68,15 @@ public:
 
 private:
     void measurePieces();
+    void fitRayTree(RayTree& tree) const;
 
     std::vector<Piece> _pieces;
     std::vector<Box> _boxes;
     BoxTree _tree;
     bool _plain = true;
     std::uint32_t _triangleCount = 0;
+    std::uint64_t _refits = 0;
+    Refreshed<RayTree> _rayTree;
     Lazy<BodySolids> _solids;
     BodySolids _earlierSolids; ///< From before a refit. Their merged meshes may still serve.
 };

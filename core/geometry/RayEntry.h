@@ -9,11 +9,16 @@ namespace osgcollide::core {
 class RayEntry {
 public:
     explicit RayEntry(const LocalRay& ray)
-        : _origin(ray.origin()), _inverse(ray.direction().cwiseInverse().cwiseMin(1e300).cwiseMax(-1e300)),
-          _rounding(kRounding * largestMagnitude(_origin) + kLeastMargin) {}
+        : _origin(ray.origin()), _inverse(ray.direction().unaryExpr(&inverseOf)), _rounding(marginOf(_origin)) {}
+
+    // A box is grown by a margin for its own coordinates, and by one for those of the ray's origin.
+    static double marginOf(const Box& box) { return kRounding * largestMagnitude(farthestCorner(box)); }
+    static double marginOf(const Vec3& origin) { return kRounding * largestMagnitude(origin) + kLeastMargin; }
+    /// It is capped, so that no product with it is NaN.
+    static double inverseOf(double rate) { return std::max(std::min(1 / rate, 1e300), -1e300); }
 
     double operator()(const Box& box) const {
-        const Vec3 margin = Vec3::Constant(kRounding * largestMagnitude(farthestCorner(box)) + _rounding);
+        const Vec3 margin = Vec3::Constant(marginOf(box) + _rounding);
         const Vec3 low = (box.min() - _origin - margin).cwiseProduct(_inverse);
         const Vec3 high = (box.max() - _origin + margin).cwiseProduct(_inverse);
         const double enters = std::max(low.cwiseMin(high).maxCoeff(), 0.0);

@@ -1,4 +1,4 @@
-// Traverses one wide BVH for a ray, a point or a convex region. The walk is depth first, and tests a node's eight AABBs
+// Traverses one wide BVH for a point or a convex region. The walk is depth first, and tests a node's eight AABBs
 // at once. It goes on with the child of least key and stacks the others in order. A key is a lower bound for all below
 // that child, so an entry whose key has come to exceed the limit is dropped. Each query widens its float tests by a
 // slack, so it never skips a triangle that the visitor would accept.
@@ -75,107 +75,6 @@ HWY_INLINE std::array<std::uint32_t, kLargestLeaf> indicesOf(ChildRef leaf) {
         indices[offset] = leafFirst(leaf) + std::min(offset, leafSize(leaf) - 1);
     return indices;
 }
-
-/// The slab test for boxes. A distant ray's origin is first advanced to near the mesh, so that it costs the floats no
-/// precision.
-class RayQuery {
-public:
-    HWY_INLINE RayQuery(const TriangleMesh& mesh, const LocalRay& ray, const double& limit,
-                        FunctionRef<Walk(LeafOrderIndex, const RayCrossing&)> visit)
-        : _mesh(mesh), _view(mesh), _ray(ray), _exactLimit(limit), _visit(visit) {
-        const double scale = _view.frame.scale;
-        const auto [x, y, z] = ray.axes();
-        const double speed = std::abs(ray.direction()[z]);
-        Vec3 origin = (ray.origin() - _view.frame.centre.cast<double>()) * scale;
-        double rounding = 0;
-        if (largestMagnitude(origin) > kFarthestOrigin) {
-            const Vec3 direction = ray.direction() / speed;
-            _skipped = std::max(-origin[z] * direction[z] - 1.01, 0.0);
-            rounding = std::min(kAffineMapRounding * (largestMagnitude(origin) + _skipped), 4 * kFarthestOrigin);
-            // An origin that is still far off misses the mesh, and so does a nearer one on the same side.
-            origin = (origin + _skipped * direction).cwiseMin(kFarthestOrigin).cwiseMax(-kFarthestOrigin);
-        }
-        _keysPerParameter = speed * scale;
-        _slack = static_cast<float>(kSlackRounding * (1 + kFarthestOrigin) + rounding);
-        for (int axis = 0; axis < 3; ++axis) {
-            _origin[axis] = static_cast<float>(origin[axis]);
-            _inverse[axis] = static_cast<float>(std::max(std::min(speed / ray.direction()[axis], 1e12), -1e12));
-            _earlier[axis] = -_slack * std::abs(_inverse[axis]);
-        }
-        _across[0][x] = _across[1][y] = 1;
-        _across[0][z] = static_cast<float>(-ray.direction()[x] / ray.direction()[z]);
-        _across[1][z] = static_cast<float>(-ray.direction()[y] / ray.direction()[z]);
-        updateLimit();
-    }
-
-    /// The sides of the edges on which the ray passes, as in LocalRay, with a margin.
-    HWY_INLINE LaneMask missed(ChildRef leaf) const {
-        const std::array<std::uint32_t, kLargestLeaf> indices = indicesOf(leaf);
-        LaneMask missed = 0;
-        for (std::uint32_t lane = 0; lane < kLargestLeaf; lane += kLanes) {
-            const Triangles t = _view.triangles<kLargestLeaf>(&indices[lane]);
-            const Triangles from{t.a - all(_origin), t.b - all(_origin), t.c - all(_origin)};
-            const Points x{dot(from.a, all(_across[0])), dot(from.b, all(_across[0])), dot(from.c, all(_across[0]))};
-            const Points y{dot(from.a, all(_across[1])), dot(from.b, all(_across[1])), dot(from.c, all(_across[1]))};
-            const Points sides = cross(x, y);
-            const Floats margin = (largest(max(abs(x), abs(y))) + all(_slack)) * all(4 * _slack);
-            missed |= bitsOf(hn::Min(largest(sides), hn::Neg(min3(sides.x, sides.y, sides.z))) > margin) << lane;
-        }
-        return missed;
-    }
-
-    HWY_INLINE float limit() const { return _limit; }
-
-    HWY_INLINE LaneMask missed(const WideNode& node, float* keys) const {
-        // The node's grid is folded into the ray, which shortens the chain from loading a node to choosing a child.
-        const Points inverse = all(_inverse);
-        const Points perStep = inverse * all(node.step);
-        const Points spread = abs(perStep);
-        const Points toOrigin = all(node.origin) - all(_origin);
-        const Points early = mulAdd(toOrigin, inverse, all(_earlier));
-        const Points late = mulAdd(toOrigin, inverse, abs(all(_earlier)));
-        LaneMask missed = 0;
-        for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
-            const Points centre = loadSteps(node.centre, lane);
-            const Points half = loadSteps(node.half, lane);
-            const Points near = negMulAdd(half, spread, mulAdd(centre, perStep, early));
-            const Points exits = mulAdd(half, spread, mulAdd(centre, perStep, late));
-            const Floats enters = hn::Max(hn::Max(near.x, near.y), hn::Max(near.z, zero()));
-            store(enters, keys + lane);
-            missed |= bitsOf(enters > hn::Min(hn::Min(exits.x, exits.y), hn::Min(exits.z, all(_limit)))) << lane;
-        }
-        return missed;
-    }
-
-    HWY_INLINE Walk visit(LeafOrderIndex index) {
-        const std::optional<RayCrossing> crossing = _ray.cross(_mesh.triangleAt(index));
-        if (!crossing || crossing->enters > _exactLimit) return Walk::Continue;
-        const Walk next = _visit(index, *crossing);
-        updateLimit();
-        return next;
-    }
-
-private:
-    static constexpr double kFarthestOrigin = 6;
-
-    void updateLimit() {
-        _limit = static_cast<float>(std::min(_exactLimit * _keysPerParameter - _skipped, 1e30)) + _slack;
-    }
-
-    const TriangleMesh& _mesh;
-    MeshView _view;
-    const LocalRay& _ray;
-    const double& _exactLimit;
-    FunctionRef<Walk(LeafOrderIndex, const RayCrossing&)> _visit;
-    double _skipped = 0; ///< Keys count from this far along the ray.
-    double _keysPerParameter = 1;
-    std::array<float, 3> _origin{};
-    std::array<float, 3> _inverse{};
-    std::array<float, 3> _earlier{};               ///< The slack, as a key along each axis.
-    std::array<std::array<float, 3>, 2> _across{}; ///< Two axes on which the whole ray is at one point.
-    float _slack = 0;
-    float _limit = 0;
-};
 
 /// Keys are squared distances.
 class PointQuery {
@@ -281,12 +180,6 @@ private:
     std::size_t _count = 0;
 };
 
-Walk walkRayKernel(const TriangleMesh& mesh, const LocalRay& ray, const double& limit,
-                   FunctionRef<Walk(LeafOrderIndex, const RayCrossing&)> visit) {
-    RayQuery query(mesh, ray, limit, visit);
-    return walkTree(mesh, query);
-}
-
 Walk walkNearPointKernel(const TriangleMesh& mesh, const Vec3& point, const Vec3& weights, const double& limit,
                          FunctionRef<Walk(LeafOrderIndex)> visit) {
     PointQuery query(mesh, point, weights, limit, visit);
@@ -305,7 +198,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace osgcollide::core {
 
-HWY_EXPORT(walkRayKernel);
 HWY_EXPORT(walkNearPointKernel);
 HWY_EXPORT(walkRegionKernel);
 
@@ -313,11 +205,6 @@ Walk wide::walkNearPoint(const TriangleMesh& mesh, const Vec3& point, const Vec3
                          FunctionRef<Walk(LeafOrderIndex)> visit) {
     return mesh.empty() ? Walk::Continue
                         : HWY_DYNAMIC_DISPATCH(walkNearPointKernel)(mesh, point, weights, limit, visit);
-}
-
-Walk wide::walkRay(const TriangleMesh& mesh, const LocalRay& ray, const double& limit,
-                   FunctionRef<Walk(LeafOrderIndex, const RayCrossing&)> visit) {
-    return mesh.empty() ? Walk::Continue : HWY_DYNAMIC_DISPATCH(walkRayKernel)(mesh, ray, limit, visit);
 }
 
 Walk wide::walkRegion(const TriangleMesh& mesh, std::span<const HalfSpace> region,

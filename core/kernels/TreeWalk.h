@@ -1,17 +1,11 @@
 #pragma once
 
-// One tree against a ray, a point or a convex region, all in vertex coordinates.
+// One tree against a point or a convex region, in vertex coordinates.
 
-#include "core/geometry/LocalRay.h"
 #include "core/mesh/TriangleMesh.h"
 #include "core/support/FunctionRef.h"
 
 namespace osgcollide::core::wide {
-
-/// Visits every triangle that the ray meets up to the parameter `limit`, roughly nearest first. The visitor may
-/// lower `limit` as it goes.
-Walk walkRay(const TriangleMesh& mesh, const LocalRay& ray, const double& limit,
-             FunctionRef<Walk(LeafOrderIndex index, const RayCrossing&)> visit);
 
 /// Visits every triangle within `limit` of the point, and some others, roughly nearest first. Lengths are weighted
 /// along each axis. The visitor may lower `limit` as it goes.

@@ -10,6 +10,7 @@
 // every mesh whatever its LayoutKind.
 
 #include "core/kernels/DistanceWalk.h"
+#include "core/kernels/RayWalk.h"
 #include "core/queries/SplitWalk.h"
 #include "core/reference/LayoutKind.h"
 #include "core/reference/Walks.h"

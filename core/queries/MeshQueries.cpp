@@ -5,20 +5,31 @@
 
 namespace osgcollide::core {
 
-LocalRay RayQuery::before(const Affine& pose) const {
-    if (pose.isShift()) return {origin - pose.translation, direction};
-    const Affine undo{pose.linear.inverse(), Vec3::Zero()};
-    return {undo.direction(origin - pose.translation), undo.direction(direction)};
-}
-
 Walk visitRayCrossings(const TriangleMesh& mesh, const Affine& pose, const RayQuery& ray, const double& limit,
                        FunctionRef<Walk(LeafOrderIndex, const RayCrossing&)> visit) {
-    const LocalRay local = pose.isShift() ? LocalRay(ray.origin - (pose.translation + mesh.origin()), ray.direction)
-                                          : ray.before(mesh.vertexPose(pose));
-    if (!ray.cullBackFaces) return walkRay(mesh, local, limit, visit);
-    return walkRay(mesh, local, limit, [&](LeafOrderIndex index, const RayCrossing& crossing) {
+    return visitRayCrossings(mesh, VertexFrame(mesh, pose)(ray), ray.cullBackFaces, limit, visit);
+}
+
+Walk visitRayCrossings(const TriangleMesh& mesh, const LocalRay& ray, bool cullBackFaces, const double& limit,
+                       FunctionRef<Walk(LeafOrderIndex, const RayCrossing&)> visit) {
+    if (!cullBackFaces) return walkRay(mesh, ray, limit, visit);
+    return walkRay(mesh, ray, limit, [&](LeafOrderIndex index, const RayCrossing& crossing) {
         return crossing.facing < 0 ? Walk::Continue : visit(index, crossing);
     });
+}
+
+void findNearestCrossing(const TriangleMesh& mesh, RaySearch& search) {
+    if (!hasReferenceTree(mesh)) return wide::findNearestCrossing(mesh, search);
+    const auto offer = [&](LeafOrderIndex index, const RayCrossing& crossing) {
+        search.nearest.offer(mesh, index, crossing);
+        return Walk::Continue;
+    };
+    visitRayCrossings(mesh, search.ray, search.cullBackFaces, search.nearest.enters, offer);
+}
+
+void findNearestCrossings(const TriangleMesh& mesh, std::span<RaySearch> searches) {
+    if (!hasReferenceTree(mesh)) return wide::findNearestCrossings(mesh, searches);
+    for (RaySearch& search : searches) findNearestCrossing(mesh, search);
 }
 
 Vec3 frontNormal(const TriangleMesh& mesh, const Affine& pose, LeafOrderIndex index) {

@@ -2,8 +2,9 @@
 
 // Questions about one posed mesh.
 
-#include "core/geometry/LocalRay.h"
+#include "core/geometry/InverseTurn.h"
 #include "core/geometry/Volume.h"
+#include "core/kernels/RayWalk.h"
 #include "core/mesh/TriangleMesh.h"
 #include "core/support/FunctionRef.h"
 
@@ -13,15 +14,31 @@ struct RayQuery {
     Vec3 origin;
     Vec3 direction;
     bool cullBackFaces = false;
+};
 
-    /// The same ray, with the same parameter, in the coordinates that `pose` starts from.
-    LocalRay before(const Affine& pose) const;
+/// Maps rays into the vertex coordinates of a posed mesh. Their parameters stay the same.
+class VertexFrame {
+public:
+    VertexFrame(const TriangleMesh& mesh, const Affine& pose) : _inverse(pose), _origin(pose(mesh.origin())) {}
+
+    LocalRay operator()(const RayQuery& ray) const { return {_inverse(ray.origin - _origin), _inverse(ray.direction)}; }
+
+private:
+    InverseTurn _inverse;
+    Vec3 _origin;
 };
 
 /// Visits each triangle that the ray meets up to the parameter `limit`, which the visitor may lower. The crossing's
 /// facing is as seen in the world, with a mirrored pose keeping a mesh's outside its outside.
 Walk visitRayCrossings(const TriangleMesh& mesh, const Affine& pose, const RayQuery& ray, const double& limit,
                        FunctionRef<Walk(LeafOrderIndex index, const RayCrossing&)> visit);
+/// The same, for a ray in vertex coordinates.
+Walk visitRayCrossings(const TriangleMesh& mesh, const LocalRay& ray, bool cullBackFaces, const double& limit,
+                       FunctionRef<Walk(LeafOrderIndex index, const RayCrossing&)> visit);
+
+/// As the kernels of these names, on the mesh's own kind of tree.
+void findNearestCrossing(const TriangleMesh& mesh, RaySearch& search);
+void findNearestCrossings(const TriangleMesh& mesh, std::span<RaySearch> searches);
 
 /// The unit normal of a triangle in the world, on the side from which it is wound anticlockwise before the pose.
 /// Zero if it has no area.

@@ -2,6 +2,7 @@
 
 // The walks of core/kernels, with the same contracts, on reference trees. Only queries/Dispatch.h calls them.
 
+#include "core/geometry/LocalRay.h"
 #include "core/kernels/OverlapWalk.h"
 #include "core/kernels/SweepWalk.h"
 #include "core/kernels/TreeWalk.h"

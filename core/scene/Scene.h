@@ -2,6 +2,7 @@
 
 #include "core/broadphase/BroadPhase.h"
 #include "core/scene/PlacedBody.h"
+#include "core/scene/RayIndex.h"
 
 #include <optional>
 
@@ -64,6 +65,11 @@ public:
         });
     }
 
+    /// Null until the `worth` of the calls since the last change adds up to the number of ids. See SceneRays.
+    const RayIndex* rayIndexAfter(std::size_t worth) const {
+        return _rayIndex.getAfter(revision(), _bodies.size(), worth, [&](RayIndex& index) { index.refresh(_bodies); });
+    }
+
     /// The occupied cells of the broad phase, for drawing.
     std::vector<Box> cells() const { return octree().occupiedCells(); }
 
@@ -74,6 +80,7 @@ private:
     std::vector<PlacedBody> _bodies;
     std::vector<BodyId> _changed;
     std::vector<BroadPhase::Sweep> _sweeps; ///< Kept, so that a steady step allocates nothing.
+    Refreshed<RayIndex> _rayIndex;
     BroadPhase _broadPhase;
     std::uint64_t _revision = 0;
 };

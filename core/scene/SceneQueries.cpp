@@ -1,7 +1,5 @@
 #include "core/scene/SceneQueries.h"
 
-#include "core/geometry/RayEntry.h"
-
 #include <tuple>
 
 namespace osgcollide::core {
@@ -75,23 +73,6 @@ std::vector<BodyId> bodiesEnclosing(const Scene& scene, const Vec3& point, const
     });
     std::sort(found.begin(), found.end());
     return found;
-}
-
-Walk visitRayCrossings(const Scene& scene, const RayQuery& ray, const double& limit, const BodyFilter& filter,
-                       FunctionRef<Walk(const BodyCrossing&)> visit) {
-    return scene.walk(RayEntry({ray.origin, ray.direction}), limit, passing(scene, filter), [&](BodyId id) {
-        const Body& body = *scene[id].body;
-        // Starting from the body's position keeps its pieces precise far from the origin.
-        const RayQuery near{ray.origin - scene[id].pose.translation, ray.direction, ray.cullBackFaces};
-        const Affine turn = scene[id].pose.withoutTranslation();
-        return body.tree().walk(RayEntry(near.before(turn)), limit, [&](std::uint32_t piece) {
-            const TriangleMesh& mesh = *body.pieces()[piece].mesh;
-            const auto report = [&](LeafOrderIndex index, const RayCrossing& crossing) {
-                return visit({crossing, id, body.feature(piece, mesh.idAt(index)), &mesh, index});
-            };
-            return visitRayCrossings(mesh, turn * body.pieces()[piece].local, near, limit, report);
-        });
-    });
 }
 
 Walk visitTouching(const Scene& scene, const Volume& volume, const BodyFilter& filter,

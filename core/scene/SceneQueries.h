@@ -2,6 +2,7 @@
 
 // Precise queries against all the bodies of a scene. Each descends the broad phase, then each body's BVH of pieces,
 // and then the pieces' meshes. Of equal answers, that with the lowest id is given, whatever the order of the walk.
+// Rays are in SceneRays.h.
 
 #include "core/queries/BodyQueries.h"
 #include "core/queries/Impacts.h"
@@ -34,18 +35,6 @@ std::optional<WithBody<BodyImpact>> firstImpactOf(const Scene& scene, BodyId own
 
 /// Those with a closed part that encloses the point, in rising order.
 std::vector<BodyId> bodiesEnclosing(const Scene& scene, const Vec3& point, const BodyFilter& filter);
-
-/// A ray's crossing of a triangle of some body.
-struct BodyCrossing : RayCrossing {
-    BodyId body;
-    Feature feature;
-    const TriangleMesh* mesh;
-    LeafOrderIndex index;
-};
-
-/// Visits the crossings up to the parameter `limit`, which the visitor may lower, in no fixed order.
-Walk visitRayCrossings(const Scene& scene, const RayQuery& ray, const double& limit, const BodyFilter& filter,
-                       FunctionRef<Walk(const BodyCrossing&)> visit);
 
 using BodyFeature = std::pair<BodyId, Feature>;
 

@@ -1,6 +1,6 @@
 #include "core/solid/Solid.h"
 
-#include "core/kernels/TreeWalk.h"
+#include "core/kernels/RayWalk.h"
 #include "core/solid/Crossings.h"
 
 namespace osgcollide::core {

@@ -3,8 +3,14 @@
 #include "osgcollide/internal/Access.h"
 #include "osgcollide/internal/Checks.h"
 
+#include <atomic>
+
 namespace osgcollide {
 namespace {
+
+bool comesBefore(const FoundCrossing& a, const FoundCrossing& b) {
+    return std::tie(a.enters, a.body, a.feature) < std::tie(b.enters, b.body, b.feature);
+}
 
 /// Whether `next` is the same passage through the surface as `last`: a neighbour's, or a repeated triangle's.
 bool continues(const FoundCrossing& last, const FoundCrossing& next) {
@@ -52,16 +58,25 @@ std::vector<FoundCrossing> RayCast::all(Source source) const {
     return crossings;
 }
 
-RayHit RayCast::hit(const FoundCrossing& found, const core::Affine& pose) const {
-    core::Vec3 normal = core::frontNormal(*found.mesh, pose, found.index);
-    if (found.facing < 0) normal = -normal;
+RayHit RayCast::hit(const core::TriangleMesh& mesh, const core::Affine& pose,
+                    const core::NearestCrossing& found) const {
+    core::Vec3 normal = core::frontNormal(mesh, pose, found.index) * (found.facing < 0 ? -1.0 : 1.0);
     if (normal.isZero()) normal = -_query.direction / _speed;
-    return {std::min(found.enters * _speed, _length),
-            toOsg(core::Vec3(_query.origin + found.enters * _query.direction)), toOsg(normal), found.facing >= 0,
-            raw(found.feature.triangle)};
+    return {distanceAt(found.enters), toOsg(core::Vec3(_query.origin + found.enters * _query.direction)), toOsg(normal),
+            found.facing >= 0, raw(mesh.idAt(found.index))};
 }
 
-void checkRays(const std::vector<Ray>& rays) {
+void castInRanges(const core::Workers& workers, const std::vector<Ray>& rays,
+                  core::FunctionRef<void(std::size_t, std::size_t)> cast) {
+    std::atomic<bool> isRefused = false;
+    workers.forRanges(rays.size(), kRayGrain, [&](std::size_t begin, std::size_t end) {
+        try {
+            if (!isRefused.load(std::memory_order_relaxed)) cast(begin, end);
+        } catch (const Error&) {
+            isRefused.store(true, std::memory_order_relaxed);
+        }
+    });
+    if (!isRefused.load(std::memory_order_relaxed)) return;
     for (std::size_t index = 0; index < rays.size(); ++index) {
         try {
             static_cast<void>(RayCast(rays[index]));

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/geometry/Rounding.h"
-#include "core/scene/SceneQueries.h"
+#include "core/scene/SceneRays.h"
+#include "core/support/Workers.h"
 #include "nodevisitors/Convert.h"
 #include "osgcollide/Ray.h"
 
@@ -9,10 +10,6 @@ namespace osgcollide {
 
 /// The crossings of a lone mesh have body 0.
 using FoundCrossing = core::BodyCrossing;
-
-inline bool comesBefore(const FoundCrossing& a, const FoundCrossing& b) {
-    return std::tie(a.enters, a.body, a.feature) < std::tie(b.enters, b.body, b.feature);
-}
 
 /// A checked ray, and the ways of collecting its crossings from any source of them.
 class RayCast {
@@ -31,24 +28,15 @@ public:
     }
 
     const core::RayQuery& query() const { return _query; }
+    /// The greatest parameter that counts.
+    double limit() const { return _limit; }
+    double distanceAt(double parameter) const { return std::min(parameter * _speed, _length); }
 
     bool any(Source source) const;
     std::vector<FoundCrossing> all(Source source) const;
 
-    template <class AnySource>
-    std::optional<FoundCrossing> nearest(const AnySource& source) const {
-        std::optional<FoundCrossing> best;
-        double limit = _limit;
-        source(limit, [&](const FoundCrossing& found) {
-            if (!best || comesBefore(found, *best)) best = found;
-            limit = best->enters;
-            return core::Walk::Continue;
-        });
-        return best;
-    }
-
-    /// `pose` is that of the crossing's mesh.
-    RayHit hit(const FoundCrossing& found, const core::Affine& pose) const;
+    /// `pose` is that of the mesh.
+    RayHit hit(const core::TriangleMesh& mesh, const core::Affine& pose, const core::NearestCrossing& found) const;
 
 private:
     /// A direction that is longer than this, or shorter than its inverse, is rescaled, so that no product overflows.
@@ -64,10 +52,31 @@ private:
     double _limit = 0;
 };
 
-/// Checks all the rays first, so that an error names the ray and comes from the caller's thread.
-void checkRays(const std::vector<Ray>& rays);
+/// Casts `rayAt(index)` for the indices from `begin` to `end`, and calls `take` with each index, its RayCast and its
+/// nearest crossing.
+template <class RayAt, class Take>
+void castInFans(const core::SceneRays& rays, std::size_t begin, std::size_t end, const RayAt& rayAt, const Take& take) {
+    std::array<std::optional<RayCast>, core::kFanSize> casts;
+    std::array<core::RayQuery, core::kFanSize> queries;
+    std::array<core::NearestBodyCrossing, core::kFanSize> answers;
+    for (std::size_t first = begin; first < end; first += core::kFanSize) {
+        const std::size_t count = std::min<std::size_t>(core::kFanSize, end - first);
+        for (std::size_t ray = 0; ray < count; ++ray) {
+            const RayCast& cast = casts[ray].emplace(rayAt(first + ray));
+            queries[ray] = cast.query();
+            answers[ray] = {{cast.limit()}};
+        }
+        rays.findNearest(std::span(queries).first(count), std::span(answers).first(count));
+        for (std::size_t ray = 0; ray < count; ++ray) take(first + ray, *casts[ray], answers[ray]);
+    }
+}
+
+/// Calls `cast` for ranges of kRayGrain of the rays, on the workers. If it throws an Error for a bad ray, the caller
+/// gets one that names the first such ray.
+void castInRanges(const core::Workers& workers, const std::vector<Ray>& rays,
+                  core::FunctionRef<void(std::size_t begin, std::size_t end)> cast);
 
 /// How many rays are worth a thread.
-inline constexpr std::size_t kRayGrain = 256;
+inline constexpr std::size_t kRayGrain = 512;
 
 } // namespace osgcollide

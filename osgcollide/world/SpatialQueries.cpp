@@ -7,25 +7,36 @@
 namespace osgcollide {
 namespace {
 
-/// A world's crossings of one ray, as a RayCast::Source.
-class WorldCrossings {
+/// Rays among a world's objects, for a caller that is about to cast `count` of them.
+class WorldRays {
 public:
-    WorldCrossings(const ObjectTable& objects, const QueryFilter& filter, const RayCast& cast)
-        : _objects(objects), _filter(objects.checkedFilter(filter)), _cast(cast) {}
+    WorldRays(const ObjectTable& objects, const QueryFilter& filter, std::size_t count)
+        : _objects(objects), _rays(objects.scene(), objects.checkedFilter(filter), count) {}
 
-    core::Walk operator()(const double& limit, RayCast::Visitor visit) const {
-        return core::visitRayCrossings(_objects.scene(), _cast.query(), limit, _filter, visit);
+    const core::SceneRays& rays() const { return _rays; }
+
+    /// As a RayCast::Source.
+    auto crossingsOf(const RayCast& cast) const {
+        return [this, &cast](const double& limit, RayCast::Visitor visit) {
+            return _rays.visitCrossings(cast.query(), limit, visit);
+        };
     }
 
-    WorldRayHit hit(const FoundCrossing& found) const {
-        return {_cast.hit(found, _objects.scene()[found.body].piecePose(found.feature.piece)),
-                _objects[found.body].surface(found.feature)};
+    std::optional<WorldRayHit> nearestHit(const RayCast& cast) const {
+        const core::NearestBodyCrossing found = _rays.nearest(cast.query(), cast.limit());
+        if (!found.isFound()) return std::nullopt;
+        return hit(cast, found);
+    }
+
+    WorldRayHit hit(const RayCast& cast, const core::NearestBodyCrossing& found) const {
+        const core::PlacedBody& placed = _objects.scene()[found.body];
+        return {cast.hit(*placed.body->pieces()[found.piece].mesh, placed.piecePose(found.piece), found),
+                _objects[found.body].surface(featureOf(_objects.scene(), found))};
     }
 
 private:
     const ObjectTable& _objects;
-    core::BodyFilter _filter;
-    const RayCast& _cast;
+    core::SceneRays _rays;
 };
 
 core::Walk visitInVolume(const ObjectTable& objects, const Volume& volume, const QueryFilter& filter,
@@ -43,30 +54,33 @@ std::vector<ObjectId> World::objectsContaining(const osg::Vec3d& point, const Qu
 
 std::optional<WorldRayHit> World::castRay(const Ray& ray, const QueryFilter& filter) const {
     const RayCast cast(ray);
-    const WorldCrossings crossings(_state->objects, filter, cast);
-    const std::optional<FoundCrossing> found = cast.nearest(crossings);
-    return found ? std::optional(crossings.hit(*found)) : std::nullopt;
+    return WorldRays(_state->objects, filter, 1).nearestHit(cast);
 }
 
 bool World::intersects(const Ray& ray, const QueryFilter& filter) const {
     const RayCast cast(ray);
-    return cast.any(WorldCrossings(_state->objects, filter, cast));
+    return cast.any(WorldRays(_state->objects, filter, 1).crossingsOf(cast));
 }
 
 std::vector<WorldRayHit> World::castRayAll(const Ray& ray, const QueryFilter& filter) const {
     const RayCast cast(ray);
-    const WorldCrossings crossings(_state->objects, filter, cast);
+    const WorldRays among(_state->objects, filter, 1);
     std::vector<WorldRayHit> hits;
-    for (const FoundCrossing& found : cast.all(crossings)) hits.push_back(crossings.hit(found));
+    for (const FoundCrossing& found : cast.all(among.crossingsOf(cast)))
+        hits.push_back(among.hit(cast, {{found.enters, found.index, found.facing}, found.body, found.feature.piece}));
     return hits;
 }
 
 std::vector<std::optional<WorldRayHit>> World::castRays(const std::vector<Ray>& rays, const QueryFilter& filter) const {
-    checkRays(rays);
-    _state->objects.checkedFilter(filter); // so that an error comes from the caller's thread
+    const WorldRays among(_state->objects, filter, rays.size());
     std::vector<std::optional<WorldRayHit>> hits(rays.size());
-    _state->workers.forEach(rays.size(), kRayGrain,
-                            [&](std::size_t index) { hits[index] = castRay(rays[index], filter); });
+    castInRanges(_state->workers, rays, [&](std::size_t begin, std::size_t end) {
+        castInFans(
+            among.rays(), begin, end, [&](std::size_t index) -> const Ray& { return rays[index]; },
+            [&](std::size_t index, const RayCast& cast, const core::NearestBodyCrossing& found) {
+                if (found.isFound()) hits[index] = among.hit(cast, found);
+            });
+    });
     return hits;
 }
 

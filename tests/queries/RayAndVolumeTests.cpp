@@ -1,3 +1,4 @@
+#include "core/geometry/LocalRay.h"
 #include "nodevisitors/Convert.h"
 #include "tests/support/BruteForce.h"
 
@@ -60,6 +61,50 @@ TEST_SUITE("queries") {
                     if (!all.empty()) REQUIRE(castRay(mesh, pose, ray).value().triangle == all.front().triangle);
                     if (!all.empty()) REQUIRE(batch[index]->distance == all.front().distance);
                     hits += all.size();
+                }
+            });
+        }
+        CHECK(hits > 1000);
+    }
+
+    TEST_CASE("the nearest hit is that of the double test on every triangle, at corners, edges and layers too") {
+        Random random(4);
+        Soup layers;
+        for (int layer = 0; layer < 40; ++layer) layers.append(sheet(1, 2), at(0, 0, layer % 3 * 1e-7));
+        std::size_t hits = 0;
+        for (const Soup& soup : {ball(12), sheet(1, 12), scatter(random, 300), layers, sheet(1, 1)}) {
+            const Mesh mesh = soup.mesh();
+            const Triangles triangles = trianglesOf(soup, {});
+            std::vector<Ray> rays;
+            std::vector<std::optional<std::pair<double, std::uint32_t>>> expected;
+            for (int count = 0; count < 150; ++count) {
+                const core::Triangle& aim = triangles[random.below(triangles.size())];
+                const double share = std::array{0.0, 0.5, 1e-7, random.between(0, 1)}[count % 4];
+                const core::Vec3 inward = (aim[2] - aim[0]) * std::array{0.0, 1e-6, 0.2}[count % 3];
+                const osg::Vec3d target = graph::toOsg(core::Vec3(aim[0] + share * (aim[1] - aim[0]) + inward));
+                osg::Vec3d offset = random.point(std::array{1e-6, 0.3, 4.0, 1e4, 1e9}[count % 5]);
+                if (count % 7 == 0) offset.x() = offset.y() = 0;
+                if (count % 11 == 0) offset.z() *= 1e-4;
+                const Ray& ray = rays.emplace_back(Ray{target + offset, -offset, core::kInfinity, count % 13 < 4});
+                const core::LocalRay exact(graph::toCore(ray.origin), graph::toCore(ray.direction));
+                auto& nearest = expected.emplace_back();
+                for (std::uint32_t index = 0; index < triangles.size(); ++index) {
+                    const std::optional<core::RayCrossing> crossing = exact.cross(triangles[index]);
+                    if (crossing && !(ray.cullBackFaces && crossing->facing < 0) &&
+                        (!nearest || crossing->enters < nearest->first))
+                        nearest = {crossing->enters, index};
+                }
+            }
+            forEachInstructionSet([&] {
+                const std::vector<std::optional<RayHit>> batch = castRays(mesh, {}, rays);
+                for (std::size_t index = 0; index < rays.size(); ++index) {
+                    for (const std::optional<RayHit>& hit : {batch[index], castRay(mesh, {}, rays[index])}) {
+                        REQUIRE(hit.has_value() == expected[index].has_value());
+                        if (!hit) continue;
+                        REQUIRE(hit->triangle == expected[index]->second);
+                        REQUIRE(hit->distance == expected[index]->first * rays[index].direction.length());
+                        ++hits;
+                    }
                 }
             });
         }

@@ -65,6 +65,33 @@ TEST_SUITE("world") {
         CHECK(atLast == settled);
         CHECK((world->touchingPairs().size() == 50 && world->statistics().candidatePairs == 100));
     }
+
+    TEST_CASE("a scan allocates nothing, whatever has moved and whatever it comes to see") {
+        const osg::ref_ptr<World> world = World::create({.threads = 1});
+        const osg::ref_ptr<osg::MatrixTransform> wheel = placed(ball(6).geometry("wheel"));
+        const osg::ref_ptr<osg::Node> parts = group({cube().geometry("body"), wheel});
+        std::vector<osg::ref_ptr<osg::MatrixTransform>> cars;
+        for (int index = 0; index < 100; ++index) world->add(*cars.emplace_back(placed(parts)), {.mask = 0});
+        const RangeSensor lidar = RangeSensor::lidar(8, 100, -30, 30, 15);
+        const RangeSensor feeler({{0, 1, 0}});
+        std::vector<double> ranges(lidar.directions().size());
+        std::vector<ObjectId> objects(ranges.size());
+
+        Random random(1);
+        std::size_t hits = 0;
+        for (int frame = 0; frame < 12; ++frame) {
+            wheel->setMatrix(random.rigidPose(1));
+            for (const auto& car : cars) car->setMatrix(frame % 3 == 0 ? random.rigidPose(20) : car->getMatrix());
+            world->step(frame);
+            const osg::Matrixd pose = random.rigidPose(15);
+            const std::size_t before = allocations;
+            for (const RangeSensor* sensor : {&feeler, &lidar})
+                hits += sensor->scan(*world, pose, {ranges.size(), ranges.data(), objects.data()});
+            const std::size_t after = allocations;
+            CHECK((after == before) == (frame > 0));
+        }
+        CHECK(hits > 100);
+    }
 }
 
 } // namespace test

@@ -29,10 +29,23 @@ float fclDistance(const PeerMesh& a, const PeerMesh& b, const Pose& poseB, float
 PeerMeshPtr odeMesh(const Soup& soup);
 bool odeTouches(const PeerMesh& a, const PeerMesh& b, const Pose& poseB);
 
-// Embree at its default quality, on one thread.
+struct Instance {
+    std::size_t mesh;
+    Pose pose;
+};
+
+// Embree, on one thread.
+/// At its default quality.
 PeerMeshPtr embreeScene(const Soup& soup, bool forRefits = false);
+/// In its robust mode, in which it is watertight, and with its best trees.
+PeerMeshPtr embreeRobustScene(const Soup& soup);
+/// Likewise, with an instance of one of the meshes at each pose.
+PeerMeshPtr embreeRobustInstances(const std::vector<Soup>& meshes, const std::vector<Instance>& instances);
 /// Infinite for a miss.
 float embreeNearest(const PeerMesh& scene, const Beam& beam);
+/// Casts the directions from a pose, one by one or in coherent packets of 16. A miss has an infinite range.
+void embreeScan(const PeerMesh& scene, const std::vector<Point>& directions, const Pose& pose, float maxRange,
+                bool inPackets, std::vector<float>& ranges, std::vector<std::uint32_t>& instances);
 void embreeRefit(PeerMesh& scene, const std::vector<Point>& vertices);
 
 PeerMeshPtr gimpactMesh(const Soup& soup);
