@@ -1,6 +1,12 @@
 #include "core/body/BodyPair.h"
 
 namespace osgcollide::core {
+
+double conditionNumber(const Affine& map) {
+    // In three dimensions, the product of the Frobenius norms is at least k + 1 / k + 1, for the condition number k.
+    return map.isShift() ? 1 : std::sqrt(map.linear.squaredNorm() * map.linear.inverse().squaredNorm()) - 1;
+}
+
 BodyPair::BodyPair(const Body& a, const Affine& poseA, const Body& b, const Affine& poseB, const Affine* frameToWorld)
     : _a(&a), _b(&b) {
     // What the poses share is applied last, so that it cannot round the pieces' relative poses.
@@ -22,6 +28,10 @@ MeshPair BodyPair::meshes(const PiecePair& pieces) const {
     const Piece& b = _b->pieces()[pieces.b];
     return {*a.mesh, _a->isPlain() ? _poseA : _poseA * a.local, *b.mesh, _b->isPlain() ? _poseB : _poseB * b.local,
             _turned ? &_frame : nullptr};
+}
+
+double BodyPair::condition() const {
+    return conditionNumber(_poseA) * conditionNumber(_poseB) * conditionNumber(_frame);
 }
 
 BodyPair BodyPair::withBMovedBy(const Vec3& worldOffset) const {

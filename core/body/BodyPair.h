@@ -12,6 +12,9 @@ struct PiecePair {
     bool operator==(const PiecePair&) const = default;
 };
 
+/// At least the ratio of the map's greatest stretch to its least.
+double conditionNumber(const Affine& map);
+
 /// Two posed bodies. Its mesh pairs lead to *near coordinates*: the world's, less `origin()`.
 class BodyPair {
 public:
@@ -27,6 +30,8 @@ public:
 
     Affine aToB() const { return relativePose(_poseA, _poseB); }
     Affine bToA() const { return relativePose(_poseB, _poseA); }
+    /// The product of the condition numbers of the poses, and of the frame that they share.
+    double condition() const;
     bool isOfSinglePieces() const { return _a->pieces().size() == 1 && _b->pieces().size() == 1; }
 
     MeshPair meshes(const PiecePair& pieces) const;

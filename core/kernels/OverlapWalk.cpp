@@ -1,13 +1,5 @@
-// Finds the intersecting triangles of two meshes by traversing their wide BVHs against each other.
-//
-// Work passes through typed lists that are drained in batches:
-//   box pairs -> a leaf and a box -> a triangle and a node -> a triangle and a leaf -> triangle pairs.
-// Two boxes take the separating-axis test (SAT) on their six face axes, since one tree's AABB is an OBB to the other. A
-// triangle and a box take all 13 axes. Two triangles take a float filter, and the exact test if that is unsure. The
-// invariant is that every pair of triangles that meet is below exactly one item of the lists until it is visited.
-//
-// Items of a batch do not depend on each other, and survivors are appended without branches, so the processor overlaps
-// them instead of mispredicting a recursion. When one pair is enough, the first steps follow the deepest overlap alone.
+// The tests with which OverlapWalker finds the triangles that meet. Two triangles take a float filter, and the exact
+// test if that is unsure.
 
 #include "core/kernels/OverlapWalk.h"
 
@@ -15,398 +7,73 @@
 #define HWY_TARGET_INCLUDE "core/kernels/OverlapWalk.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/kernels/Slabs-inl.h"
-#include "core/kernels/TriangleBox-inl.h"
+#include "core/kernels/OverlapWalk-inl.h"
 #include "core/kernels/TriangleFilter-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace osgcollide::core::HWY_NAMESPACE {
 
-/// The filter that wants every pair of triangles.
-struct AllIds {
-    static constexpr std::uint32_t kProbeSteps = 16;
-
-    HWY_INLINE static Floats rank(Role /*role*/, std::uint32_t /*node*/, std::uint32_t /*lane*/, Floats gap) {
-        return gap;
-    }
-    HWY_INLINE static LaneMask unwanted(Role /*role*/, std::uint32_t /*node*/) { return 0; }
-    HWY_INLINE static LaneMask wanted(const std::uint32_t* /*hostIndices*/, const std::uint32_t* /*guestIndices*/,
-                                      LaneMask lanes) {
-        return lanes;
-    }
-    HWY_INLINE static bool wants(const LeafOrderPair& /*indices*/) { return true; }
-};
-
-/// Leaves out the children of one tree whose triangle ids are all above a limit, and has the lowest searched first.
-struct LowIds {
-    static constexpr std::uint32_t kProbeSteps = 32;
-
-    const MeshPair& pair;
-    Role ofTree;
-    DetailView detail;
-    unsigned shift;
-    const TriangleIdPair& limit;
-
-    HWY_INLINE bool wants(const LeafOrderPair& indices) const { return pair.ids(indices) < limit; }
-
-    HWY_INLINE LaneMask wanted(const std::uint32_t* hostIndices, const std::uint32_t* guestIndices,
-                               LaneMask lanes) const {
-        LaneMask low = 0;
-        const std::uint32_t* indices = ofTree == Host ? hostIndices : guestIndices;
-        for (std::uint32_t lane = 0; lane < kLanes; ++lane)
-            low |= (pair.mesh(ofTree).idAt(LeafOrderIndex{indices[lane]}) <= limit.a ? 1U : 0U) << lane;
-        return lanes & low;
-    }
-
-    HWY_INLINE Floats rank(Role role, std::uint32_t node, std::uint32_t lane, Floats gap) const {
-        return role == ofTree ? loadSteps(detail[node].lowestId, lane) - all(256) : gap;
-    }
-
-    HWY_INLINE LaneMask unwanted(Role role, std::uint32_t node) const {
-        if (role != ofTree) return 0;
-        LaneMask above = 0;
-        for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
-            above |= bitsOf(loadSteps(detail[node].lowestId, lane) > all(static_cast<float>(raw(limit.a) >> shift)))
-                     << lane;
-        }
-        return above;
-    }
-};
-
-template <class IdFilter, bool Counting = false>
-class OverlapWalker {
+template <class IdFilter>
+class MeetingTests {
 public:
-    OverlapWalker(const MeshPair& pair, const UnitPoses& poses, const IdFilter& ids,
-                  FunctionRef<Walk(const LeafOrderPair&)> visit)
-        : _pair(pair), _ids(ids), _visit(visit), _sides{{{MeshView(pair.mesh(Host)), poses.mapInto(Host)},
-                                                         {MeshView(pair.mesh(Guest)), poses.mapInto(Guest)}}} {
-        if (const TreeDetail* host = pair.mesh(Host).detailIfCurved()) {
-            const TreeDetail* guest = pair.mesh(Guest).detailIfCurved();
-            _bothCurved = guest != nullptr;
-            _sides[Host].detail = DetailView(host);
-            _sides[Guest].detail = DetailView(guest);
-        }
-        const double guestUnit = poses.into[Host].linear.norm() / std::sqrt(3.0);
-        _sides[Host].sizeOfOther = static_cast<float>(std::clamp(guestUnit, 1e-30, 1e30));
-        _sides[Guest].sizeOfOther = 1 / _sides[Host].sizeOfOther;
+    MeetingTests(const MeshPair& pair, const UnitPoses& poses, const IdFilter& ids,
+                 FunctionRef<Walk(const LeafOrderPair&)> visit)
+        : _into{poses.mapInto(Host), poses.mapInto(Guest)}, _pair(pair), _ids(ids), _visit(visit) {}
+
+    HWY_INLINE float slack(Role role) const { return _into[role].slack; }
+    HWY_INLINE Boxes into(Role role, const Boxes& boxes) const { return mapped(_into[role], boxes); }
+    HWY_INLINE static Floats gap(Role /*role*/, const Boxes& a, const Boxes& b) { return largest(gapsBetween(a, b)); }
+    HWY_INLINE Floats slabGap(Role role, const Slabs& own, const Slabs& other) const {
+        return own.gapTo(other, _into[role]);
+    }
+    template <class Table>
+    HWY_INLINE void project(Role role, const Triangles& triangles, Table& projections, std::uint32_t index) const {
+        projections.set(index, mapped(_into[role], triangles));
     }
 
-    Walk run(Expect expect, const Portion& portion = {}) {
-        if (portion.start) {
-            _boxPairs.append((*portion.start)[0], (*portion.start)[1]);
-        } else if (!start()) {
-            return Walk::Continue;
-        }
-        const bool hurried = expect == Expect::FirstPair;
-        for (std::uint32_t step = 0; _boxPairs.size != 0 && (step < portion.mostSteps || !portion.rest); ++step) {
-            const bool probing = hurried && step < (_bothCurved ? kProbeStepsIfCurved : IdFilter::kProbeSteps);
-            if (probing) {
-                _bothCurved ? openDeepestFirst<true>() : openDeepestFirst<false>();
-            } else {
-                _bothCurved ? openBatch<true>() : openBatch<false>();
-            }
-            const std::uint32_t waiting = _leaves[Host].size + _leaves[Guest].size;
-            if (waiting >= (probing ? 1 : (hurried ? 8 : kMostWaitingLeaves)) && drainLeaves(hurried) == Walk::Stop)
+    HWY_INLINE Walk pairs(const TrianglePairs& pairs) const {
+        const Verdicts verdicts = judge(pairs.host.vertexAndEdges(pairs.inHost),
+                                        pairs.guest.vertexAndEdges(pairs.inGuest), _into[Host], pairs.lanes);
+        for (LaneMask left = verdicts.meet | verdicts.unsure; left != 0; left &= left - 1) {
+            const std::uint32_t lane = lowestLane(left);
+            const LeafOrderPair indices = pairs.at(lane);
+            if (_ids.wants(indices) && ((verdicts.meet >> lane & 1U) != 0 || _pair.meet(indices)) &&
+                _visit(indices) == Walk::Stop)
                 return Walk::Stop;
         }
-        for (std::uint32_t index = 0; index < _boxPairs.size; ++index)
-            portion.rest->push_back({_boxPairs.first[index], _boxPairs.second[index]});
-        return drainLeaves(true);
+        return Walk::Continue;
     }
-
-    /// Zero unless `Counting`. A node counts as eight boxes.
-    const TestCounts& counts() const { return _counts; }
 
 private:
-    static constexpr std::uint32_t kProbeStepsIfCurved = 32;
-    static constexpr std::uint32_t kBatch = 8;
-    static constexpr std::uint32_t kFanOut = kBatch * kTreeWidth;
-    static constexpr std::uint32_t kMostWaitingLeaves = 32;
-    static constexpr std::uint32_t kTriangleBatch = 64;
-    static constexpr std::uint32_t kPairBatch = 64;
-    static constexpr std::uint32_t kGuestBit = 1U << 31U; ///< Marks a box pair whose first child is the guest's.
-
-    struct Side {
-        MeshView mesh;
-        UnitMap fromOther;
-        float sizeOfOther = 1; ///< The other tree's unit, in this one's.
-        DetailView detail{nullptr};
-    };
-
-    /// Triangles of one mesh, each with a child of the other that it may meet.
-    struct Candidates {
-        static constexpr std::uint32_t kRoom = kTriangleBatch + kTreeWidth;
-
-        WorkList<kTriangleBatch> list;
-        std::array<std::array<float, kRoom>, 3> centre;
-        std::array<std::array<float, kRoom>, 3> half;
-    };
-
-    bool start() {
-        if constexpr (Counting) _counts.boxes += 1;
-        const Boxes host = childBox(_sides[Host].mesh.nodes, kRootChild);
-        const Boxes guest = childBox(_sides[Guest].mesh.nodes, kRootChild);
-        if (bitsOf(separation(Host, host, guest, mapped(_sides[Host].fromOther, guest)) > zero()) != 0) return false;
-        const ChildRef hostRoot = _sides[Host].mesh.child(kRootChild);
-        const ChildRef guestRoot = _sides[Guest].mesh.child(kRootChild);
-        if (hostRoot < 0 && guestRoot < 0) {
-            for (std::uint32_t offset = 0; offset < leafSize(hostRoot); ++offset) {
-                _pairs.appendWithLanes(leafFirst(hostRoot) + offset, firstLanes(leafSize(guestRoot)),
-                                       leafFirst(guestRoot));
-            }
-        } else if (hostRoot < 0 || guestRoot < 0) {
-            _leaves[hostRoot < 0 ? Host : Guest].append(kRootChild, kRootChild);
-        } else {
-            const bool hostLarger =
-                hn::GetLane(sum(host.half)) >= hn::GetLane(sum(guest.half)) * _sides[Host].sizeOfOther;
-            _boxPairs.append(hostLarger ? kRootChild : kRootChild | kGuestBit, kRootChild);
-        }
-        return true;
-    }
-
-    /// Positive where one of the six face axes separates a box of `role` from the other tree's box.
-    HWY_INLINE Floats separation(Role role, const Boxes& own, const Boxes& other, const Boxes& otherHere) const {
-        const Boxes ownThere = mapped(_sides[otherRole(role)].fromOther, own);
-        return hn::Max(largest(gapsBetween(own, otherHere)), largest(gapsBetween(ownThere, other)));
-    }
-
-    /// Tests the children of the first of a pair against the box of the second, and files the survivors so that the
-    /// larger box of each new pair is opened next. If `Ranked`, the deepest overlap ends up on top.
-    template <bool Ranked, bool WithSlabs>
-    HWY_INLINE void open(std::uint32_t markedChild, ChildIndex otherChild) {
-        const std::uint32_t mark = markedChild & kGuestBit;
-        const auto role = static_cast<Role>(markedChild >> 31U);
-        const Side& side = _sides[role];
-        const auto nodeIndex = static_cast<std::uint32_t>(side.mesh.child(markedChild ^ mark));
-        const WideNode& node = side.mesh.nodes[nodeIndex];
-        const Boxes other = childBox(_sides[otherRole(role)].mesh.nodes, otherChild);
-        const Boxes otherHere = mapped(side.fromOther, other);
-        const Floats otherSize = sum(other.half) * all(side.sizeOfOther);
-
-        LaneMask apart = _ids.unwanted(role, nodeIndex);
-        LaneMask larger = 0;
-        [[maybe_unused]] std::array<float, kTreeWidth> gaps;
-        for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
-            const Boxes children = childBoxes(node, lane, zero());
-            Floats gap = separation(role, children, other, otherHere);
-            if constexpr (WithSlabs) {
-                const Side& there = _sides[otherRole(role)];
-                // Not const, or g++ keeps them in memory.
-                Slabs own = side.detail.children(nodeIndex, lane, children);
-                Slabs far = there.detail.child(otherChild, other);
-                gap = max3(gap, own.gapTo(far, side.fromOther), far.gapTo(own, there.fromOther));
-            }
-            apart |= bitsOf(gap > zero()) << lane;
-            larger |= bitsOf(sum(children.half) >= otherSize) << lane;
-            if constexpr (Ranked) store(_ids.rank(role, nodeIndex, lane, gap), &gaps[lane]);
-        }
-        const ChildKinds kinds = kindsOf(node);
-        const ChildIndex firstChild = nodeIndex * kTreeWidth;
-        const auto file = [&](LaneMask nodes) HWY_ATTR {
-            _boxPairs.appendLanesWith(nodes & larger, firstChild | mark, otherChild);
-            _boxPairs.appendWithLanes(otherChild | (mark ^ kGuestBit), nodes & ~larger, firstChild);
-        };
-        _leaves[role].appendLanesWith(kinds.leaves & ~apart, firstChild, otherChild);
-        const LaneMask nodes = kinds.nodes & ~apart;
-        if constexpr (Ranked) {
-            const LaneMask deepest = leastAmong(gaps, nodes);
-            file(nodes & ~deepest);
-            file(deepest);
-        } else {
-            file(nodes);
-        }
-    }
-
-    /// The bit of the least value among the lanes of `mask`; 0 for none.
-    HWY_INLINE static LaneMask leastAmong(const std::array<float, kTreeWidth>& values, LaneMask mask) {
-        // Values that matter are negative or zero, so a greater bit pattern is a lesser value.
-        std::uint32_t best = 0;
-        for (std::uint32_t lane = 0; lane < kTreeWidth; ++lane) {
-            const std::uint32_t key = (std::bit_cast<std::uint32_t>(values[lane]) & ~7U) | lane;
-            best = std::max(best, key & (0U - (mask >> lane & 1U)));
-        }
-        return mask & 1U << (best & 7U);
-    }
-
-    template <bool WithSlabs>
-    HWY_NOINLINE void openDeepestFirst() {
-        const std::uint32_t top = --_boxPairs.size;
-        if constexpr (Counting) _counts.boxes += kTreeWidth;
-        open<true, WithSlabs>(_boxPairs.first[top], _boxPairs.second[top]);
-    }
-
-    template <bool WithSlabs>
-    HWY_NOINLINE void openBatch() {
-        WorkList<kBatch> batch;
-        _boxPairs.popInto(batch, kBatch);
-        if constexpr (Counting) _counts.boxes += batch.size * kTreeWidth;
-        for (std::uint32_t index = 0; index < batch.size; ++index)
-            open<false, WithSlabs>(batch.first[index], batch.second[index]);
-    }
-
-    Walk drainLeaves(bool testAllPairs) {
-        for (const Role role : {Host, Guest}) {
-            while (_leaves[role].size != 0) {
-                takeLeaves(role);
-                cullCandidates(role);
-                if (descend(role) == Walk::Stop) return Walk::Stop;
-            }
-        }
-        return testAllPairs ? testPairs() : Walk::Continue;
-    }
-
-    /// Turns as many waiting leaves as there is room for into candidate triangles.
-    HWY_INLINE void takeLeaves(Role role) {
-        const MeshView& own = _sides[role].mesh;
-        const WideNode* otherNodes = _sides[otherRole(role)].mesh.nodes;
-        auto& leaves = _leaves[role];
-        std::uint32_t count = 0;
-        while (leaves.size != 0 && count + kLargestLeaf <= kTriangleBatch) {
-            const ChildRef leaf = own.child(leaves.first[--leaves.size]);
-            const ChildIndex otherChild = leaves.second[leaves.size];
-            const Boxes box = childBox(otherNodes, otherChild);
-            for (std::uint32_t lane = 0; lane < kLargestLeaf; lane += kLanes) {
-#pragma GCC unroll 3
-                for (int axis = 0; axis < 3; ++axis) {
-                    store(box.centre[axis], &_candidates.centre[axis][count + lane]);
-                    store(box.half[axis], &_candidates.half[axis][count + lane]);
-                }
-            }
-            storeLanes(firstLanes(kLargestLeaf), leafFirst(leaf), &_candidates.list.first[count]);
-            storeCopies(otherChild, &_candidates.list.second[count]);
-            count += leafSize(leaf);
-        }
-        OSGCOLLIDE_ASSERT(_candidates.list.canHold(count));
-        _candidates.list.size = count;
-        if constexpr (Counting) _counts.boxes += count;
-        _candidates.list.pad();
-        for (int axis = 0; axis < 3; ++axis) {
-            std::fill_n(&_candidates.centre[axis][count], kTreeWidth, 0.0F);
-            std::fill_n(&_candidates.half[axis][count], kTreeWidth, 0.0F);
-        }
-    }
-
-    /// Brings the candidates into the other tree's frame, and keeps those that meet their boxes.
-    HWY_NOINLINE void cullCandidates(Role role) {
-        const UnitMap& map = _sides[otherRole(role)].fromOther;
-        const Floats slack = all(map.slack);
-        const auto& [list, centre, half] = _candidates;
-        for (std::uint32_t first = 0; first < list.size; first += kTreeWidth) {
-            LaneMask apart = 0;
-            for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
-                const std::uint32_t at = first + lane;
-                _projections.set(at, mapped(map, _sides[role].mesh.triangles(&list.first[at])));
-                const Boxes boxes{{load(&centre[0][at]), load(&centre[1][at]), load(&centre[2][at])},
-                                  {load(&half[0][at]) + slack, load(&half[1][at]) + slack, load(&half[2][at]) + slack}};
-                apart |= bitsOf(_projections.apart<false>(at, boxes)) << lane;
-            }
-            _descents.appendLanesWith(firstLanes(list.size - first) & ~apart, first, 0);
-        }
-        for (std::uint32_t index = 0; index < _descents.size; ++index)
-            _descents.second[index] = list.second[_descents.first[index]];
-    }
-
-    /// Takes the surviving candidates down the other tree.
-    HWY_NOINLINE Walk descend(Role role) {
-        const Side& other = _sides[otherRole(role)];
-        const Floats slack = all(other.fromOther.slack);
-        while (_descents.size != 0) {
-            WorkList<kBatch> batch;
-            _descents.popInto(batch, kBatch);
-            if constexpr (Counting) _counts.boxes += batch.size * kTreeWidth;
-            WorkList<kFanOut> reached;
-            for (std::uint32_t index = 0; index < batch.size; ++index) {
-                const std::uint32_t candidate = batch.first[index];
-                const auto nodeIndex = static_cast<std::uint32_t>(other.mesh.child(batch.second[index]));
-                const WideNode& node = other.mesh.nodes[nodeIndex];
-                LaneMask apart = _ids.unwanted(otherRole(role), nodeIndex);
-                for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
-                    apart |= bitsOf(_projections.apart<true>(candidate, childBoxes(node, lane, slack))) << lane;
-                }
-                const ChildKinds kinds = kindsOf(node);
-                _descents.appendWithLanes(candidate, kinds.nodes & ~apart, nodeIndex * kTreeWidth);
-                reached.appendWithLanes(candidate, kinds.leaves & ~apart, nodeIndex * kTreeWidth);
-            }
-            queuePairs(role, reached);
-            if (_pairs.size >= kPairBatch && testPairs() == Walk::Stop) return Walk::Stop;
-        }
-        return Walk::Continue;
-    }
-
-    HWY_INLINE void queuePairs(Role role, const WorkList<kFanOut>& reached) {
-        std::uint32_t* const own = role == Host ? _pairs.first.data() : _pairs.second.data();
-        std::uint32_t* const other = role == Host ? _pairs.second.data() : _pairs.first.data();
-        std::uint32_t count = _pairs.size;
-        for (std::uint32_t index = 0; index < reached.size; ++index) {
-            const ChildRef leaf = _sides[otherRole(role)].mesh.child(reached.second[index]);
-            OSGCOLLIDE_ASSERT(_pairs.canHold(count + leafSize(leaf)));
-            storeCopies(_candidates.list.first[reached.first[index]], own + count);
-            storeLanes(firstLanes(kLargestLeaf), leafFirst(leaf), other + count);
-            count += leafSize(leaf);
-        }
-        _pairs.size = count;
-    }
-
-    HWY_NOINLINE Walk testPairs() {
-        _pairs.pad();
-        const std::uint32_t count = std::exchange(_pairs.size, 0);
-        if constexpr (Counting) _counts.triangles += count;
-        const UnitMap& map = _sides[Host].fromOther;
-        for (std::uint32_t first = 0; first < count; first += kLanes) {
-            const LaneMask wanted =
-                _ids.wanted(&_pairs.first[first], &_pairs.second[first], firstLanes(std::min(count - first, kLanes)));
-            if (wanted == 0) continue;
-            const Verdicts verdicts = judge(_sides[Host].mesh.vertexAndEdges(&_pairs.first[first]),
-                                            _sides[Guest].mesh.vertexAndEdges(&_pairs.second[first]), map, wanted);
-            for (LaneMask left = verdicts.meet | verdicts.unsure; left != 0; left &= left - 1) {
-                const std::uint32_t lane = lowestLane(left);
-                const LeafOrderPair indices = _pairs.trianglesAt(first + lane);
-                if (_ids.wants(indices) && ((verdicts.meet >> lane & 1U) != 0 || _pair.meet(indices)) &&
-                    _visit(indices) == Walk::Stop)
-                    return Walk::Stop;
-            }
-        }
-        return Walk::Continue;
-    }
-
+    std::array<UnitMap, 2> _into;
     const MeshPair& _pair;
-    const IdFilter& _ids;
+    IdFilter _ids;
     FunctionRef<Walk(const LeafOrderPair&)> _visit;
-    std::array<Side, 2> _sides;
-    TestCounts _counts;
-    bool _bothCurved = false; ///< Only then do the slabs save more than they cost.
-
-    // The capacities. `_leaves` and `_pairs` are drained at a threshold, which one batch can overshoot by its fan-out.
-    // `_descents` and `_boxPairs` are popped from the end, so they stay ordered by depth and have at most kFanOut items
-    // of each. The depth of a box pair is the sum of the two trees' depths.
-    std::array<WorkList<kMostWaitingLeaves + kFanOut>, 2> _leaves; ///< By Role: (its leaf, the other's child)
-    Candidates _candidates;
-    TriangleProjections<kTriangleBatch> _projections;
-    WorkList<kPairBatch + kFanOut * kLargestLeaf> _pairs;        ///< (host, guest) in leaf order
-    WorkList<kTriangleBatch + kFanOut * kDeepestTree> _descents; ///< (candidate, the other's child)
-    WorkList<kFanOut * 2 * kDeepestTree> _boxPairs;              ///< (marked child to open, the other's child)
 };
 
 Walk walkOverlapsKernel(const MeshPair& pair, Expect expect, FunctionRef<Walk(const LeafOrderPair&)> visit,
                         const Portion& portion) {
-    const AllIds ids;
-    return OverlapWalker(pair, UnitPoses(pair), ids, visit).run(expect, portion);
+    const UnitPoses poses(pair);
+    MeetingTests tests(pair, poses, AllIds(), visit);
+    return OverlapWalker(pair.mesh(Host), pair.mesh(Guest), poses, tests).run(expect, portion);
 }
 
-TestCounts countOverlapTestsKernel(const MeshPair& pair) {
-    const AllIds ids;
-    const auto ignore = [](const LeafOrderPair& /*indices*/) { return Walk::Continue; };
-    OverlapWalker<AllIds, true> walker(pair, UnitPoses(pair), ids, ignore);
-    walker.run(Expect::AllPairs);
-    return walker.counts();
+Walk walkCountedOverlapsKernel(const MeshPair& pair, Expect expect, FunctionRef<Walk(const LeafOrderPair&)> visit,
+                               TestCounts& counts) {
+    const UnitPoses poses(pair);
+    MeetingTests tests(pair, poses, AllIds(), visit);
+    OverlapWalker<MeetingTests<AllIds>, AllIds, true> walker(pair.mesh(Host), pair.mesh(Guest), poses, tests);
+    const Walk result = walker.run(expect);
+    counts += walker.counts();
+    return result;
 }
 
 void walkLowOverlapsKernel(const MeshPair& pair, const TriangleIdPair& limit,
                            FunctionRef<Walk(const LeafOrderPair&)> visit) {
-    const TreeDetail* detail = pair.mesh(pair.roleOfA()).detail();
-    OverlapWalker(pair, UnitPoses(pair),
-                  LowIds{pair, pair.roleOfA(), DetailView(detail), detail ? detail->idShift : 0, limit}, visit)
-        .run(Expect::FirstPair);
+    const LowIds ids = LowIds::below(limit, pair);
+    const UnitPoses poses(pair);
+    MeetingTests tests(pair, poses, ids, visit);
+    OverlapWalker(pair.mesh(Host), pair.mesh(Guest), poses, tests, ids).run(Expect::FirstPair);
 }
 
 } // namespace osgcollide::core::HWY_NAMESPACE
@@ -417,15 +84,16 @@ namespace osgcollide::core {
 
 HWY_EXPORT(walkOverlapsKernel);
 HWY_EXPORT(walkLowOverlapsKernel);
-HWY_EXPORT(countOverlapTestsKernel);
+HWY_EXPORT(walkCountedOverlapsKernel);
 
 void wide::walkLowOverlaps(const MeshPair& pair, const TriangleIdPair& limit,
                            FunctionRef<Walk(const LeafOrderPair&)> visit) {
     HWY_DYNAMIC_DISPATCH(walkLowOverlapsKernel)(pair, limit, visit);
 }
 
-TestCounts wide::countOverlapTests(const MeshPair& pair) {
-    return HWY_DYNAMIC_DISPATCH(countOverlapTestsKernel)(pair);
+Walk wide::walkCountedOverlaps(const MeshPair& pair, Expect expect, FunctionRef<Walk(const LeafOrderPair&)> visit,
+                               TestCounts& counts) {
+    return HWY_DYNAMIC_DISPATCH(walkCountedOverlapsKernel)(pair, expect, visit, counts);
 }
 
 Walk wide::walkOverlaps(const MeshPair& pair, Expect expect, FunctionRef<Walk(const LeafOrderPair&)> visit,

@@ -16,7 +16,18 @@ using BoxPair = std::array<std::uint32_t, 2>;
 struct TestCounts {
     std::uint64_t boxes = 0; ///< Against a box or a triangle.
     std::uint64_t triangles = 0;
+    std::uint64_t walks = 0;
+
+    /// Their rough cost, in box tests.
+    std::uint64_t effort() const { return boxes + 3 * triangles + 100 * walks; }
+    void operator+=(const TestCounts& more) {
+        boxes += more.boxes;
+        triangles += more.triangles;
+        walks += more.walks;
+    }
 };
+
+inline constexpr std::uint64_t kNoBudget = ~std::uint64_t{0};
 
 /// A part of the walk, for one task.
 struct Portion {
@@ -34,8 +45,9 @@ Walk walkOverlaps(const MeshPair& pair, Expect expect, FunctionRef<Walk(const Le
 /// As walkOverlaps, but only for pairs whose ids are below `limit`, which the visitor may lower.
 void walkLowOverlaps(const MeshPair& pair, const TriangleIdPair& limit, FunctionRef<Walk(const LeafOrderPair&)> visit);
 
-/// The tests that a walk for all pairs makes.
-TestCounts countOverlapTests(const MeshPair& pair);
+/// As walkOverlaps, and adds the tests that it makes to `counts`.
+Walk walkCountedOverlaps(const MeshPair& pair, Expect expect, FunctionRef<Walk(const LeafOrderPair&)> visit,
+                         TestCounts& counts);
 
 } // namespace wide
 } // namespace osgcollide::core

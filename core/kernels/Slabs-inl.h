@@ -26,14 +26,21 @@ struct Slabs : Boxes {
         return hn::Min(dot(abs(axis), half), dotAdd(abs(mulAdd(normal, hn::Neg(share), axis)), half, bySlab));
     }
 
-    /// The gap along this slab's normal to another tree's shapes, which `map` brings here. It is roughly a length, and
-    /// is positive only if they are apart.
+    /// Turns what is measured along a normal into roughly a length. The sum of a normal's magnitudes is at most 3 *
+    /// 126.
+    static constexpr float kToLength = 2.0F / (3 * 126);
+
+    /// How far above the middle of this slab the centres of another tree's shapes are, which `map` brings here.
+    HWY_INLINE Floats heightOf(const Slabs& other, const UnitMap& map) const {
+        return dot(normal, mapped(map, other.centre) - centre) - middle;
+    }
+
+    /// The gap along this slab's normal to those shapes. It is roughly a length, and is positive only if they are
+    /// apart.
     HWY_INLINE Floats gapTo(const Slabs& other, const UnitMap& map) const {
-        constexpr float kLongestNormal = 3 * 126; // as a sum of magnitudes
-        const Floats height = dot(normal, mapped(map, other.centre) - centre) - middle;
+        const Floats height = heightOf(other, map);
         const Points towardThis = pulledBack(map, normal) * hn::CopySign(all(1), hn::Neg(height));
-        return hn::MulSub(hn::Abs(height) - thickness - other.reach(towardThis), all(2 / kLongestNormal),
-                          all(4 * map.slack));
+        return hn::MulSub(hn::Abs(height) - thickness - other.reach(towardThis), all(kToLength), all(4 * map.slack));
     }
 };
 

@@ -14,20 +14,29 @@
 HWY_BEFORE_NAMESPACE();
 namespace osgcollide::core::HWY_NAMESPACE {
 
+/// For triangles that stand for themselves alone.
+struct NoWidening {
+    HWY_INLINE Projections operator()(const Projections& projections, const Points& /*axis*/) const {
+        return projections;
+    }
+};
+
 /// Triangles' projections on their 13 axes, worked out once for all the boxes that each will meet.
 template <std::uint32_t Capacity>
 class TriangleProjections {
 public:
-    /// Sets kLanes entries from `index` on.
-    HWY_INLINE void set(std::uint32_t index, const Triangles& triangles) {
+    /// Sets kLanes entries from `index` on. `widened` turns the triangles' projections on an axis into those of the
+    /// larger convex shapes that they stand for.
+    template <class Widening = NoWidening>
+    HWY_INLINE void set(std::uint32_t index, const Triangles& triangles, const Widening& widened = {}) {
         OSGCOLLIDE_ASSERT(index + kLanes <= Capacity);
         const Points low = triangles.lowest();
         const Points high = triangles.highest();
         const Points normal = triangles.normal();
-        put(_onNormal, index, projectionOf(triangles, normal));
+        put(_onNormal, index, widened(projectionOf(triangles, normal), normal));
 #pragma GCC unroll 3
         for (int i = 0; i < 3; ++i) {
-            put(_onBoxAxes[i], index, {low[i], high[i]});
+            put(_onBoxAxes[i], index, widened({low[i], high[i]}, axisOf(i, all(1), zero())));
             store(normal[i], &_normal[i][index]);
             const Points edge = triangles.edge(i);
             const Points& onEdge = triangles[i];
@@ -37,7 +46,9 @@ public:
                 // The edge's other end has the same projection as its first, to within the test's slack.
                 const Floats near = across(edge, u, onEdge);
                 const Floats far = across(edge, u, opposite);
-                put(_onEdgeAxes[i][u], index, {hn::Min(near, far), hn::Max(near, far)});
+                put(_onEdgeAxes[i][u], index,
+                    widened({hn::Min(near, far), hn::Max(near, far)},
+                            axisOf(u, hn::Neg(edge[nextOfThree(u)]), edge[u])));
                 store(edge[u], &_edge[i][u][index]);
             }
         }
@@ -78,6 +89,11 @@ private:
         Column middle, radius;
     };
 
+    /// The vector with these components along axis `u` and along the next.
+    HWY_INLINE static Points axisOf(int u, Floats first, Floats second) {
+        if (u == 0) return {first, second, zero()};
+        return u == 1 ? Points{zero(), first, second} : Points{second, zero(), first};
+    }
     HWY_INLINE static Floats across(const Points& edge, int u, const Points& point) {
         const int v = nextOfThree(u);
         return hn::NegMulAdd(edge[v], point[u], edge[u] * point[v]);

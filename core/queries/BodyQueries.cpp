@@ -38,10 +38,9 @@ bool bodiesMeet(const BodyPair& pair, BodyWitness& witness) {
                      [](const MeshPair& meshes, Witness& indices) { return meshesMeet(meshes, indices); });
 }
 
-bool bodiesWithin(const BodyPair& pair, double distance, BodyWitness& witness) {
-    // Triangles that cross are nearer than apartWithin finds them, so its "yes" holds for meshes that meet too.
+bool bodiesWithin(const BodyPair& pair, double distance, BodyWitness& witness, TestCounts* counts) {
     return anyPieces(pair, distance, witness, [&](const MeshPair& meshes, Witness& indices) {
-        return (distance > 0 && apartWithin(meshes, distance, indices)) || meshesMeet(meshes, indices);
+        return meshesWithin(meshes, distance, indices, counts);
     });
 }
 
@@ -71,12 +70,20 @@ std::optional<BodyNearest> firstMeeting(const BodyPair& pair, const BodyWitness&
 }
 
 std::optional<BodyNearest> nearestPoints(const BodyPair& pair, double limit, BodyWitness& witness) {
-    if (bodiesMeet(pair, witness)) return firstMeeting(pair, witness);
+    // Within a very small limit, one walk finds whether pieces meet and how near they are. Otherwise it is quicker to
+    // ask first whether any meet.
+    constexpr double kSmallShare = 1e-3;
+    const bool inOneWalk =
+        limit > 0 && limit < kInfinity && !pair.a().pieces().empty() &&
+        limit < kSmallShare * (pair.aToNear().linear * pair.a().bounds().sizes().asDiagonal()).norm();
+    if (!inOneWalk && bodiesMeet(pair, witness)) return firstMeeting(pair, witness);
     if (limit == 0) return std::nullopt;
 
     std::optional<BodyNearest> best;
     const auto offer = [&](const PiecePair& pieces, Witness indices) {
-        const std::optional<Nearest> nearest = nearestApart(pair.meshes(pieces), limit, indices);
+        if (best && limit == 0 && best->features < pair.features(pieces, {})) return;
+        const std::optional<Nearest> nearest =
+            (inOneWalk ? nearestOrMeeting : nearestApart)(pair.meshes(pieces), limit, indices);
         if (!nearest || (best && nearest->distance == limit && best->features < pair.features(pieces, nearest->ids)))
             return;
         best = inWorld(pair, pieces, *nearest);

@@ -15,7 +15,8 @@ struct BodyWitness {
 };
 
 bool bodiesMeet(const BodyPair& pair, BodyWitness& witness);
-bool bodiesWithin(const BodyPair& pair, double distance, BodyWitness& witness);
+/// `counts` is as for meshesWithin.
+bool bodiesWithin(const BodyPair& pair, double distance, BodyWitness& witness, TestCounts* counts = nullptr);
 
 /// In rising order.
 std::vector<Parts> meetingParts(const BodyPair& pair);

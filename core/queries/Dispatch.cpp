@@ -53,10 +53,13 @@ Walk walkReferenceOverlaps(const MeshPair& pair, FunctionRef<Walk(const LeafOrde
 }
 
 TestCounts countOverlapTests(const MeshPair& pair) {
-    if (!usesReferenceWalk(pair)) return wide::countOverlapTests(pair);
+    const auto ignore = [](const LeafOrderPair& /*indices*/) { return Walk::Continue; };
     TestCounts counts;
-    reference::walkOverlaps(
-        pair, {}, [](const LeafOrderPair& /*indices*/) { return Walk::Continue; }, &counts);
+    if (usesReferenceWalk(pair)) {
+        reference::walkOverlaps(pair, {}, ignore, &counts);
+    } else {
+        wide::walkCountedOverlaps(pair, Expect::AllPairs, ignore, counts);
+    }
     return counts;
 }
 

@@ -10,6 +10,7 @@
 #include "core/geometry/RelativeMotion.h"
 #include "core/geometry/TriangleIntersection.h"
 #include "core/geometry/TriangleOverlap.h"
+#include "core/kernels/MarginWalk.h"
 #include "core/queries/Dispatch.h"
 #include "core/support/SortByKey.h"
 
@@ -31,6 +32,24 @@ Nearest nearestOf(const MeshPair& pair, const LeafOrderPair& indices) {
             {byRole[pair.roleOfA()], byRole[pair.roleOfB()]},
             pair.ids(indices)};
 }
+
+/// Keeps the nearest of the triangles that it is offered, none of which meet. Of equals, the lowest ids.
+struct NearestSoFar {
+    const MeshPair& pair;
+    double limit;
+    Witness& witness;
+    std::optional<Nearest> best = {};
+
+    Walk offer(const LeafOrderPair& indices) {
+        const Nearest nearest = nearestOf(pair, indices);
+        if (nearest.distance < limit || (nearest.distance == limit && (!best || nearest.ids < best->ids))) {
+            best = nearest;
+            limit = nearest.distance;
+            witness = indices;
+        }
+        return Walk::Continue;
+    }
+};
 
 } // namespace
 
@@ -85,29 +104,56 @@ Nearest nearestOfMeeting(const MeshPair& pair, const LeafOrderPair& indices) {
 }
 
 std::optional<Nearest> nearestApart(const MeshPair& pair, double limit, Witness& witness) {
-    std::optional<Nearest> best;
-    const auto offer = [&](const LeafOrderPair& indices) {
-        const Nearest nearest = nearestOf(pair, indices);
-        if (nearest.distance < limit || (nearest.distance == limit && (!best || nearest.ids < best->ids))) {
-            best = nearest;
-            limit = nearest.distance;
-            witness = indices;
-        }
-        return Walk::Continue;
-    };
+    NearestSoFar nearest{pair, limit, witness};
+    const auto offer = [&](const LeafOrderPair& indices) { return nearest.offer(indices); };
     if (pair.isValid(witness)) offer(Witness(witness));
-    walkNearPairs(pair, limit, offer);
-    return best;
+    walkNearPairs(pair, nearest.limit, offer);
+    return nearest.best;
 }
 
-bool apartWithin(const MeshPair& pair, double distance, Witness& witness) {
-    const auto stopIfNear = [&](const LeafOrderPair& indices) {
-        if (nearestOf(pair, indices).distance > distance) return Walk::Continue;
+std::optional<Nearest> nearestOrMeeting(const MeshPair& pair, double limit, Witness& witness) {
+    NearestSoFar nearest{pair, limit, witness};
+    std::optional<LeafOrderPair> meeting;
+    TriangleIdPair lowest;
+    const auto offer = [&](const LeafOrderPair& indices) {
+        if (pair.ids(indices) < lowest && pair.meet(indices)) {
+            meeting = indices;
+            lowest = pair.ids(indices);
+            nearest.limit = 0;
+        }
+        return nearest.limit == 0 ? Walk::Continue : nearest.offer(indices);
+    };
+    if (pair.isValid(witness)) offer(Witness(witness));
+    if (!wide::walkLowWithinMargin(pair, nearest.limit, lowest, offer)) {
+        meeting = firstMeetingTriangles(pair, meeting.value_or(kNoWitness));
+        if (!meeting) return nearestApart(pair, nearest.limit, witness);
+    }
+    if (!meeting) return nearest.best;
+    witness = *meeting;
+    return nearestOfMeeting(pair, *meeting);
+}
+
+bool meshesWithin(const MeshPair& pair, double distance, Witness& witness, TestCounts* counts) {
+    if (distance == 0 && !counts) return meshesMeet(pair, witness);
+    const auto keep = [&](const LeafOrderPair& indices) {
         witness = indices;
         return Walk::Stop;
     };
-    return (pair.isValid(witness) && stopIfNear(Witness(witness)) == Walk::Stop) ||
-           walkNearPairs(pair, distance, stopIfNear) == Walk::Stop;
+    // Triangles that cross are nearer than nearestOf finds them, so its "yes" holds for those too.
+    const auto keepIfNear = [&](const LeafOrderPair& indices) {
+        const bool near = (distance > 0 && nearestOf(pair, indices).distance <= distance) || pair.meet(indices);
+        return near ? keep(indices) : Walk::Continue;
+    };
+    if (pair.isValid(witness) && keepIfNear(Witness(witness)) == Walk::Stop) return true;
+    if (distance == 0) return wide::walkCountedOverlaps(pair, Expect::FirstPair, keep, *counts) == Walk::Stop;
+
+    TestCounts uncounted;
+    if (const std::optional<Walk> walk =
+            wide::walkWithinMargin(pair, distance, keepIfNear, counts ? *counts : uncounted))
+        return *walk == Walk::Stop;
+    constexpr std::uint64_t kUsualEffort = 1500; // of the distance walk, which does not count its tests
+    if (counts) counts->boxes += kUsualEffort;
+    return walkNearPairs(pair, distance, keepIfNear) == Walk::Stop;
 }
 
 std::optional<MeshImpact> firstImpact(const TriangleMesh& a, const Motion& motionA, const TriangleMesh& b,

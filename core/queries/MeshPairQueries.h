@@ -10,6 +10,8 @@
 
 namespace osgcollide::core {
 
+struct TestCounts;
+
 /// The triangles that settled the last query on a pair of meshes, to be tried first in the next. Any value is
 /// safe, and none changes an answer.
 using Witness = LeafOrderPair;
@@ -38,8 +40,18 @@ Nearest nearestOfMeeting(const MeshPair& pair, const LeafOrderPair& indices);
 /// For meshes that do not meet: their closest points, if no more than `limit` apart. Of equals, the lowest ids.
 std::optional<Nearest> nearestApart(const MeshPair& pair, double limit, Witness& witness);
 
+/// The same for any meshes, in one walk that is quickest for a very small limit. If they meet, it gives a point of the
+/// meeting pair with the lowest ids.
+std::optional<Nearest> nearestOrMeeting(const MeshPair& pair, double limit, Witness& witness);
+
+/// Whether the meshes meet or are no more than `distance` apart. With `counts`, it works on the wide BVHs and on this
+/// thread alone, and adds the tests that it makes.
+bool meshesWithin(const MeshPair& pair, double distance, Witness& witness, TestCounts* counts = nullptr);
+
 /// For meshes that do not meet.
-bool apartWithin(const MeshPair& pair, double distance, Witness& witness);
+inline bool apartWithin(const MeshPair& pair, double distance, Witness& witness) {
+    return distance > 0 && meshesWithin(pair, distance, witness);
+}
 
 using TriangleFilter = FunctionRef<bool(const TriangleIdPair&)>;
 

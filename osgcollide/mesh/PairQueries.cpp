@@ -5,6 +5,7 @@
 #include "osgcollide/internal/Checks.h"
 #include "osgcollide/internal/Results.h"
 #include "osgcollide/mesh/MeshData.h"
+#include "osgcollide/mesh/PairMemory.h"
 
 namespace osgcollide {
 namespace {
@@ -39,9 +40,22 @@ core::MovingBody movingBody(const Mesh& mesh, const Sweep& sweep, const std::str
 
 bool intersects(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB, PairCache* cache) {
     const core::Workers::Use use(workersOf(a, b));
-    const std::optional<core::MeshPair> pair = meshPair(a, poseA, b, poseB);
+    const core::Affine placedA = checkedPose(poseA, "pose A");
+    const core::Affine placedB = checkedPose(poseB, "pose B");
+    const core::TriangleMesh& ofA = trianglesOf(a);
+    const core::TriangleMesh& ofB = trianglesOf(b);
+    if (ofA.empty() || ofB.empty()) return false;
     Access::Witness witness(cache);
-    return pair && core::meshesMeet(*pair, witness.indices, cache ? &Access::front(*cache) : nullptr);
+    if (!cache || core::referenceTreesOf(ofA, ofB) != 0) {
+        return core::meshesMeet({ofA, placedA, ofB, placedB}, witness.indices,
+                                cache ? &PairMemory::of(*cache).front : nullptr);
+    }
+    const auto bodies = [&] {
+        return core::BodyPair(Access::data(a).body(), placedA, Access::data(b).body(), placedB);
+    };
+    return PairMemory::of(*cache).near.isWithin(bodies, 0, [&](core::TestCounts* counts) {
+        return core::meshesWithin({ofA, placedA, ofB, placedB}, 0, witness.indices, counts);
+    });
 }
 
 std::vector<TrianglePair> intersectingTriangles(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b,
@@ -84,8 +98,7 @@ ClosestPoints closestPoints(const Mesh& a, const osg::Matrixd& poseA, const Mesh
 
 bool isWithin(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB, double distance,
               PairCache* cache) {
-    Access::Witness witness(cache);
-    return core::bodiesWithin(bodyPair(a, poseA, b, poseB), checkedLength(distance, "the distance"), witness);
+    return cachedIsWithin(bodyPair(a, poseA, b, poseB), checkedLength(distance, "the distance"), cache);
 }
 
 std::optional<Contact> contact(const Mesh& a, const osg::Matrixd& poseA, const Mesh& b, const osg::Matrixd& poseB) {

@@ -47,6 +47,7 @@ void ContactTable::erase(std::uint32_t index) {
 }
 
 void ContactTable::publish() {
+    _nearPairs.endStep();
     if (_inserted.empty() && _erased.empty()) return;
     std::sort(_inserted.begin(), _inserted.end());
     std::sort(_erased.begin(), _erased.end());

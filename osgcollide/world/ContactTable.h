@@ -2,6 +2,7 @@
 
 #include "core/queries/BodyQueries.h"
 #include "osgcollide/WorldTypes.h"
+#include "osgcollide/world/NearPairTable.h"
 
 namespace osgcollide {
 
@@ -36,6 +37,9 @@ public:
     const std::vector<ObjectPair>& sorted() const { return _sorted; }
     void publish();
 
+    /// What is known of the pairs that are near but not in contact. `publish` ends its step too.
+    NearPairTable& nearPairs() { return _nearPairs; }
+
 private:
     struct Entry {
         PairContacts contacts;
@@ -49,6 +53,7 @@ private:
     std::vector<ObjectPair> _inserted;
     std::vector<ObjectPair> _erased;
     std::vector<ObjectPair> _scratch;
+    NearPairTable _nearPairs;
 };
 
 } // namespace osgcollide

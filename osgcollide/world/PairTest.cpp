@@ -3,6 +3,7 @@
 #include "core/queries/Contacts.h"
 #include "core/queries/Impacts.h"
 #include "osgcollide/internal/Access.h"
+#include "osgcollide/world/NearPairTable.h"
 
 #include <set>
 
@@ -29,12 +30,15 @@ class PairTester {
 public:
     PairTester(const ObjectTable& objects, const core::IdPair& pair, const StepSpan& span,
                std::span<const ContactEvent> begun, std::vector<ContactEvent>& events)
-        : _a(objects[pair.a]), _b(objects[pair.b]), _placedA(objects.scene()[pair.a]),
+        : _pair(pair), _a(objects[pair.a]), _b(objects[pair.b]), _placedA(objects.scene()[pair.a]),
           _placedB(objects.scene()[pair.b]), _span(span), _begun(begun), _events(events),
           _bodies(core::bodiesOf(_placedA, _placedB)) {}
 
     void testAsWholes(core::BodyWitness& witness) {
-        const bool meet = hasPartMasks() ? admittedPartsMeet(witness) : core::bodiesMeet(_bodies, witness);
+        const bool meet = unlessProvedApart([&](core::TestCounts* counts) {
+            return hasPartMasks() ? admittedPartsMeet(witness, counts)
+                                  : core::bodiesWithin(_bodies, 0, witness, counts);
+        });
         const std::optional<core::BodyNearest> inside = meet ? std::nullopt : enclosedCorner();
         const bool touching = meet || inside;
         if (!_begun.empty()) {
@@ -50,7 +54,12 @@ public:
     }
 
     void testByParts() {
-        const std::vector<Parts> meeting = admittedMeetingParts();
+        std::vector<Parts> meeting;
+        unlessProvedApart([&](core::TestCounts* counts) {
+            if (core::BodyWitness witness; !counts || admittedPartsMeet(witness, counts))
+                meeting = admittedMeetingParts();
+            return !meeting.empty();
+        });
         std::set<Parts> touching(meeting.begin(), meeting.end());
         const std::optional<core::BodyNearest> inside = touching.empty() ? enclosedCorner() : std::nullopt;
         if (inside) touching.insert(inside->features.parts());
@@ -77,6 +86,12 @@ public:
     }
 
 private:
+    /// False if a proof shows that the surfaces are apart, and else what `meet` says.
+    bool unlessProvedApart(const core::NearPair::Query& meet) const {
+        return _span.nearPairs && _begun.empty() ? _span.nearPairs->meet(_pair.a, _pair.b, _bodies, meet)
+                                                 : meet(nullptr);
+    }
+
     bool hasPartMasks() const { return masksParts(_a.options) || masksParts(_b.options); }
     bool admits(const Parts& parts) const { return _a.rules[parts.first].admits(_b.rules[parts.second]); }
 
@@ -86,10 +101,10 @@ private:
         return meeting;
     }
 
-    bool admittedPartsMeet(core::BodyWitness& witness) const {
+    bool admittedPartsMeet(core::BodyWitness& witness, core::TestCounts* counts) const {
         return _bodies.walkPieces(0, [&](const core::PiecePair& pieces) {
             core::Witness indices = pieces == witness.pieces ? witness.indices : core::kNoWitness;
-            if (!admits(_bodies.parts(pieces)) || !core::meshesMeet(_bodies.meshes(pieces), indices))
+            if (!admits(_bodies.parts(pieces)) || !core::meshesWithin(_bodies.meshes(pieces), 0, indices, counts))
                 return core::Walk::Continue;
             witness = {pieces, indices};
             return core::Walk::Stop;
@@ -203,6 +218,7 @@ private:
         if (!stillTouching) _events.push_back(endOf(event, _span.end));
     }
 
+    core::IdPair _pair;
     const Object& _a;
     const Object& _b;
     const core::PlacedBody& _placedA;
