@@ -15,18 +15,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace osgcollide::core::HWY_NAMESPACE {
 
-using FanTag = hn::CappedTag<float, kFanSize>;
+using FanTag = BroadTag;
 using FanDoubleTag = hn::CappedTag<double, kFanSize>;
 using FanDemotedTag = hn::Rebind<float, FanDoubleTag>;
 using FanFloats = std::array<float, kFanSize>;
 inline constexpr std::uint32_t kFanLanes = hn::MaxLanes(FanTag());
 inline constexpr std::uint32_t kFanDoubleLanes = hn::MaxLanes(FanDoubleTag());
-
-HWY_INLINE FanMask fanBitsOf(hn::Mask<FanTag> mask) {
-    std::array<std::uint8_t, 8> bytes{};
-    hn::StoreMaskBits(FanTag(), mask, bytes.data());
-    return bytes[0] | FanMask{bytes[1]} << 8U;
-}
 
 HWY_INLINE hn::Mask<FanTag> fanLanesOf(FanMask rays, std::uint32_t lane) {
     const std::array<std::uint8_t, 8> bytes{static_cast<std::uint8_t>(rays >> lane),
@@ -126,8 +120,10 @@ public:
 
     HWY_INLINE KeyBits limit() const { return std::bit_cast<KeyBits>(_limit); }
 
-    /// As UnitRay::enter, for the children in `present`.
-    HWY_INLINE LaneMask enter(const FaceOffsets& faces, LaneMask present, ChildKeys& keys) const {
+    /// As UnitRay::enter, for the children in `present`. It calls `expect` early for those that are likely to be
+    /// entered.
+    template <class Expect>
+    HWY_INLINE LaneMask enter(const FaceOffsets& faces, LaneMask present, ChildKeys& keys, const Expect& expect) const {
         const IntTag keyTag;
         LaneMask inFrustum = 0;
         for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
@@ -140,12 +136,9 @@ public:
             inFrustum |= bitsOf(hn::BitCast(FloatTag(), enters) <= leaves) << lane;
         }
         LaneMask entered = 0;
-        for (LaneMask left = inFrustum & present; left != 0; left &= left - 1)
+        for (LaneMask left = inFrustum & present; left != 0; left &= left - 1) {
+            expect(lowestLane(left));
             entered |= (isEntered(faces, lowestLane(left)) ? 1U : 0U) << lowestLane(left);
-        for (std::uint32_t lane = 0; lane < kTreeWidth; lane += kLanes) {
-            const std::array<std::uint8_t, 8> bytes{static_cast<std::uint8_t>(entered >> lane)};
-            const auto kept = hn::LoadMaskBits(keyTag, bytes.data());
-            hn::StoreU(hn::IfThenElse(kept, hn::LoadU(keyTag, &keys[lane]), hn::Set(keyTag, -1)), keyTag, &keys[lane]);
         }
         return entered;
     }
@@ -232,7 +225,11 @@ public:
             }
         }
         const ChildKinds kinds = kindsOf(node);
-        return _bundle.enter(faces, kinds.nodes | kinds.leaves, keys);
+        return _bundle.enter(faces, kinds.nodes | kinds.leaves, keys, [&](std::uint32_t lane) HWY_ATTR {
+            const ChildRef child = node.children[lane];
+            if (child < 0) return prefetchFaces(_view, child);
+            prefetchNode(_view.nodes[child]);
+        });
     }
 
 private:
@@ -256,12 +253,12 @@ private:
                 };
                 return SeenCorners<FanTag>{across(_axes[0]), across(_axes[1]), key};
             };
-            const SeenTriangles<FanTag> triangle(seen(0), seen(1), seen(2), _slack);
+            const SeenTriangles<FanTag> triangle(seen(0), seen(1), seen(2), hn::Set(tag, _slack));
             if (kFanLanes == kFanSize && hn::AllFalse(tag, triangle.mayBeMet())) return;
             auto limit = hn::LoadU(tag, &_bundle.limits[lane]);
-            const auto low = triangle.narrow(_fan.cullBackFaces ? kNeverKey : 0, limit);
+            const auto low = triangle.narrow(hn::Set(tag, _fan.cullBackFaces ? kNeverKey : 0), limit);
             hn::StoreU(limit, tag, &_bundle.limits[lane]);
-            any |= triangle.storeKeys(low, limit, &_keys[_count][lane]);
+            any |= !hn::AllFalse(tag, triangle.storeKeys(low, limit, &_keys[_count][lane]));
         }
         _candidates[_count] = index;
         _count += any ? 1 : 0;
@@ -272,7 +269,8 @@ private:
         for (std::uint32_t entry = 0; entry < _count; ++entry) {
             FanMask rays = 0;
             for (std::uint32_t lane = 0; lane < kFanSize; lane += kFanLanes)
-                rays |= fanBitsOf(hn::LoadU(tag, &_keys[entry][lane]) <= hn::LoadU(tag, &_bundle.limits[lane])) << lane;
+                rays |= broadBitsOf(hn::LoadU(tag, &_keys[entry][lane]) <= hn::LoadU(tag, &_bundle.limits[lane]))
+                        << lane;
             if (rays == 0) continue;
             const Triangle triangle = _mesh.triangleAt(_candidates[entry]);
             for (; rays != 0; rays &= rays - 1) {
@@ -350,7 +348,7 @@ public:
                 hn::StoreU(offsets(1, lane), floatTag, &faces.far[axis][lane]);
             }
         }
-        return _bundle.enter(faces, firstLanes(kTreeWidth), keys);
+        return _bundle.enter(faces, firstLanes(kTreeWidth), keys, [](std::uint32_t /*lane*/) {});
     }
 
 private:

@@ -9,8 +9,20 @@
 
 #include "core/kernels/RayTests-inl.h"
 
+#include <hwy/cache_control.h>
+
 HWY_BEFORE_NAMESPACE();
 namespace osgcollide::core::HWY_NAMESPACE {
+
+HWY_INLINE void prefetchNode(const WideNode& node) {
+    for (std::size_t line = 0; line < sizeof(WideNode); line += 64)
+        hwy::Prefetch(reinterpret_cast<const char*>(&node) + line);
+}
+
+HWY_INLINE void prefetchFaces(const MeshView& mesh, ChildRef leaf) {
+    hwy::Prefetch(mesh.faces + leafFirst(leaf));
+    hwy::Prefetch(&mesh.faces[leafFirst(leaf) + leafSize(leaf) - 1].back());
+}
 
 /// The children that a ray has yet to visit: at most the siblings along one path from the root. Below them are
 /// kTreeWidth entries of no child, which no limit drops.
@@ -26,15 +38,21 @@ public:
     HWY_INLINE ChildRef operator[](std::uint32_t position) const { return _children[position]; }
     HWY_INLINE KeyBits keyAt(std::uint32_t position) const { return _keys[position]; }
 
-    HWY_INLINE void put(std::uint32_t position, KeyBits key, ChildRef child) {
-        OSGCOLLIDE_ASSERT(position < kCapacity);
-        _keys[position] = key;
-        _children[position] = child;
+    /// A key above a child, so that entries sort by their keys.
+    using Entry = std::int64_t;
+    HWY_INLINE static Entry entryOf(KeyBits key, ChildRef child) {
+        return Entry{key} << 32U | static_cast<std::uint32_t>(child);
     }
 
-    /// Puts the children whose keys are not negative from `position` on, the nearest last. It may overwrite kTreeWidth
+    HWY_INLINE void put(std::uint32_t position, Entry entry) {
+        OSGCOLLIDE_ASSERT(position < kCapacity);
+        _keys[position] = static_cast<KeyBits>(entry >> 32U);
+        _children[position] = static_cast<ChildRef>(entry);
+    }
+
+    /// Puts the children in `entered` from `position` on, the nearest last. It may overwrite kTreeWidth
     /// entries. A key's lowest bits carry its lane through the sort, and are then cleared, which only lowers it.
-    HWY_INLINE void putSorted(std::uint32_t position, const ChildKeys& keys,
+    HWY_INLINE void putSorted(std::uint32_t position, LaneMask entered, const ChildKeys& keys,
                               const std::array<ChildRef, kTreeWidth>& children) {
         OSGCOLLIDE_ASSERT(position + kTreeWidth <= kCapacity);
         constexpr KeyBits kLaneBits = kTreeWidth - 1;
@@ -43,7 +61,9 @@ public:
         const IntTag tag;
         const hn::Repartition<std::int64_t, IntTag> pairTag;
         const auto laneBits = hn::Set(tag, kLaneBits);
-        auto sorted = hn::Or(hn::AndNot(laneBits, hn::LoadU(tag, keys.data())), hn::Iota(tag, 0));
+        const std::array<std::uint8_t, 8> bits{static_cast<std::uint8_t>(entered)};
+        const auto tagged = hn::Or(hn::AndNot(laneBits, hn::LoadU(tag, keys.data())), hn::Iota(tag, 0));
+        auto sorted = hn::IfThenElse(hn::LoadMaskBits(tag, bits.data()), tagged, hn::Set(tag, -1));
         const auto orderNeighbours = [&]() HWY_ATTR {
             const auto partners = hn::Shuffle2301(sorted);
             sorted = hn::OddEven(hn::Min(sorted, partners), hn::Max(sorted, partners));
@@ -67,12 +87,12 @@ public:
         std::uint32_t count = 0;
         for (std::uint32_t lane = 0; lane < kTreeWidth; ++lane) {
             sorted[count] = (keys[lane] & ~kLaneBits) | static_cast<KeyBits>(lane);
-            count += keys[lane] >= 0 ? 1 : 0;
+            count += entered >> lane & 1U;
         }
         for (std::uint32_t entry = 0; entry < count; ++entry) {
             std::uint32_t farther = 0;
             for (std::uint32_t other = 0; other < count; ++other) farther += sorted[other] > sorted[entry] ? 1 : 0;
-            put(position + farther, sorted[entry] & ~kLaneBits, children[sorted[entry] & kLaneBits]);
+            put(position + farther, entryOf(sorted[entry] & ~kLaneBits, children[sorted[entry] & kLaneBits]));
         }
 #endif
     }
@@ -94,37 +114,50 @@ private:
     std::array<ChildRef, kCapacity> _children;
 };
 
-/// Calls `visit` with each leaf that the ray may enter within its limit, which `visit` may lower. The Ray
-/// supplies `enter` and `limit`, as UnitRay does.
+/// Calls `visit` with each leaf that the ray may enter within its limit, and perhaps a few beyond it. `visit` may lower
+/// the limit. The Ray supplies `enter` and `limit`, as UnitRay does.
 template <class Node, class Ray, class Visit>
 HWY_INLINE Walk walkLeaves(const Node* nodes, ChildRef root, const Ray& ray, const Visit& visit) {
     RayStack stack;
-    stack.put(0, std::numeric_limits<KeyBits>::min(), 0);
-    std::uint32_t size = 1;
+    stack.lay();
+    std::uint32_t size = RayStack::kEmpty;
     for (ChildRef current = root; current != 0; current = stack[size]) {
         while (current > 0) {
             const Node& node = nodes[current];
             ChildKeys keys;
             const LaneMask entered = ray.enter(node, keys);
             if (entered == 0) break;
-            const LaneMask others = entered & (entered - 1);
-            if (others == 0) {
+            // Up to three children are ordered sooner as integers than by the network.
+            const auto entry = [&](LaneMask lanes) HWY_ATTR {
+                return RayStack::entryOf(keys[lowestLane(lanes)], node.children[lowestLane(lanes)]);
+            };
+            const LaneMask fromSecond = entered & (entered - 1);
+            const LaneMask fromThird = fromSecond & (fromSecond - 1);
+            if (fromSecond == 0) {
                 current = node.children[lowestLane(entered)];
-            } else if ((others & (others - 1)) == 0) {
-                const std::uint32_t first = lowestLane(entered);
-                const std::uint32_t second = lowestLane(others);
-                const std::uint32_t swap = (first ^ second) & (0U - (keys[second] < keys[first] ? 1U : 0U));
-                current = node.children[first ^ swap];
-                stack.put(size++, keys[second ^ swap], node.children[second ^ swap]);
+            } else if (fromThird == 0) {
+                const RayStack::Entry a = entry(entered);
+                const RayStack::Entry b = entry(fromSecond);
+                const RayStack::Entry nearest = std::min(a, b);
+                stack.put(size++, a ^ b ^ nearest);
+                current = static_cast<ChildRef>(nearest);
+            } else if ((fromThird & (fromThird - 1)) == 0) {
+                const RayStack::Entry a = entry(entered);
+                const RayStack::Entry b = entry(fromSecond);
+                const RayStack::Entry c = entry(fromThird);
+                const RayStack::Entry nearest = std::min(std::min(a, b), c);
+                const RayStack::Entry farthest = std::max(std::max(a, b), c);
+                stack.put(size++, farthest);
+                stack.put(size++, a ^ b ^ c ^ nearest ^ farthest);
+                current = static_cast<ChildRef>(nearest);
             } else {
-                stack.putSorted(size, keys, node.children);
+                stack.putSorted(size, entered, keys, node.children);
                 size += countOf(entered) - 1;
                 current = stack[size];
             }
         }
         if (current < 0 && visit(current) == Walk::Stop) return Walk::Stop;
-        while (stack.keyAt(--size) > ray.limit()) {
-        }
+        if (stack.keyAt(--size) > ray.limit()) size = stack.topWithin(size, ray.limit());
     }
     return Walk::Continue;
 }

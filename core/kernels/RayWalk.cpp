@@ -15,15 +15,8 @@
 
 #include "core/kernels/RayWalk-inl.h"
 
-#include <hwy/cache_control.h>
-
 HWY_BEFORE_NAMESPACE();
 namespace osgcollide::core::HWY_NAMESPACE {
-
-HWY_INLINE void prefetchNode(const WideNode& node) {
-    for (std::size_t line = 0; line < sizeof(WideNode); line += 64)
-        hwy::Prefetch(reinterpret_cast<const char*>(&node) + line);
-}
 
 /// The leaves that may hold a ray's nearest crossing, and that await the double test.
 class CandidateLeaves {
@@ -32,10 +25,14 @@ public:
     HWY_INLINE bool empty() const { return _count == 0; }
     HWY_INLINE bool full() const { return _count == kCapacity; }
 
-    template <UnitRay::Mode Chosen>
     HWY_INLINE void test(const MeshView& mesh, ChildRef leaf, UnitRay& ray) {
         _leaves[_count] = leaf;
-        _count += ray.meet<Chosen>(mesh, leaf, _keys[_count]) ? 1 : 0;
+        _count += meetLeaf<true>(mesh, leaf, ray, _keys[_count]) ? 1 : 0;
+    }
+
+    HWY_INLINE void add(ChildRef leaf, const float* keys) {
+        _leaves[_count] = leaf;
+        std::copy_n(keys, kLargestLeaf, _keys[_count++].begin());
     }
 
     HWY_INLINE void resolve(const TriangleMesh& mesh, const UnitRay& ray, RaySearch& search) {
@@ -81,7 +78,7 @@ Walk walkRayKernel(const TriangleMesh& mesh, const LocalRay& exact, const double
     ray.aim(view.frame, exact, limit, false);
     return walkLeaves(view.nodes, view.child(kRootChild), ray, [&](ChildRef leaf) HWY_ATTR {
         LeafKeys keys;
-        if (!ray.meet<UnitRay::Mode::Filter>(view, leaf, keys)) return Walk::Continue;
+        if (!meetLeaf<false>(view, leaf, ray, keys)) return Walk::Continue;
         for (LaneMask left = ray.stillWithin(leaf, keys); left != 0; left &= left - 1) {
             const LeafOrderIndex index = leafTriangle(leaf, lowestLane(left));
             const std::optional<RayCrossing> crossing = exact.cross(mesh.triangleAt(index));
@@ -99,7 +96,7 @@ void findNearestCrossingKernel(const TriangleMesh& mesh, RaySearch& search) {
     CandidateLeaves candidates;
     candidates.clear();
     walkLeaves(view.nodes, view.child(kRootChild), ray, [&](ChildRef leaf) HWY_ATTR {
-        candidates.test<UnitRay::Mode::Nearest>(view, leaf, ray);
+        candidates.test(view, leaf, ray);
         if (candidates.full()) candidates.makeRoom(mesh, ray, search);
         return Walk::Continue;
     });
@@ -132,7 +129,7 @@ public:
             }
             prefetchCorners(atLeaf);
             const Flights blocked = visitNodes(atNode);
-            visitLeaves(atLeaf);
+            if (atLeaf != 0) visitLeaves(atLeaf);
             pop(blocked | atLeaf);
         }
     }
@@ -178,11 +175,7 @@ private:
     }
 
     HWY_INLINE void prefetch(Flights atNode, Flights atLeaf) const {
-        for (; atLeaf != 0; atLeaf &= atLeaf - 1) {
-            const ChildRef leaf = _at[lowestLane(atLeaf)];
-            hwy::Prefetch(_view.faces + leafFirst(leaf));
-            hwy::Prefetch(&_view.faces[leafFirst(leaf) + leafSize(leaf) - 1].back());
-        }
+        for (; atLeaf != 0; atLeaf &= atLeaf - 1) prefetchFaces(_view, _at[lowestLane(atLeaf)]);
         for (; atNode != 0; atNode &= atNode - 1) prefetchNode(_view.nodes[_at[lowestLane(atNode)]]);
     }
 
@@ -213,7 +206,7 @@ private:
         for (Flights left = ~atMostOne; left != 0; left &= left - 1) {
             const std::uint32_t index = lowestLane(left);
             Flight& flight = _flights[index];
-            flight.stack.putSorted(flight.size, flight.keys, _view.nodes[_at[index]].children);
+            flight.stack.putSorted(flight.size, entered[index], flight.keys, _view.nodes[_at[index]].children);
             flight.size += countOf(entered[index]);
         }
         for (Flights left = atMostOne & ~none; left != 0; left &= left - 1) {
@@ -227,11 +220,41 @@ private:
         return atNode & none;
     }
 
+    /// As many rays at a time as a vector has room for. The few that may have hit are then noted one by one.
     HWY_INLINE void visitLeaves(Flights atLeaf) {
-        for (; atLeaf != 0; atLeaf &= atLeaf - 1) {
-            Flight& flight = _flights[lowestLane(atLeaf)];
+        using Test = LeafTest<BroadTag>;
+        const std::uint32_t count = countOf(atLeaf);
+        std::array<std::uint32_t, kInFlight + Test::kRays> indices;
+        for (std::uint32_t entry = 0; entry < count; ++entry, atLeaf &= atLeaf - 1) indices[entry] = lowestLane(atLeaf);
+        std::fill_n(&indices[count], Test::kRays, indices[0]);
+
+        std::array<float, kInFlight * kLargestLeaf> keys;
+        std::array<float, kInFlight * kLargestLeaf> limits;
+        std::uint64_t met = 0; // a bit for each entry
+        for (std::uint32_t lane = 0; lane < count * kLargestLeaf; lane += kBroadLanes) {
+            const std::uint32_t first = lane / kLargestLeaf;
+            Test::Rays rays;
+            Test::Leaves leaves;
+            for (std::size_t ray = 0; ray < Test::kRays; ++ray) {
+                rays[ray] = &_flights[indices[first + ray]].ray;
+                leaves[ray] = _at[indices[first + ray]];
+            }
+            Test test(_view, rays, leaves, kBroadLanes < kLargestLeaf ? lane % kLargestLeaf : 0);
+            hn::StoreU(test.narrow(), BroadTag(), &limits[lane]);
+            const std::uint32_t lanes = broadBitsOf(test.storeKeys(&keys[lane]));
+            for (std::uint32_t ray = 0; ray < Test::kRays; ++ray)
+                met |= std::uint64_t{(lanes >> ray * kLargestLeaf & firstLanes(kLargestLeaf)) != 0} << (first + ray);
+        }
+
+        for (auto left = static_cast<Flights>(met & ((std::uint64_t{1} << count) - 1)); left != 0; left &= left - 1) {
+            const std::uint32_t index = indices[lowestLane(left)];
+            const std::uint32_t lane = lowestLane(left) * kLargestLeaf;
+            Flight& flight = _flights[index];
+            flight.ray.setLimitKey(kBroadLanes < kLargestLeaf
+                                       ? *std::min_element(&limits[lane], &limits[lane] + kLargestLeaf)
+                                       : limits[lane]);
+            flight.candidates.add(_at[index], &keys[lane]);
             if (flight.candidates.full()) flight.candidates.makeRoom(_mesh, flight.ray, *flight.search);
-            flight.candidates.test<UnitRay::Mode::NearestBranchless>(_view, _at[lowestLane(atLeaf)], flight.ray);
         }
     }
 

@@ -21,7 +21,9 @@ class VertexFrame {
 public:
     VertexFrame(const TriangleMesh& mesh, const Affine& pose) : _inverse(pose), _origin(pose(mesh.origin())) {}
 
-    LocalRay operator()(const RayQuery& ray) const { return {_inverse(ray.origin - _origin), _inverse(ray.direction)}; }
+    EIGEN_ALWAYS_INLINE LocalRay operator()(const RayQuery& ray) const {
+        return {_inverse(ray.origin - _origin), _inverse(ray.direction)};
+    }
 
 private:
     InverseTurn _inverse;

@@ -4,6 +4,7 @@
 #include "osgcollide/internal/Checks.h"
 
 #include <atomic>
+#include <exception>
 
 namespace osgcollide {
 namespace {
@@ -23,14 +24,12 @@ bool continues(const FoundCrossing& last, const FoundCrossing& next) {
 
 } // namespace
 
-void RayCast::refuseOrRescale(const Ray& ray) {
+core::Vec3 RayCast::checkedAndRescaled(const Ray& ray) {
     checkedPoint(ray.origin, "the ray's origin");
     checkedLength(ray.length, "the ray's length");
     const double largest = core::largestMagnitude(checkedPoint(ray.direction, "the ray's direction"));
     if (largest == 0) throw Error("the ray's direction has zero length");
-    _query.direction =
-        _query.direction.unaryExpr([&](double value) { return std::ldexp(value, -std::ilogb(largest)); });
-    _speed = _query.direction.norm();
+    return toCore(ray.direction).unaryExpr([&](double value) { return std::ldexp(value, -std::ilogb(largest)); });
 }
 
 bool RayCast::any(Source source) const {
@@ -58,25 +57,20 @@ std::vector<FoundCrossing> RayCast::all(Source source) const {
     return crossings;
 }
 
-RayHit RayCast::hit(const core::TriangleMesh& mesh, const core::Affine& pose,
-                    const core::NearestCrossing& found) const {
-    core::Vec3 normal = core::frontNormal(mesh, pose, found.index) * (found.facing < 0 ? -1.0 : 1.0);
-    if (normal.isZero()) normal = -_query.direction / _speed;
-    return {distanceAt(found.enters), toOsg(core::Vec3(_query.origin + found.enters * _query.direction)), toOsg(normal),
-            found.facing >= 0, raw(mesh.idAt(found.index))};
-}
-
 void castInRanges(const core::Workers& workers, const std::vector<Ray>& rays,
                   core::FunctionRef<void(std::size_t, std::size_t)> cast) {
     std::atomic<bool> isRefused = false;
-    workers.forRanges(rays.size(), kRayGrain, [&](std::size_t begin, std::size_t end) {
+    std::exception_ptr refusal;
+    // Interleaved rays run down at the end of each range, so ranges are long where that leaves enough to share out.
+    const std::size_t grains = std::clamp<std::size_t>(rays.size() / (8 * kRayGrain * workers.count()), 1, 4);
+    workers.forRanges(rays.size(), grains * kRayGrain, [&](std::size_t begin, std::size_t end) {
         try {
             if (!isRefused.load(std::memory_order_relaxed)) cast(begin, end);
         } catch (const Error&) {
-            isRefused.store(true, std::memory_order_relaxed);
+            if (!isRefused.exchange(true, std::memory_order_relaxed)) refusal = std::current_exception();
         }
     });
-    if (!isRefused.load(std::memory_order_relaxed)) return;
+    if (!refusal) return;
     for (std::size_t index = 0; index < rays.size(); ++index) {
         try {
             static_cast<void>(RayCast(rays[index]));
@@ -84,6 +78,7 @@ void castInRanges(const core::Workers& workers, const std::vector<Ray>& rays,
             throw Error("ray " + std::to_string(index) + ": " + error.what());
         }
     }
+    std::rethrow_exception(refusal);
 }
 
 } // namespace osgcollide

@@ -22,9 +22,13 @@ public:
     explicit RayCast(const Ray& ray)
         : _query{graph::toCore(ray.origin), graph::toCore(ray.direction), ray.cullBackFaces}, _length(ray.length),
           _speed(ray.direction.length()) {
-        if (!(_speed > 1 / kFastest && _speed < kFastest && ray.origin.length2() < kFarthestSquared && _length >= 0))
-            refuseOrRescale(ray);
-        _limit = _length / _speed * (1 + core::kShortChainRounding);
+        const double squared = ray.direction.length2();
+        if (!(squared > 1 / kFastestSquared && squared < kFastestSquared && ray.origin.length2() < kFarthestSquared &&
+              _length >= 0)) {
+            _query.direction = checkedAndRescaled(ray);
+            _speed = _query.direction.norm();
+        }
+        if (_length < core::kInfinity) _limit = _length / _speed * (1 + core::kShortChainRounding);
     }
 
     const core::RayQuery& query() const { return _query; }
@@ -36,20 +40,27 @@ public:
     std::vector<FoundCrossing> all(Source source) const;
 
     /// `pose` is that of the mesh.
-    RayHit hit(const core::TriangleMesh& mesh, const core::Affine& pose, const core::NearestCrossing& found) const;
+    RayHit hit(const core::TriangleMesh& mesh, const core::Affine& pose, const core::NearestCrossing& found) const {
+        const core::TriangleId id = mesh.idAt(found.index); // first, since it is seldom in the cache
+        core::Vec3 normal = core::frontNormal(mesh, pose, found.index) * (found.facing < 0 ? -1.0 : 1.0);
+        if (normal.isZero()) normal = -_query.direction / _speed;
+        return {distanceAt(found.enters), graph::toOsg(core::Vec3(_query.origin + found.enters * _query.direction)),
+                graph::toOsg(normal), found.facing >= 0, raw(id)};
+    }
 
 private:
-    /// A direction that is longer than this, or shorter than its inverse, is rescaled, so that no product overflows.
-    static constexpr double kFastest = 1e20;
+    /// A direction whose squared length is above this, or below its inverse, is rescaled, so that no product overflows.
+    static constexpr double kFastestSquared = 1e40;
     /// The square of the largest coordinate that checkedPoint accepts.
     static constexpr double kFarthestSquared = 1e200;
 
-    void refuseOrRescale(const Ray& ray);
+    /// The direction. It is static, so that a RayCast can stay in registers.
+    static core::Vec3 checkedAndRescaled(const Ray& ray);
 
     core::RayQuery _query;
     double _length;
     double _speed; ///< Length for each unit of the parameter.
-    double _limit = 0;
+    double _limit = core::kInfinity;
 };
 
 /// Casts `rayAt(index)` for the indices from `begin` to `end`, and calls `take` with each index, its RayCast and its
@@ -71,7 +82,7 @@ void castInFans(const core::SceneRays& rays, std::size_t begin, std::size_t end,
     }
 }
 
-/// Calls `cast` for ranges of kRayGrain of the rays, on the workers. If it throws an Error for a bad ray, the caller
+/// Calls `cast` for ranges of the rays, on the workers. If it throws an Error for a bad ray, the caller
 /// gets one that names the first such ray.
 void castInRanges(const core::Workers& workers, const std::vector<Ray>& rays,
                   core::FunctionRef<void(std::size_t begin, std::size_t end)> cast);

@@ -5,6 +5,8 @@
 #include "osgcollide/internal/RayCast.h"
 #include "osgcollide/mesh/MeshData.h"
 
+#include <bit>
+
 namespace osgcollide {
 namespace {
 
@@ -22,16 +24,36 @@ struct MeshCrossings {
     }
 };
 
+/// By its bytes, which is the quickest test. A mesh that is in world coordinates then needs no pose checked or undone.
+bool isPlainIdentity(const osg::Matrixd& pose) {
+    constexpr std::array<double, 16> kIdentity{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+    std::uint64_t differences = 0;
+    for (std::size_t entry = 0; entry < kIdentity.size(); ++entry)
+        differences |= std::bit_cast<std::uint64_t>(pose.ptr()[entry]) ^ std::bit_cast<std::uint64_t>(kIdentity[entry]);
+    return differences == 0;
+}
+
+template <class ToVertices>
+std::optional<RayHit> nearestHit(const core::TriangleMesh& mesh, const core::Affine& pose, const Ray& ray,
+                                 const ToVertices& toVertices) {
+    const RayCast cast(ray);
+    core::RaySearch search(toVertices(cast.query()), ray.cullBackFaces, cast.limit());
+    core::findNearestCrossing(mesh, search);
+    if (!search.nearest.isFound()) return std::nullopt;
+    return cast.hit(mesh, pose, search.nearest);
+}
+
 } // namespace
 
 std::optional<RayHit> castRay(const Mesh& mesh, const osg::Matrixd& pose, const Ray& ray) {
-    const core::Affine placed = checkedPose(pose, "the pose");
-    const RayCast cast(ray);
     const core::TriangleMesh& triangles = trianglesOf(mesh);
-    core::RaySearch search(core::VertexFrame(triangles, placed)(cast.query()), ray.cullBackFaces, cast.limit());
-    core::findNearestCrossing(triangles, search);
-    if (!search.nearest.isFound()) return std::nullopt;
-    return cast.hit(triangles, placed, search.nearest);
+    if (isPlainIdentity(pose)) {
+        return nearestHit(triangles, {}, ray, [&](const core::RayQuery& query) {
+            return core::LocalRay(query.origin - triangles.origin(), query.direction);
+        });
+    }
+    const core::Affine placed = checkedPose(pose, "the pose");
+    return nearestHit(triangles, placed, ray, core::VertexFrame(triangles, placed));
 }
 
 bool intersects(const Mesh& mesh, const osg::Matrixd& pose, const Ray& ray) {
@@ -62,9 +84,16 @@ std::vector<std::optional<RayHit>> castRays(const Mesh& mesh, const osg::Matrixd
             searches.emplace_back(frame(cast.query()), rays[index].cullBackFaces, cast.limit());
         }
         core::findNearestCrossings(triangles, searches);
-        for (std::size_t index = begin; index < end; ++index) {
-            const core::NearestCrossing& found = searches[index - begin].nearest;
-            if (found.isFound()) hits[index] = std::optional(RayCast(rays[index]).hit(triangles, placed, found));
+        // The hits are listed first, without branches, so that their triangles are fetched side by side.
+        std::vector<std::uint32_t> found(searches.size());
+        std::size_t count = 0;
+        for (std::uint32_t offset = 0; offset < searches.size(); ++offset) {
+            found[count] = offset;
+            count += searches[offset].nearest.isFound() ? 1 : 0;
+        }
+        for (const std::uint32_t offset : std::span(found).first(count)) {
+            const RayCast cast(rays[begin + offset]);
+            hits[begin + offset] = std::optional(cast.hit(triangles, placed, searches[offset].nearest));
         }
     });
     return hits;

@@ -85,9 +85,11 @@ TEST_SUITE("world") {
             world->step(frame);
             const osg::Matrixd pose = random.rigidPose(15);
             const std::size_t before = allocations;
-            for (const RangeSensor* sensor : {&feeler, &lidar})
-                hits += sensor->scan(*world, pose, {ranges.size(), ranges.data(), objects.data()});
+            hits += feeler.scan(*world, pose, {ranges.size(), ranges.data(), objects.data()});
+            const std::size_t afterOneRay = allocations;
+            hits += lidar.scan(*world, pose, {ranges.size(), ranges.data(), objects.data()});
             const std::size_t after = allocations;
+            CHECK(afterOneRay == before); // not even at first, since one ray is not worth an index
             CHECK((after == before) == (frame > 0));
         }
         CHECK(hits > 100);

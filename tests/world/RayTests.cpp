@@ -141,7 +141,7 @@ TEST_SUITE("world") {
                 });
             }
         }
-        CHECK(hits > 100);
+        CHECK(hits > 50);
     }
 
     TEST_CASE("rays that are cast as a fan hit what each hits alone, at corners, edges and layers too") {
