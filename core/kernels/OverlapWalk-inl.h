@@ -391,6 +391,7 @@ private:
         return Walk::Continue;
     }
 
+    TriangleProjections<kTriangleBatch> _projections; ///< Of the candidates.
     Tests& _tests;
     IdFilter _ids;
     std::array<Side, 2> _sides;
@@ -403,7 +404,6 @@ private:
     // of each. The depth of a box pair is the sum of the two trees' depths.
     std::array<WorkList<kMostWaitingLeaves + kFanOut>, 2> _leaves; ///< By Role: (its leaf, the other's child)
     Candidates _candidates;
-    TriangleProjections<kTriangleBatch> _projections;
     WorkList<kPairBatch + kFanOut * kLargestLeaf> _pairs;        ///< (host, guest) in leaf order
     WorkList<kTriangleBatch + kFanOut * kDeepestTree> _descents; ///< (candidate, the other's child)
     WorkList<kFanOut * 2 * kDeepestTree> _boxPairs;              ///< (marked child to open, the other's child)
