@@ -83,17 +83,20 @@ public:
                 addAttributes(element, _components[component].given);
                 describeMembers(element, component);
             }
-            const auto isMember = [&](const Component& one) { return one.assembly == known; };
-            if (found.front() == known && std::none_of(_components.begin(), _components.end(), isMember))
-                element.fail("no node is called '" + _names[known] + "', and as a new assembly it has no members" +
-                             closestTo(std::span(_names).first(known), _names[known]));
+            if (found.front() == known && _memberCounts[known] == 0) {
+                const std::string& name = _index.names()[known];
+                element.fail("no node is called '" + name + "', and as a new assembly it has no members" +
+                             closestTo(std::span(_index.names()).first(known), name));
+            }
         }
     }
 
 private:
     void add(const Component& component) {
-        _byPath.emplace(osgDB::trimEnclosingSpaces(component.path), static_cast<ComponentId>(_names.size()));
-        _names.push_back(component.name);
+        _byPath.emplace(osgDB::trimEnclosingSpaces(component.path), static_cast<ComponentId>(_memberCounts.size()));
+        _index.add(component.name);
+        _memberCounts.push_back(0);
+        ++_memberCounts[component.assembly];
     }
 
     bool isBelow(ComponentId member, ComponentId assembly) const {
@@ -113,14 +116,15 @@ private:
             return {known->second};
         }
 
-        std::vector<ComponentId> found = matching(_names, *name);
+        std::vector<ComponentId> found = _index.matching(*name);
         if (assembly != 0) std::erase_if(found, [&](ComponentId one) { return one == assembly || one == 0; });
         std::vector<ComponentId> below;
         std::copy_if(found.begin(), found.end(), std::back_inserter(below),
                      [&](ComponentId one) { return isBelow(one, assembly); });
         if (!found.empty()) return below.empty() || assembly >= _modelCount ? found : below;
 
-        if (element.name() == "part") element.fail("no part is called '" + *name + "'" + closestTo(_names, *name));
+        if (element.name() == "part")
+            element.fail("no part is called '" + *name + "'" + closestTo(_index.names(), *name));
         if (_byPath.contains(*name)) element.fail("'" + *name + "' is a path: write path=\"...\"");
         add(_components.emplace_back(Component{.name = *name, .path = *name, .object = _components.front().object}));
         return {static_cast<ComponentId>(_components.size() - 1)};
@@ -139,12 +143,15 @@ private:
         if (const auto [entry, isNew] = _joined.emplace(member, assembly); !isNew && !isBelow(assembly, entry->second))
             element.fail("'" + _components[member].path + "' has been put in '" + _components[entry->second].path +
                          "' already");
+        --_memberCounts[_components[member].assembly];
+        ++_memberCounts[assembly];
         _components[member].assembly = _joined[member] = assembly;
     }
 
     std::vector<Component>& _components;
     std::size_t _modelCount = _components.size();
-    std::vector<std::string> _names;
+    NameIndex _index;
+    std::vector<std::size_t> _memberCounts; ///< For each component.
     std::map<std::string, ComponentId> _byPath;
     std::map<ComponentId, ComponentId> _joined;
 };
@@ -182,15 +189,17 @@ LoadedModel AttributeFile::loadModel(const LoadOptions& options) const {
 
 std::vector<std::string> AttributeFile::ignoredAmong(std::span<const std::string> names) const {
     std::vector<std::string> ignored;
+    NameIndex index;
     for (const XmlElement& element : _root.children()) {
         if (element.name() != "ignore") continue;
         element.allowOnly({"name"});
         const std::optional<std::string> name = element.text("name");
         if (!name) element.fail("<ignore> needs a name");
         if (!element.children().empty()) element.fail("<ignore> holds no elements; is the '/' of its '/>' missing?");
-        const std::vector<std::uint32_t> found = matching(names, *name);
+        for (const std::string& known : names.subspan(index.names().size())) index.add(known);
+        const std::vector<std::uint32_t> found = index.matching(*name);
         if (found.empty()) element.fail("no node is called '" + *name + "'" + closestTo(names, *name));
-        for (const std::uint32_t index : found) ignored.push_back(names[index]);
+        for (const std::uint32_t number : found) ignored.push_back(names[number]);
     }
     return ignored;
 }

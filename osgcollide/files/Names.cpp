@@ -5,6 +5,7 @@
 #include <osgDB/FileNameUtils>
 #include <osgDB/XmlParser>
 
+#include <algorithm>
 #include <fnmatch.h>
 #include <functional>
 #include <numeric>
@@ -33,22 +34,45 @@ std::string qualifiedPath(const Component& component) {
     return component.path.empty() ? component.object : component.object + '/' + component.path;
 }
 
+std::string folded(const std::string& name) {
+    return osgDB::convertToLowerCase(osgDB::trimEnclosingSpaces(name));
+}
+
+std::string lastWordOf(const std::string& path) {
+    return folded(path.substr(path.rfind('/') + 1));
+}
+
+bool isWholeObject(std::span<const Component> components, const Component& one) {
+    return &one == components.data() || components[one.assembly].object != one.object;
+}
+
 } // namespace
 
-std::vector<std::uint32_t> matching(std::span<const std::string> names, const std::string& name) {
+void NameIndex::add(const std::string& name) {
+    if (!name.empty()) _byFolded[folded(name)].push_back(static_cast<std::uint32_t>(_names.size()));
+    _names.push_back(name);
+}
+
+std::vector<std::uint32_t> NameIndex::matching(const std::string& name) const {
     std::string pattern;
     for (const char character : name)
         pattern += character == '[' || character == '\\' ? std::string{'\\', character} : std::string{character};
 
+    const std::string start = osgDB::convertToLowerCase(name.substr(0, name.find_first_of("*?")));
+    const auto mayMatch = [&](const std::string& key) {
+        return start.size() == name.size() ? key == start : key.starts_with(start);
+    };
     std::vector<std::uint32_t> found;
     for (const int flags : {0, FNM_CASEFOLD}) {
-        for (std::uint32_t index = 0; index < names.size(); ++index) {
-            if (!names[index].empty() &&
-                fnmatch(pattern.c_str(), osgDB::trimEnclosingSpaces(names[index]).c_str(), flags) == 0)
-                found.push_back(index);
+        for (auto entry = _byFolded.lower_bound(start); entry != _byFolded.end() && mayMatch(entry->first); ++entry) {
+            for (const std::uint32_t index : entry->second) {
+                if (fnmatch(pattern.c_str(), osgDB::trimEnclosingSpaces(_names[index]).c_str(), flags) == 0)
+                    found.push_back(index);
+            }
         }
         if (!found.empty()) break;
     }
+    std::sort(found.begin(), found.end());
     return found;
 }
 
@@ -69,14 +93,26 @@ std::string closestTo(std::span<const std::string> names, const std::string& nam
     return list;
 }
 
-ComponentId findComponent(std::span<const Component> components, const std::string& name) {
+ComponentIndex::ComponentIndex(std::span<const Component> components) {
+    for (ComponentId index = 0; index < components.size(); ++index) {
+        const Component& one = components[index];
+        const auto list = [&](const std::string& spelling) {
+            std::vector<ComponentId>& listed = _byLastWord[lastWordOf(spelling)];
+            if (listed.empty() || listed.back() != index) listed.push_back(index);
+        };
+        list(one.name);
+        list(qualifiedPath(one));
+        if (isWholeObject(components, one)) list(one.object);
+    }
+}
+
+ComponentId ComponentIndex::find(std::span<const Component> components, const std::string& name) const {
     constexpr std::size_t kMostListed = 30;
-    const std::string lower = osgDB::convertToLowerCase(osgDB::trimEnclosingSpaces(name));
+    const std::string lower = folded(name);
     const std::array<std::function<bool(const Component&)>, 4> tests{
         [&](const Component& one) { return one.path == name; },
         [&](const Component& one) {
-            const bool isWholeObject = &one == components.data() || components[one.assembly].object != one.object;
-            return qualifiedPath(one) == name || (isWholeObject && one.object == name);
+            return qualifiedPath(one) == name || (isWholeObject(components, one) && one.object == name);
         },
         [&](const Component& one) { return one.name == name || one.path.ends_with('/' + name); },
         [&](const Component& one) {
@@ -84,9 +120,11 @@ ComponentId findComponent(std::span<const Component> components, const std::stri
         }};
 
     std::vector<ComponentId> found;
-    for (const auto* test = tests.begin(); test != tests.end() && found.empty() && !lower.empty(); ++test) {
-        for (ComponentId index = 0; index < components.size(); ++index) {
-            if ((*test)(components[index])) found.push_back(index);
+    if (const auto listed = _byLastWord.find(lastWordOf(name)); listed != _byLastWord.end() && !lower.empty()) {
+        for (const auto* test = tests.begin(); test != tests.end() && found.empty(); ++test) {
+            for (const ComponentId index : listed->second) {
+                if ((*test)(components[index])) found.push_back(index);
+            }
         }
     }
     if (found.size() == 1) return found.front();

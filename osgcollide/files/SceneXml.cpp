@@ -14,6 +14,8 @@
 
 #include <osgDB/XmlParser>
 
+#include <unordered_map>
+
 namespace osgcollide {
 namespace {
 
@@ -68,12 +70,25 @@ PartOptions partOptionsOf(const XmlElement& element) {
     return {name, element.bits("group"), element.bits("mask"), groundOf(element)};
 }
 
+/// The text up to the first slash or bracket. A name that stands for a part starts with such a word of the part's.
+std::string_view firstWordOf(std::string_view path) {
+    return path.substr(0, path.find_first_of("/["));
+}
+
 void checkPartNames(const XmlElement& object, const PartTree& tree, const ObjectOptions& options) {
     std::vector<Component> parts = tree.components(options.name, options.mesh.excludedNames);
     std::erase_if(parts, [](const Component& component) { return !component.isPart; });
+    std::unordered_map<std::string_view, std::vector<const Component*>> byWord;
+    for (const Component& part : parts) {
+        byWord[firstWordOf(part.name)].push_back(&part);
+        for (std::size_t at = 0; at <= part.path.size(); at = std::min(part.path.find('/', at), part.path.size()) + 1)
+            byWord[firstWordOf(std::string_view(part.path).substr(at))].push_back(&part);
+    }
     for (const XmlElement& element : object.children()) {
         const std::string name = element.text("name").value_or("");
-        if (std::ranges::any_of(parts, [&](const Component& part) { return namesPart(name, part.name, part.path); }))
+        const auto isNamed = [&](const Component* part) { return namesPart(name, part->name, part->path); };
+        if (const auto listed = byWord.find(firstWordOf(name));
+            listed != byWord.end() && std::ranges::any_of(listed->second, isNamed))
             continue;
         std::vector<std::string> names(parts.size());
         std::ranges::transform(parts, names.begin(), &Component::name);
@@ -181,6 +196,19 @@ private:
         return known;
     }
 
+    /// OSG searches a node's parents whenever one is removed, so deleting n instances would take n² steps. Past the
+    /// first few hundred, a model's instances therefore reach it through shared groups. Returns null until then.
+    osg::Group* holderOf(osg::Node& model) {
+        constexpr unsigned kMostParents = 512;
+        if (model.getNumParents() < kMostParents) return nullptr;
+        osg::ref_ptr<osg::Group>& holder = _holders[&model];
+        if (!holder || holder->getNumParents() == kMostParents) {
+            holder = new osg::Group;
+            holder->addChild(&model);
+        }
+        return holder;
+    }
+
     void place(const Model& model, const osg::Matrixd& placement, const std::optional<std::string>& pathFile,
                ObjectOptions options) {
         if ((_nodes += model.nodes) > limits::kSceneNodes)
@@ -193,7 +221,9 @@ private:
         transform->setName(options.name);
         transform->setDataVariance(osg::Object::DYNAMIC);
         transform->getOrCreateStateSet()->setMode(GL_NORMALIZE, osg::StateAttribute::ON);
-        transform->addChild(model.imported.node);
+        osg::NodePath nodes{_scene.root, transform, model.imported.node};
+        if (osg::Group* holder = holderOf(*model.imported.node)) nodes.insert(nodes.end() - 1, holder);
+        transform->addChild(nodes[2]);
         if (pathFile) {
             noteFile(_options, *pathFile);
             const osg::ref_ptr<osg::AnimationPath> path = loadPath(*pathFile);
@@ -203,7 +233,7 @@ private:
             _scene.duration = std::max(_scene.duration, path->getLastTime());
         }
         _scene.root->addChild(transform);
-        _scene.objects.push_back({{_scene.root, transform, model.imported.node}, options, model.attributeFile});
+        _scene.objects.push_back({std::move(nodes), std::move(options), model.attributeFile});
         _objectModels.push_back({model.imported, model.parts});
     }
 
@@ -213,6 +243,7 @@ private:
     graph::PathMaker _names;
     std::uint64_t _nodes = 0;
     std::map<std::pair<std::string, std::optional<UpAxis>>, Model> _models;
+    std::map<const osg::Node*, osg::ref_ptr<osg::Group>> _holders; ///< The latest of each model.
 };
 
 } // namespace

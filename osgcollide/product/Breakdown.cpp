@@ -54,7 +54,7 @@ const Component& Breakdown::operator[](ComponentId component) const {
 }
 
 ComponentId Breakdown::find(const std::string& name) const {
-    return findComponent(components(), name);
+    return _data->byName.get([&] { return ComponentIndex(components()); }).find(components(), name);
 }
 
 ComponentId Breakdown::indexOf(const Part& part) const {

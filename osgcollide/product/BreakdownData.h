@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/support/Lazy.h"
+#include "osgcollide/files/Names.h"
 #include "osgcollide/files/PartTree.h"
 #include "osgcollide/internal/Access.h"
 
@@ -12,6 +14,7 @@ struct Breakdown::Data {
     std::unordered_map<std::string, ComponentId> byPath; ///< Of the first object's components.
     osg::Matrixd conversion;
     MeshOptions meshOptions;
+    core::Lazy<ComponentIndex> byName = {};
 
     /// Leaves `members`, `attributes` and `byPath` to `finish`.
     static Data of(const PartTree& parts, const std::string& objectName, const MeshOptions& options);

@@ -109,6 +109,49 @@ TEST_SUITE("files") {
         CHECK_REFUSED(loadModel(scratch.path("")), "is a folder");
     }
 
+    TEST_CASE("many instances share one model, and no node has all of them as parents") {
+        const Scratch scratch;
+        scratch.write("t.stl", kStl);
+        std::string text = "<scene>";
+        for (int index = 0; index < 1100; ++index)
+            text += "<object model='t.stl' position='" + std::to_string(index) + " 0 0'/>";
+        const Scene scene = loadScene(scratch.write("s.xml", text + "</scene>"));
+        REQUIRE(scene.root->getNumChildren() == 1100);
+        const osg::ref_ptr<World> world = World::create();
+        for (const std::size_t index : {0, 511, 512, 1099}) {
+            const osg::NodePath& path = scene.objects[index].path;
+            CHECK(path.back() == scene.objects.front().path.back());
+            CHECK(near(world->bounds(world->add(path)).xMin(), static_cast<double>(index), 1e-6));
+            for (const osg::Node* node : path) CHECK(node->getNumParents() < 600);
+        }
+    }
+
+    TEST_CASE("names that start alike, or differ only in their letter case, are told apart") {
+        const Scratch scratch;
+        const osg::ref_ptr<osg::Group> model = new osg::Group;
+        for (const char* name : {"pin", "Pin", "pin1", " PIN2 ", "spin", "pit", "a/b", "pin1"})
+            model->addChild(cube().geometry(name));
+        const auto labelled = [&](const std::string& name) {
+            const Breakdown breakdown = Breakdown::of(
+                *model, scratch.write("a.xml", "<product><part name='" + name + "' label='x'/></product>"));
+            std::string paths;
+            for (const Component& one : breakdown.components()) paths += one.given.label.empty() ? "" : one.path + ',';
+            return paths;
+        };
+        CHECK(labelled("pin") == "pin,");
+        CHECK(labelled("PIN") == "pin,Pin,");
+        CHECK(labelled("pin2") == " PIN2 ,");
+        CHECK(labelled("pin*") == "pin,pin1,pin1[2],");
+        CHECK(labelled("pI?") == "pin,Pin,pit,");
+        CHECK(labelled("*pin") == "pin,spin,");
+
+        const Breakdown breakdown = Breakdown::of(*model);
+        for (const Component& one : breakdown.components())
+            CHECK((one.path.empty() || &breakdown[breakdown.find(one.path)] == &one));
+        CHECK(breakdown[breakdown.find(" B ")].name == "a/b");
+        CHECK_REFUSED(breakdown.find("PIN"), "ambiguous");
+    }
+
     TEST_CASE("deferred children are loaded, and a model that names itself is refused") {
         const Scratch scratch;
         scratch.write("t.stl", kStl);
