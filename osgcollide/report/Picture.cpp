@@ -1,41 +1,105 @@
 #include "osgcollide/report/Picture.h"
 
-#include <osgcollide/Error.h>
+#include "core/queries/Dispatch.h"
+#include "core/queries/MeshQueries.h"
+#include "nodevisitors/Convert.h"
+#include "osgcollide/Error.h"
+#include "osgcollide/report/DepthBuffer.h"
+#include "osgcollide/world/Surfaces.h"
+#include "osgcollide/world/WorldControl.h"
 
 #include <osg/Material>
 #include <osgDB/Registry>
 
 #include <map>
-#include <numeric>
 #include <sstream>
 
 namespace osgcollide::report {
 namespace {
 
+using graph::toCore;
+using graph::toOsg;
+
 const std::array<osg::Vec3d, 2> kPartColours{osg::Vec3d(0xf2, 0x71, 0x1c) / 255, osg::Vec3d(0x18, 0xb6, 0xd9) / 255};
 constexpr double kDistanceInRadii = 3.4;
+/// A ray costs about as much as rasterising this many triangles.
+constexpr std::size_t kTrianglesForRay = 16;
+
+/// What a sample shows: one of the subject's two parts, or one of these.
+constexpr std::size_t kOtherPart = 2;
+constexpr std::size_t kSky = 3;
+
+/// A sample's value has red, green and blue in its low bytes. Above them it has the rank of what it shows, which
+/// settles ties, and then a bit for each of the subject's parts that is in its line of sight.
+constexpr std::array<std::uint32_t, 4> kRankOfShown{2, 3, 1, 0};
+constexpr std::array<std::size_t, 4> kShownOfRank{kSky, kOtherPart, 0, 1};
+constexpr unsigned kShownShift = 24;
+constexpr unsigned kSightShift = 26;
+
+std::uint32_t sampleOf(const osg::Vec3d& colour, std::size_t shown) {
+    std::uint32_t sample = kRankOfShown[shown] << kShownShift;
+    for (int channel = 0; channel < 3; ++channel)
+        sample |= static_cast<std::uint32_t>(std::clamp(255 * colour[channel], 0.0, 255.0)) << (8 * channel);
+    return sample;
+}
+
+std::size_t shownIn(std::uint32_t sample) {
+    return kShownOfRank[sample >> kShownShift & 3U];
+}
+
+/// The subject's parts show through what hides them.
+std::uint32_t seenThrough(std::uint32_t sample) {
+    if (sample >> kSightShift == 0 || shownIn(sample) != kOtherPart) return sample;
+    osg::Vec3d colour = osg::Vec3d(sample & 255U, sample >> 8U & 255U, sample >> 16U & 255U) * (1.0 / 255);
+    for (unsigned side = 0; side < 2; ++side) {
+        if ((sample >> (kSightShift + side) & 1U) != 0) colour = colour * 0.7 + kPartColours[side] * 0.3;
+    }
+    return sampleOf(colour, kOtherPart);
+}
 
 struct Camera {
     /// From the direction `toEye`, it sees `radius` above and below `target`.
     Camera(const osg::Vec3d& target, double radius, const osg::Vec3d& toEye)
-        : eye(target + toEye * (kDistanceInRadii * radius)), ahead(-toEye), right(ahead ^ osg::Vec3d(0, 0, 1)) {
+        : eye(target + toEye * (kDistanceInRadii * radius)), ahead(-toEye), right(ahead ^ osg::Vec3d(0, 0, 1)),
+          unit(radius) {
         right.normalize();
         up = right ^ ahead;
     }
 
-    std::vector<Ray> rays(int width, int height) const {
-        std::vector<Ray> all;
-        all.reserve(static_cast<std::size_t>(width) * height);
-        const double pixel = 2 / kDistanceInRadii / height;
-        for (int y = 0; y < height; ++y) {
-            for (int x = 0; x < width; ++x)
-                all.push_back(
-                    {eye, ahead + right * ((x + 0.5 - width / 2.0) * pixel) + up * ((y + 0.5 - height / 2.0) * pixel)});
-        }
-        return all;
+    /// From the coordinates that a pose starts with to a DepthBuffer's eye space.
+    core::Affine toEyeSpace(const core::Affine& pose) const {
+        core::Affine view;
+        view.linear.row(0) = toCore(right / unit);
+        view.linear.row(1) = toCore(up / unit);
+        view.linear.row(2) = toCore(ahead / unit);
+        return view * pose.shifted(-toCore(eye));
     }
 
     osg::Vec3d eye, ahead, right, up;
+    double unit; ///< Of eye space.
+};
+
+/// In eye space, with a sample to spare on each side.
+core::Volume frustumOf(const DepthBuffer& image) {
+    const osg::Vec3d corner = image.direction(image.width(), image.height());
+    return core::Volume::intersection(
+        {{{1, 0, -corner.x()}, 0}, {{-1, 0, -corner.x()}, 0}, {{0, 1, -corner.y()}, 0}, {{0, -1, -corner.y()}, 0}});
+}
+
+DepthBuffer::Triangle seenFrom(const core::Affine& toEye, const core::TriangleMesh& mesh, core::LeafOrderIndex index) {
+    return toOsg(toEye(mesh.triangleAt(index)));
+}
+
+/// How a surface is drawn.
+struct Finish {
+    osg::Vec3d colour;
+    std::size_t shown;
+
+    /// For a unit normal in eye space, on the side of the eye.
+    std::uint32_t lit(const osg::Vec3d& normal) const {
+        static const osg::Vec3d light = osg::Vec3d(-0.45, 0.8, -0.7) / osg::Vec3d(-0.45, 0.8, -0.7).length();
+        return sampleOf(colour * (0.66 + 0.4 * (normal * light)), shown);
+    }
 };
 
 /// Between the sizes of the two objects, so that a small one is seen with some of its surroundings.
@@ -48,10 +112,11 @@ double radiusFor(const World& world, const Subject& subject) {
 class Painter {
 public:
     Painter(const World& world, const Subject& subject)
-        : _world(world), _sides(subject.sides), _target(subject.point), _radius(radiusFor(world, subject)) {}
+        : _world(world), _scene(sceneOf(world)), _sides(subject.sides), _target(subject.point),
+          _radius(radiusFor(world, subject)) {}
 
     /// From above, in the direction that shows most of both parts and does not hide the point.
-    Camera bestCamera() const {
+    Camera bestCamera() {
         std::optional<Camera> best;
         double bestScore = -1;
         for (int index = 0; index < 36; ++index) {
@@ -60,9 +125,11 @@ public:
             const Camera camera(_target, _radius,
                                 osg::Vec3d(std::cos(azimuth), std::sin(azimuth), 0) * std::cos(elevation) +
                                     osg::Vec3d(0, 0, std::sin(elevation)));
-            std::array<double, 3> seen{1, 1, 1};
-            for (const std::optional<WorldRayHit>& hit : _world.castRays(camera.rays(48, 32)))
-                seen[hit ? sideOf(hit->surface) : 2] += 1;
+            std::array<double, 4> seen{1, 1, 1, 1};
+            const DepthBuffer sketch = draw(camera, 48, 32);
+            for (int y = 0; y < sketch.height(); ++y) {
+                for (int x = 0; x < sketch.width(); ++x) seen[shownIn(sketch.at(x, y))] += 1;
+            }
             const bool hidden = _world.intersects(Ray{camera.eye, camera.ahead, (kDistanceInRadii - 0.1) * _radius});
             const double score = std::min(seen[0], seen[1]) * std::sqrt(std::max(seen[0], seen[1])) *
                                  (hidden ? 0.25 : 1) * (index < 12 ? 1.5 : 1);
@@ -72,53 +139,116 @@ public:
         return best.value();
     }
 
-    /// By rows, from the bottom.
-    std::vector<osg::Vec3d> paint(const Camera& camera, int width, int height) {
-        const std::vector<Ray> rays = camera.rays(width, height);
-        const std::vector<std::optional<WorldRayHit>> hits = _world.castRays(rays);
-        osg::Vec3d light = camera.up * 0.8 - camera.ahead * 0.7 - camera.right * 0.45;
-        light.normalize();
-        std::vector<osg::Vec3d> colours(rays.size(), osg::Vec3d(0.93, 0.95, 0.97));
-        for (std::size_t index = 0; index < rays.size(); ++index) {
-            if (const std::optional<WorldRayHit>& hit = hits[index])
-                colours[index] = colourOf(hit->surface) * (0.66 + 0.4 * (hit->normal * light));
-        }
-        for (std::size_t side = 0; side < 2; ++side) {
-            const std::vector<std::optional<RayHit>> ghosts =
-                castRays(partMesh(side), osg::Matrixd::translate(_target), rays);
-            for (std::size_t index = 0; index < rays.size(); ++index) {
-                if (ghosts[index] && hits[index] && sideOf(hits[index]->surface) == 2)
-                    colours[index] = colours[index] * 0.7 + kPartColours[side] * 0.3;
-            }
-        }
-        return colours;
+    DepthBuffer paint(const Camera& camera, int width, int height) {
+        DepthBuffer image = draw(camera, width, height);
+        for (std::size_t side = 0; side < 2; ++side) markInSight(side, camera, image);
+        return image;
     }
 
 private:
-    /// 2 for a triangle of neither part.
-    std::size_t sideOf(const SurfaceRef& surface) const {
+    /// kOtherPart for a triangle of neither part.
+    std::size_t sideOf(ObjectId object, const Part& part) const {
         const auto isOf = [&](const Subject::Side& side) {
-            return surface.object == side.object && surface.part.path() == side.part.path();
+            return object == side.object && part.path() == side.part.path();
         };
         return static_cast<std::size_t>(std::find_if(_sides.begin(), _sides.end(), isOf) - _sides.begin());
     }
 
-    /// What is in view of one of the parts, around the target.
-    Mesh partMesh(std::size_t side) const {
-        std::vector<osg::Vec3d> corners;
-        for (const SurfaceRef& triangle :
-             _world.intersectingTriangles(Sphere{_target, 3 * _radius}, {.exclude = _sides[1 - side].object})) {
-            if (sideOf(triangle) != side) continue;
-            for (const osg::Vec3d& corner : _world.corners(triangle)) corners.push_back(corner - _target);
+    Finish finishOf(const SurfaceRef& surface) {
+        const std::size_t shown = sideOf(surface.object, surface.part);
+        return {shown == kOtherPart ? greyOf(surface) : kPartColours[shown], shown};
+    }
+
+    /// Rasterising costs each triangle in view, hidden or not. Where those far outnumber the samples, rays are cheaper.
+    DepthBuffer draw(const Camera& camera, int width, int height) {
+        DepthBuffer image(width, height, 2 / kDistanceInRadii / height, sampleOf({0.93, 0.95, 0.97}, kSky));
+        const core::Volume frustum = frustumOf(image);
+        const auto inView = [&](const core::Affine& pose) {
+            return [&frustum, toEye = camera.toEyeSpace(pose)](const core::Box& box) {
+                return frustum.mayTouch(toEye, box) ? 0 : core::kInfinity;
+            };
+        };
+        std::vector<std::pair<core::BodyId, std::uint32_t>> pieces;
+        std::size_t triangles = 0;
+        const auto collect = [&](core::BodyId id) {
+            const core::Body& body = *_scene[id].body;
+            return body.tree().walk(inView(_scene[id].pose), 0.0, [&](std::uint32_t piece) {
+                pieces.emplace_back(id, piece);
+                triangles += body.pieces()[piece].mesh->size();
+                return triangles > kTrianglesForRay * width * height ? core::Walk::Stop : core::Walk::Continue;
+            });
+        };
+        if (_scene.walk(
+                inView({}), 0.0, [](core::BodyId /*id*/) { return true; }, collect) == core::Walk::Stop) {
+            trace(camera, image);
+        } else {
+            for (const auto& [body, piece] : pieces) rasterise(body, piece, camera, frustum, image);
         }
-        std::vector<std::uint32_t> indices(corners.size());
-        std::iota(indices.begin(), indices.end(), 0U);
-        return Mesh::fromTriangles(corners, indices);
+        return image;
+    }
+
+    void rasterise(core::BodyId body, std::uint32_t piece, const Camera& camera, const core::Volume& frustum,
+                   DepthBuffer& image) {
+        const core::TriangleMesh& mesh = *_scene[body].body->pieces()[piece].mesh;
+        const core::Affine toEye = camera.toEyeSpace(mesh.vertexPose(_scene[body].piecePose(piece)));
+        std::optional<Finish> finish;
+        bool isOfManyDrawables = false;
+        std::vector<core::HalfSpace> region;
+        frustum.enclose(toEye, region);
+        core::walkRegion(mesh, region, [&](core::LeafOrderIndex index) {
+            const DepthBuffer::Triangle triangle = seenFrom(toEye, mesh, index);
+            image.draw(triangle, [&] {
+                if (!finish || isOfManyDrawables) {
+                    const SurfaceRef surface =
+                        surfaceOf(_world, body, _scene[body].body->feature(piece, mesh.idAt(index)));
+                    isOfManyDrawables = isPlacedByHand(_world, surface.object);
+                    finish = finishOf(surface);
+                }
+                osg::Vec3d normal = (triangle[1] - triangle[0]) ^ (triangle[2] - triangle[0]);
+                normal.normalize();
+                return finish->lit(normal * triangle[0] > 0 ? -normal : normal);
+            });
+            return core::Walk::Continue;
+        });
+    }
+
+    void trace(const Camera& camera, DepthBuffer& image) {
+        std::vector<Ray> rays(image.width());
+        for (int y = 0; y < image.height(); ++y) {
+            for (int x = 0; x < image.width(); ++x) {
+                const osg::Vec3d along = image.direction(x, y);
+                rays[x] = {camera.eye, camera.ahead + camera.right * along.x() + camera.up * along.y()};
+            }
+            const std::vector<std::optional<WorldRayHit>> hits = _world.castRays(rays);
+            for (int x = 0; x < image.width(); ++x) {
+                const std::optional<WorldRayHit>& hit = hits[x];
+                if (!hit) continue;
+                const osg::Vec3d normal(hit->normal * camera.right, hit->normal * camera.up,
+                                        hit->normal * camera.ahead);
+                image.set(x, y, finishOf(hit->surface).lit(normal));
+            }
+        }
+    }
+
+    /// Marks the samples that one of the parts would cover around the target, if nothing hid it.
+    void markInSight(std::size_t side, const Camera& camera, DepthBuffer& image) const {
+        const core::Volume around = core::Volume::capsule(toCore(_target), toCore(_target), 3 * _radius);
+        const ObjectId object = _sides[side].object;
+        const core::BodyId body = object.index;
+        for (std::uint32_t piece = 0; piece < _scene[body].body->pieces().size(); ++piece) {
+            if (sideOf(object, partOf(_world, object, _scene[body].body->pieces()[piece].part)) != side) continue;
+            const core::TriangleMesh& mesh = *_scene[body].body->pieces()[piece].mesh;
+            const core::Affine pose = _scene[body].piecePose(piece);
+            const core::Affine toEye = camera.toEyeSpace(mesh.vertexPose(pose));
+            core::visitTouching(mesh, pose, around, [&](core::LeafOrderIndex index) {
+                image.stencil(seenFrom(toEye, mesh, index), 1U << (kSightShift + side));
+                return core::Walk::Continue;
+            });
+        }
     }
 
     /// Other parts are greys after their materials, so that the marked ones stand out.
-    osg::Vec3d colourOf(const SurfaceRef& surface) {
-        if (const std::size_t side = sideOf(surface); side < 2) return kPartColours[side];
+    osg::Vec3d greyOf(const SurfaceRef& surface) {
         const auto [known, isNew] = _greys.try_emplace(surface.drawable.get(), 0.85);
         for (const osg::Node* node = known->first; isNew && node;
              node = node->getNumParents() > 0 ? node->getParent(0) : nullptr) {
@@ -136,23 +266,28 @@ private:
     }
 
     const World& _world;
+    const core::Scene& _scene;
     const std::array<Subject::Side, 2>& _sides;
     osg::Vec3d _target;
     double _radius;
     std::map<const osg::Drawable*, double> _greys;
 };
 
-std::string encodePng(const std::vector<osg::Vec3d>& colours, int samples) {
+std::string encodePng(const DepthBuffer& painted, int samples) {
     const osg::ref_ptr<osg::Image> image = new osg::Image;
     image->allocateImage(Picture::kWidth, Picture::kHeight, 1, GL_RGB, GL_UNSIGNED_BYTE);
     for (int y = 0; y < Picture::kHeight; ++y) {
+        unsigned char* next = image->data(0, y);
         for (int x = 0; x < Picture::kWidth; ++x) {
-            osg::Vec3d sum;
-            for (int sample = 0; sample < samples * samples; ++sample)
-                sum += colours[((y * samples + sample / samples) * Picture::kWidth + x) * samples + sample % samples];
-            for (int channel = 0; channel < 3; ++channel)
-                image->data(x, y)[channel] =
-                    static_cast<unsigned char>(std::clamp(255 * sum[channel] / (samples * samples), 0.0, 255.0));
+            std::array<std::uint32_t, 3> sums{};
+            for (int row = y * samples; row < (y + 1) * samples; ++row) {
+                for (int column = x * samples; column < (x + 1) * samples; ++column) {
+                    const std::uint32_t colour = seenThrough(painted.at(column, row));
+                    sums = {sums[0] + (colour & 255U), sums[1] + (colour >> 8U & 255U),
+                            sums[2] + (colour >> 16U & 255U)};
+                }
+            }
+            for (const std::uint32_t sum : sums) *next++ = static_cast<unsigned char>(sum / (samples * samples));
         }
     }
     std::ostringstream bytes;

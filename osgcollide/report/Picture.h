@@ -19,7 +19,7 @@ struct Subject {
     osg::Vec3d normal; ///< Zero for none.
 };
 
-/// A subject drawn with the world's own rays, so that no display is needed.
+/// A subject drawn in software from the world's own triangles, so that no display is needed.
 struct Picture {
     static constexpr int kWidth = 560;
     static constexpr int kHeight = 360;

@@ -52,8 +52,10 @@ std::vector<PlayedEvent> shownIn(const RunResult& result) {
     return shown;
 }
 
-Subject::Side sideIn(const analysis::Player& player, const PlayedPart& played) {
+/// Only a picture needs the part.
+Subject::Side sideIn(const analysis::Player& player, const PlayedPart& played, bool isPictured) {
     const ObjectId object = player.objects().at(played.index);
+    if (!isPictured) return {object, {}, labelOf(played)};
     const std::vector<Part> parts = player.world().parts(object);
     const auto part =
         std::find_if(parts.begin(), parts.end(), [&](const Part& one) { return one.path() == played.path; });
@@ -137,8 +139,10 @@ std::string toHtml(const RunResult& result, const AnalysisMonitor& monitor) {
     for (std::size_t index = 0; index < shown.size(); ++index) {
         const PlayedEvent& event = shown[index];
         jobs::reportProgress(monitor, {"picturing event", index, shown.size()});
-        if (page.wantsPictures()) player.show(event.frame, event.time);
-        const Subject subject{{sideIn(player, event.a), sideIn(player, event.b)}, event.point, event.normal};
+        const bool isPictured = page.wantsPictures();
+        if (isPictured) player.show(event.frame, event.time);
+        const Subject subject{
+            {sideIn(player, event.a, isPictured), sideIn(player, event.b, isPictured)}, event.point, event.normal};
         page.addImpact(
             player.world(),
             {subject, event.time, event.point, event.closingSpeed, {ids[event.a.index], ids[event.b.index]}});

@@ -1,5 +1,11 @@
 #include "tests/support/Program.h"
 
+#include <osgcollide/ReportKit.h>
+
+#include <osgDB/Registry>
+
+#include <sstream>
+
 namespace test {
 namespace {
 
@@ -8,9 +14,52 @@ std::string sceneOfParts(const Scratch& scratch, const std::string& first, const
                                            placed(cube().geometry(second), at(0.6, 0.2, 0.1), "b")}));
 }
 
+osg::ref_ptr<osg::Image> firstPictureIn(const std::string& page) {
+    constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    std::stringstream png;
+    unsigned bits = 0;
+    unsigned count = 0;
+    for (std::size_t at = page.find("base64,") + 7; kDigits.find(page.at(at)) != std::string_view::npos; ++at) {
+        bits = bits << 6U | static_cast<unsigned>(kDigits.find(page[at]));
+        count += 6;
+        if (count >= 8) png.put(static_cast<char>(bits >> (count -= 8)));
+    }
+    return osgDB::Registry::instance()->getReaderWriterForExtension("png")->readImage(png).takeImage();
+}
+
 } // namespace
 
 TEST_SUITE("pictures") {
+    TEST_CASE("a picture is the same whether it is rasterised or, among millions of hidden triangles, traced") {
+        const auto pictureWith = [](int hiddenMeshes) {
+            const osg::ref_ptr<World> world = World::create();
+            world->add(ball(12).mesh(), at(0, 0, 0));
+            world->add(cube().mesh(), osg::Matrixd::rotate(0.5, 1, 2, 3) * at(1.2, 0, 0));
+            // The floor runs behind the eye, and hides the lower half of both.
+            world->add(sheet(500, 1).mesh(), at(0, 0, -0.1), {.group = 2, .mask = 0});
+            const Mesh fine = sheet(0.1F, 250).mesh();
+            for (int index = 0; index < hiddenMeshes; ++index) world->add(fine, at(0, 0, 0.001 * index), {.mask = 0});
+            world->step(0);
+            REQUIRE(world->events().size() == 1);
+            report::RunRecorder recorder;
+            recorder.addImpact(*world, world->events().front(), {0.9, 0, 0.2});
+            return firstPictureIn(recorder.html("", ""));
+        };
+        const osg::ref_ptr<osg::Image> rasterised = pictureWith(0);
+        const osg::ref_ptr<osg::Image> traced = pictureWith(110);
+        std::array<int, 3> counts{}; // orange, blue, and unlike the other picture
+        for (int y = 0; y < traced->t(); ++y) {
+            for (int x = 0; x < traced->s(); ++x) {
+                const osg::Vec4 colour = rasterised->getColor(x, y);
+                counts[0] += colour.r() > colour.b() + 0.3F ? 1 : 0;
+                counts[1] += colour.b() > colour.r() + 0.3F ? 1 : 0;
+                counts[2] += (colour - traced->getColor(x, y)).length() > 0.02F ? 1 : 0;
+            }
+        }
+        CHECK((counts[0] > 5000 && counts[1] > 5000));
+        CHECK(counts[2] < 20);
+    }
+
     TEST_CASE("the reports of clash and pull picture their rows") {
         const Scratch scratch;
         const std::string report = scratch.path("r.html");
