@@ -55,7 +55,7 @@ private:
     }
 
     Task makeTask(unsigned /*threads*/) override {
-        return [this](std::size_t task) -> Outcome {
+        return [this](std::size_t task, jobs::Heartbeat /*heartbeat*/) -> Outcome {
             const Product& product = *_result.product;
             ClashFindings found;
             const std::size_t end = (task + 1) * _pairs.size() / taskCount();

@@ -22,6 +22,7 @@ std::pair<ObjectId, ObjectId> smallerFirst(const World& world, const ObjectPair&
 Footing::Footing(const World& world, const std::function<bool(ObjectId)>& varies) : _resting(world.touchingPairs()) {
     // On a slope, rounding may leave a gap under an object that stands on another.
     for (const ObjectId object : world.objects()) {
+        _wasStatic.push_back(world.options(object).isStatic);
         if (!varies(object) || !world.isPresent(object)) continue;
         for (const ObjectId other : world.objectsWithin(object, optionsOf(world).contactTolerance)) {
             if (!mayCollide(world.options(object), world.options(other))) continue;
@@ -40,12 +41,25 @@ Footing::Footing(const World& world, const std::function<bool(ObjectId)>& varies
     }
 }
 
+void Footing::noteIgnored(const ObjectPair& pair) {
+    _ignored[pair.a].insert(pair.b);
+    _ignored[pair.b].insert(pair.a);
+}
+
 core::Supports Footing::supportsOf(const World& world, ObjectId object, ObjectId except) const {
-    core::Supports supports;
+    std::set<ObjectId> touching;
     for (const ObjectPair& pair : world.touchingPairs()) {
-        if (pair.a != object && pair.b != object) continue;
-        const ObjectId other = pair.a == object ? pair.b : pair.a;
-        if (other != except && (smallerFirst(world, pair).first == object || world.options(other).isStatic))
+        if (pair.a == object || pair.b == object) touching.insert(pair.a == object ? pair.b : pair.a);
+    }
+    if (const auto ignored = _ignored.find(object); ignored != _ignored.end()) {
+        for (const ObjectId other : ignored->second) {
+            if (world.intersects(object, other)) touching.insert(other);
+        }
+    }
+    core::Supports supports;
+    for (const ObjectId other : touching) {
+        const ObjectPair pair{std::min(object, other), std::max(object, other)};
+        if (other != except && (smallerFirst(world, pair).first == object || _wasStatic[other.index]))
             addSupportsIn(world, object, other, supports);
     }
     const auto atStart = _atStart.find(object.index);

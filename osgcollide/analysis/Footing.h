@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 
 namespace osgcollide::analysis {
 
@@ -19,6 +20,9 @@ public:
     const std::vector<ObjectPair>& restingPairs() const { return _resting; }
     bool rests(const ObjectPair& pair) const { return std::binary_search(_resting.begin(), _resting.end(), pair); }
 
+    /// For a pair that the world no longer tests, of which one may still come to rest on the other.
+    void noteIgnored(const ObjectPair& pair);
+
     /// The planes that carry the object now, without those of `except`. If there are none, those that did at time 0.
     core::Supports supportsOf(const World& world, ObjectId object, ObjectId except = {}) const;
 
@@ -28,6 +32,8 @@ public:
 
 private:
     std::vector<ObjectPair> _resting;
+    std::map<ObjectId, std::set<ObjectId>> _ignored;
+    std::vector<bool> _wasStatic;                     ///< By the index of an object.
     std::map<std::uint32_t, core::Supports> _atStart; ///< By the index of an object.
 };
 

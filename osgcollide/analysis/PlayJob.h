@@ -25,7 +25,7 @@ public:
         _warnings.give(_first->takeWarnings());
     }
 
-    jobs::Seconds costOfWorker() const final { return _loadTime; }
+    jobs::Seconds extraCostOfWorker() const final { return _loadTime; }
 
 protected:
     const RunOptions& options() const { return _options; }
@@ -36,15 +36,15 @@ protected:
 
     /// Starts a worker's player.
     virtual void prepare(Player& player, unsigned threads) const = 0;
-    virtual Outcome play(Player& player, std::size_t task) const = 0;
+    virtual Outcome play(Player& player, std::size_t task, jobs::Heartbeat heartbeat) const = 0;
 
 private:
     Task makeTask(unsigned threads) final {
         const std::shared_ptr<Player> own =
             std::exchange(_firstIsTaken, true) ? std::make_shared<Player>(_source, _options, _job.monitor) : _first;
         prepare(*own, threads);
-        return [this, own](std::size_t task) {
-            Outcome outcome = play(*own, task);
+        return [this, own](std::size_t task, jobs::Heartbeat heartbeat) {
+            Outcome outcome = play(*own, task, heartbeat);
             if (Result* result = std::get_if<Result>(&outcome)) result->warnings = own->takeWarnings();
             return outcome;
         };

@@ -14,21 +14,6 @@ namespace {
 
 constexpr unsigned kMostFrames = 100'000'000;
 
-/// Whether anything but an animation path updates the node, or one below it.
-bool keepsState(const osg::Node& node) {
-    for (const osg::Callback* callback = node.getUpdateCallback(); callback; callback = callback->getNestedCallback()) {
-        if (!dynamic_cast<const osg::AnimationPathCallback*>(callback)) return true;
-    }
-    unsigned updatedChildren = 0;
-    for (unsigned index = 0; node.asGroup() && index < node.asGroup()->getNumChildren(); ++index) {
-        const osg::Node& child = *node.asGroup()->getChild(index);
-        if (!isAnimated(child)) continue;
-        if (keepsState(child)) return true;
-        ++updatedChildren;
-    }
-    return updatedChildren != node.getNumChildrenRequiringUpdateTraversal();
-}
-
 /// OSG's OpenFlight reader keeps what it has read in the global object cache, and gives the same nodes to every later
 /// reader. A player changes its nodes, so each file's entry is dropped both before and after the file is read.
 Scene loadCopy(const SceneSource& source, std::vector<std::string>* files) {
@@ -88,6 +73,7 @@ Player::Player(const SceneSource& source, RunOptions options, const AnalysisMoni
 void Player::load(std::vector<std::string>* files) {
     _scene = loadCopy(_source, files);
     _keepsState = keepsState(*_scene.root);
+    _updater = new SceneUpdater(!_keepsState);
     _variation.emplace(_options.play, _scene, _monitor);
     _duration = _scene.duration;
     _updatedFrames = 0;
@@ -102,9 +88,16 @@ unsigned Player::framesIn(double duration) const {
     return static_cast<unsigned>(frames);
 }
 
-void Player::start(unsigned threads, bool withResting) {
+bool Player::canMove(std::size_t object) const {
+    const osg::NodePath& path = _scene.objects[object].path;
+    return _keepsState || _variation->varies(object) || isAnimated(*path.back()) ||
+           std::any_of(path.begin(), path.end(), [](const osg::Node* node) { return node->getUpdateCallback(); });
+}
+
+void Player::start(unsigned threads, bool forStudy) {
     _world = World::create({.threads = _threads = threads, .impacts = true});
     _objects.clear();
+    _movable.clear();
     for (SceneObject object : _scene.objects) {
         const osg::Node& node = *object.path.back();
         object.options.continuous = object.options.continuous || _options.play.continuous;
@@ -112,22 +105,41 @@ void Player::start(unsigned threads, bool withResting) {
         object.options.partEvents = _options.partEvents;
         object.options.rigid = node.getNumChildrenRequiringUpdateTraversal() == 0 && !keepsState(node);
         _objects.push_back(_world->add(object.path, object.options));
+        if (canMove(_objects.size() - 1)) _movable.push_back(_objects.back());
     }
     _omissionCounts.resize(_objects.size());
     _nextFrame = 0;
-    if (!(_withResting = withResting)) return;
+    _hasStepped = false;
+    _forStudy = forStudy;
+    if (forStudy) prepareStudy();
+}
+
+void Player::prepareStudy() {
     step(0);
+    const std::vector<std::uint32_t> varied = _variation->variedObjects();
+    _partners = Partners(*_world, varied);
     _footing = Footing(*_world, [&](ObjectId object) { return _variation->varies(object.index); });
     for (const ObjectPair& pair : restingPairs()) {
         if (!_variation->varies(pair.a.index) && !_variation->varies(pair.b.index)) _world->ignorePair(pair.a, pair.b);
     }
     _nextFrame.reset();
+
+    // Steps do not read static objects. Two of them are never tested, so scenery can become static only if no varied
+    // object is.
+    if (std::ranges::any_of(varied, [&](std::uint32_t index) { return _scene.objects[index].options.isStatic; }))
+        return;
+    for (const ObjectId object : _objects) {
+        if (_world->options(object).isStatic || canMove(object.index)) continue;
+        ObjectOptions options = _world->options(object);
+        options.isStatic = true;
+        _world->setOptions(object, options);
+    }
 }
 
 void Player::choose(std::uint64_t trial) {
     if (_keepsState && _updatedFrames > 0) restart();
     _duration = _variation->choose(*(_trial = trial));
-    for (const ObjectId object : _objects) {
+    for (const ObjectId object : _movable) {
         if (_variation->varies(object.index) && _world->options(object).isStatic) _world->refresh(object);
     }
     _nextFrame.reset();
@@ -135,25 +147,26 @@ void Player::choose(std::uint64_t trial) {
 
 void Player::restart() {
     load(nullptr);
-    start(_threads, _withResting);
+    start(_threads, _forStudy);
     if (_trial) choose(*_trial);
 }
 
 void Player::pose(unsigned frame, double time) {
-    if (!_keepsState) return updateScene(*_scene.root, ++_updatedFrames, time);
+    if (!_keepsState) return _updater->update(*_scene.root, ++_updatedFrames, time);
     if (frame + 1 < _updatedFrames) restart();
     for (; _updatedFrames <= frame; ++_updatedFrames)
-        updateScene(*_scene.root, _updatedFrames + 1, timeOf(_updatedFrames));
+        _updater->update(*_scene.root, _updatedFrames + 1, timeOf(_updatedFrames));
 }
 
 void Player::show(unsigned frame, double time) {
     pose(frame, time);
-    for (const ObjectId object : _objects) _world->teleport(object);
+    for (const ObjectId object : _movable) _world->teleport(object);
     step(time);
     _nextFrame.reset();
 }
 
 void Player::play(unsigned frame) {
+    if (_nextFrame == frame + 1) return;
     if (_nextFrame != frame) {
         // A frame's impacts depend on those of the frame before, and on no earlier ones.
         const unsigned start = std::max(frame, 2U) - 2;
@@ -171,7 +184,24 @@ void Player::play(unsigned frame) {
 
 void Player::step(double time) {
     _world->step(time);
-    for (const ObjectId object : _objects) {
+    if (_forStudy && _hasStepped) ignoreUnvariedContacts();
+    noteOmissions(std::exchange(_hasStepped, true) ? _movable : _objects);
+}
+
+/// Such a pair would do the same in every trial, and its impacts may cost more than all else.
+void Player::ignoreUnvariedContacts() {
+    for (const ContactEvent& event : _world->events()) {
+        const ObjectPair pair{event.a.object, event.b.object};
+        if (event.type != ContactEvent::Type::Begin || _variation->varies(pair.a.index) ||
+            _variation->varies(pair.b.index))
+            continue;
+        _world->ignorePair(pair.a, pair.b);
+        _footing.noteIgnored(pair);
+    }
+}
+
+void Player::noteOmissions(std::span<const ObjectId> objects) {
+    for (const ObjectId object : objects) {
         const std::vector<Skipped> skipped = _world->skipped(object);
         if (skipped.size() <= _omissionCounts[object.index]) continue;
         _omissionCounts[object.index] = skipped.size();

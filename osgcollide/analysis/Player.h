@@ -1,6 +1,8 @@
 #pragma once
 
 #include "osgcollide/analysis/Footing.h"
+#include "osgcollide/analysis/Partners.h"
+#include "osgcollide/analysis/SceneUpdater.h"
 #include "osgcollide/analysis/Variation.h"
 
 #include <osgcollide/World.h>
@@ -16,6 +18,8 @@ PlayedImpact playedImpact(const ImpactEvent& impact, unsigned frame);
 /// A copy of a scene in a world of its own, played without a window. What a frame gives does not depend on which
 /// frames were played before it. An object's id has its index in the scene. A scene that keeps state is
 /// loaded again to go back in time, so the world and its ids last only until the next `choose`, `play` or `show`.
+///
+/// After `start`, its frames and trials cost what can move. The rest of the scene is *scenery*.
 class Player {
 public:
     /// Loads the scene, but builds no tree yet. The files that it reads are added to `files`, unless that is null. The
@@ -23,15 +27,17 @@ public:
     Player(const SceneSource& source, RunOptions options, const AnalysisMonitor& monitor,
            std::vector<std::string>* files = nullptr);
 
-    /// Makes the world. If `withResting`, it notes the objects that touch at time 0 in the unvaried scene, and never
-    /// tests those pairs of them in which neither varies.
-    void start(unsigned threads, bool withResting);
+    /// Makes the world. If `forStudy`, it notes the objects that touch at time 0 in the unvaried scene, and leaves
+    /// out the events and impacts of pairs in which neither object varies, as far as it can.
+    void start(unsigned threads, bool forStudy);
     const World& world() const { return *_world; }
     const std::vector<ObjectId>& objects() const { return _objects; }
     /// Sorted.
     const std::vector<ObjectPair>& restingPairs() const { return _footing.restingPairs(); }
     const Footing& footing() const { return _footing; }
+    const Partners& partners() const { return _partners; }
 
+    bool sceneKeepsState() const { return _keepsState; }
     const Variation& variation() const { return *_variation; }
     /// With no ranges, every trial is the scene as it is.
     void choose(std::uint64_t trial);
@@ -52,26 +58,34 @@ private:
     void load(std::vector<std::string>* files);
     /// With a new copy of the scene, which is the only way back for one that keeps state.
     void restart();
+    bool canMove(std::size_t object) const;
+    void prepareStudy();
+    void ignoreUnvariedContacts();
     unsigned framesIn(double duration) const;
     void pose(unsigned frame, double time);
     void step(double time);
+    void noteOmissions(std::span<const ObjectId> objects);
 
     const SceneSource& _source;
     RunOptions _options;
     const AnalysisMonitor& _monitor;
     std::optional<std::uint64_t> _trial; ///< Until one is chosen, the scene is not varied.
     unsigned _threads = 1;
-    bool _withResting = false;
+    bool _forStudy = false;
 
     Scene _scene;
     bool _keepsState = false; ///< Whether its poses may depend on the updates before, not on the time alone.
+    osg::ref_ptr<SceneUpdater> _updater;
     unsigned _updatedFrames = 0;
     std::optional<Variation> _variation;
     double _duration = 0;
 
     osg::ref_ptr<World> _world;
     std::vector<ObjectId> _objects;
+    std::vector<ObjectId> _movable; ///< Those that are no scenery.
     Footing _footing;
+    Partners _partners;
+    bool _hasStepped = false;
     std::optional<unsigned> _nextFrame;       ///< That the world's contacts are ready for.
     std::vector<std::size_t> _omissionCounts; ///< The most that each object has had.
     std::vector<std::string> _warnings;

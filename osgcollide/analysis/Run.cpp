@@ -23,7 +23,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FrameSpan, events, impacts, clearances, total
 class RunJob : public PlayJob<FrameSpan> {
 public:
     RunJob(RunResult& result, const JobOptions& job, std::vector<std::string>& files)
-        : PlayJob(result.source, result.options, job, files), _result(result), _log(result.options.partEvents) {
+        : PlayJob(result.source, result.options, job, files), _result(result), _log(result.options.partEvents),
+          _keepsState(firstPlayer().sceneKeepsState()) {
         firstPlayer().choose(options().trial);
         _result.frames = firstPlayer().frameCount();
         divide(_result.frames, std::max(100U, _result.frames / 4096));
@@ -42,6 +43,8 @@ public:
         return !stored.is_object() || stored.contains("impacts");
     }
 
+    bool restartsToGoBack() const override { return _keepsState; }
+
     /// For when the spans have been joined.
     void complete() {
         _result.events = std::move(_log).takeEvents();
@@ -52,13 +55,15 @@ private:
     void prepare(Player& player, unsigned threads) const override {
         player.choose(options().trial);
         player.start(threads, false);
+        player.play(0); // all standing contacts begin here, which then counts toward the cost of a worker
     }
 
-    Outcome play(Player& player, std::size_t task) const override {
+    Outcome play(Player& player, std::size_t task, jobs::Heartbeat heartbeat) const override {
         constexpr unsigned kMostSamples = 1000;
         FrameSpan span;
         const auto [first, end] = itemsOf(task);
         for (auto frame = static_cast<unsigned>(first); frame < end; ++frame) {
+            heartbeat();
             player.play(frame);
             const World& world = player.world();
             if (job().answerOnly && (!world.events().empty() || !world.impacts().empty())) return jobs::FirstContact();
@@ -88,6 +93,7 @@ private:
 
     RunResult& _result;
     EventLog _log;
+    bool _keepsState;
     RunResult::Timings _timings;
 };
 

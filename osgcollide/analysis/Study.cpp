@@ -102,10 +102,11 @@ public:
 private:
     void prepare(Player& player, unsigned threads) const override { player.start(threads, true); }
 
-    Outcome play(Player& player, std::size_t task) const override {
+    Outcome play(Player& player, std::size_t task, jobs::Heartbeat heartbeat) const override {
         TrialBatch batch;
         for (auto [number, end] = itemsOf(task); number < end; ++number) {
-            const StudyTrial& trial = batch.trials.emplace_back(playTrial(player, number, !job().answerOnly));
+            const StudyTrial& trial =
+                batch.trials.emplace_back(playTrial(player, number, !job().answerOnly, heartbeat));
             if (job().answerOnly && trial.collision) return jobs::FirstContact();
         }
         return batch;

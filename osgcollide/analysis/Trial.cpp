@@ -1,43 +1,9 @@
 #include "osgcollide/analysis/Trial.h"
 
-#include "osgcollide/world/PairFilter.h"
 #include "osgcollide/world/WorldControl.h"
 
 namespace osgcollide::analysis {
 namespace {
-
-constexpr double kFar = std::numeric_limits<double>::infinity();
-
-/// Two objects by their indices, which outlast the player's world.
-using IndexPair = std::pair<std::uint32_t, std::uint32_t>;
-
-/// The pairs that are tested, and have an object that varies.
-std::vector<IndexPair> measuredPairs(const Player& player) {
-    std::vector<IndexPair> pairs;
-    for (const ObjectId varied : player.objects()) {
-        if (!player.variation().varies(varied.index)) continue;
-        for (const ObjectId object : player.objects()) {
-            const ObjectPair pair{std::min(varied, object), std::max(varied, object)};
-            const bool isListed = player.variation().varies(object.index) && object.index <= varied.index;
-            if (!isListed && mayCollide(player.world().options(varied), player.world().options(object)))
-                pairs.emplace_back(pair.a.index, pair.b.index);
-        }
-    }
-    return pairs;
-}
-
-/// The gap between two objects' bounds, and then the distance between their middles.
-using Nearness = std::pair<double, double>;
-
-Nearness nearnessOf(const Player& player, const IndexPair& pair) {
-    const osg::BoundingBoxd a = player.world().bounds(player.objects()[pair.first]);
-    const osg::BoundingBoxd b = player.world().bounds(player.objects()[pair.second]);
-    if (!a.valid() || !b.valid()) return {kFar, kFar};
-    osg::Vec3d gap;
-    for (int axis = 0; axis < 3; ++axis)
-        gap[axis] = std::max({a._min[axis] - b._max[axis], b._min[axis] - a._max[axis], 0.0});
-    return {gap.length(), (a.center() - b.center()).length()};
-}
 
 /// Measures the pairs of one frame. It finds what carries each object only once.
 class ClearanceGauge {
@@ -75,17 +41,16 @@ private:
 };
 
 /// The likeliest frame is measured first, which spares most others.
-double leastClearance(Player& player, const std::vector<IndexPair>& pairs, const std::vector<Nearness>& frames) {
-    double least = kFar;
+double leastClearance(Player& player, const std::vector<Partners::Nearness>& frames) {
+    double least = core::kInfinity;
     PairCache cache;
     const auto measure = [&](unsigned frame) {
         if (frames[frame].first >= least) return;
         player.show(frame, player.timeOf(frame));
         ClearanceGauge gauge(player, cache);
-        for (const IndexPair& pair : pairs) {
-            if (nearnessOf(player, pair).first < least)
-                least = gauge.measure({player.objects()[pair.first], player.objects()[pair.second]}, least);
-        }
+        player.partners().visitInOrder(player.world(), least, [&](const Partners::Pair& pair) {
+            least = gauge.measure({player.objects()[pair.a], player.objects()[pair.b]}, least);
+        });
     };
     measure(static_cast<unsigned>(std::min_element(frames.begin(), frames.end()) - frames.begin()));
     for (unsigned frame = 0; frame < frames.size(); ++frame) measure(frame);
@@ -116,18 +81,17 @@ std::optional<PlayedEvent> collisionIn(const Player& player, unsigned frame) {
 
 } // namespace
 
-StudyTrial playTrial(Player& player, std::uint64_t number, bool withClearance) {
+StudyTrial playTrial(Player& player, std::uint64_t number, bool withClearance, core::FunctionRef<void()> beforeFrame) {
     player.choose(number);
-    const std::vector<IndexPair> pairs = withClearance ? measuredPairs(player) : std::vector<IndexPair>();
-    std::vector<Nearness> frames;
+    std::vector<Partners::Nearness> frames;
     for (unsigned frame = 0; frame < player.frameCount(); ++frame) {
+        beforeFrame();
         player.play(frame);
         if (std::optional<PlayedEvent> collision = collisionIn(player, frame))
             return {.collision = std::move(collision)};
-        Nearness& nearest = frames.emplace_back(kFar, kFar);
-        for (const IndexPair& pair : pairs) nearest = std::min(nearest, nearnessOf(player, pair));
+        if (withClearance) frames.push_back(player.partners().nearest(player.world()));
     }
-    return {.clearance = leastClearance(player, pairs, frames)};
+    return {.clearance = withClearance ? leastClearance(player, frames) : core::kInfinity};
 }
 
 } // namespace osgcollide::analysis

@@ -1,10 +1,10 @@
 #include "osgcollide/analysis/Variation.h"
 
 #include "osgcollide/analysis/Parsing.h"
+#include "osgcollide/analysis/SceneUpdater.h"
 #include "osgcollide/analysis/Warnings.h"
 
 #include <osg/MatrixTransform>
-#include <osgUtil/UpdateVisitor>
 
 #include <charconv>
 #include <random>
@@ -57,17 +57,6 @@ void checkScene(const Scene& scene) {
         if (object.path.size() < 2 || object.path.front() != scene.root)
             throw Error("the path of object '" + object.options.name + "' does not lead down from the scene's root");
     }
-}
-
-void updateScene(osg::Node& root, unsigned frameNumber, double time) {
-    thread_local const osg::ref_ptr<osgUtil::UpdateVisitor> visitor = new osgUtil::UpdateVisitor;
-    thread_local const osg::ref_ptr<osg::FrameStamp> stamp = new osg::FrameStamp;
-    stamp->setFrameNumber(frameNumber);
-    stamp->setSimulationTime(time);
-    stamp->setReferenceTime(time);
-    visitor->setFrameStamp(stamp);
-    visitor->setTraversalNumber(frameNumber);
-    root.accept(*visitor);
 }
 
 std::string textOf(const VariedRange& range) {
@@ -127,7 +116,7 @@ private:
 
 Variation::Variation(const PlayOptions& options, Scene& scene, const AnalysisMonitor& monitor)
     : _seed(options.seed), _duration(scene.duration) {
-    updateScene(*scene.root, 0, 0); // OSG's own paths count from their first update
+    SceneUpdater(false).update(*scene.root, 0, 0); // OSG's own paths count from their first update
     for (const VariedRange& given : options.ranges) {
         try {
             Range range{given.name(), checkRange(given, scene), given.quantity, given.low, given.high};
@@ -143,6 +132,13 @@ Variation::Variation(const PlayOptions& options, Scene& scene, const AnalysisMon
         SceneObject& object = scene.objects[range.object];
         if (!varies(range.object)) _movers[range.object] = new Mover(object.path, topOf(object, scene));
     }
+}
+
+std::vector<std::uint32_t> Variation::variedObjects() const {
+    std::vector<std::uint32_t> objects;
+    objects.reserve(_movers.size());
+    for (const auto& [object, mover] : _movers) objects.push_back(static_cast<std::uint32_t>(object));
+    return objects;
 }
 
 std::vector<double> Variation::valuesOf(std::uint64_t trial) const {

@@ -6,15 +6,8 @@
 
 namespace osgcollide::analysis {
 
-inline bool isAnimated(const osg::Node& node) {
-    return node.getUpdateCallback() || node.getNumChildrenRequiringUpdateTraversal() > 0;
-}
-
 /// Throws unless each object's path leads down from the root. A program may have put the scene together by hand.
 void checkScene(const Scene& scene);
-
-/// One update traversal, as a viewer makes it.
-void updateScene(osg::Node& root, unsigned frameNumber, double time);
 
 /// As VariedRange::parse reads it, with the shortest numbers that read back the same.
 std::string textOf(const VariedRange& range);
@@ -27,6 +20,8 @@ public:
     Variation(const PlayOptions& options, Scene& scene, const AnalysisMonitor& monitor);
 
     bool varies(std::size_t object) const { return _movers.contains(object); }
+    /// In rising order.
+    std::vector<std::uint32_t> variedObjects() const;
     /// For each range. A value depends on the seed, the trial and its own range alone.
     std::vector<double> valuesOf(std::uint64_t trial) const;
     /// Returns when the last path ends in that trial.

@@ -41,6 +41,8 @@ public:
         return next.is_null() ? std::nullopt : std::optional(next.get<std::size_t>());
     }
 
+    std::size_t tasksLeft() override { return _job.taskCount(); }
+
     void fail(std::exception_ptr failure) override {
         const std::scoped_lock lock(_mutex);
         if (!_failure) _failure = std::move(failure);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/support/FunctionRef.h"
+
 #include <nlohmann/json.hpp>
 
 #include <chrono>
@@ -44,6 +46,9 @@ enum class TaskEnd {
     SettlesJob, ///< It has found the contact that a yes/no job asks for, so no other task is needed.
 };
 
+/// A task that may be long calls this now and then, so that other workers can be called in before it ends.
+using Heartbeat = core::FunctionRef<void()>;
+
 /// Work that is cut into numbered tasks. Neither the cut nor a task's result depends on who does the tasks. This is
 /// the scheduler's view, which leaves the results with the job. An analysis derives from TypedJob.
 class Job {
@@ -55,11 +60,13 @@ public:
     virtual std::size_t taskCount() const = 0;
 
     /// One thread's way of doing tasks, which it mostly gets in a row.
-    using Worker = std::function<TaskEnd(std::size_t task)>;
+    using Worker = std::function<TaskEnd(std::size_t task, Heartbeat heartbeat)>;
     /// Called by one thread at a time. The worker may use `threads` threads itself.
     virtual Worker makeWorker(unsigned threads) = 0;
-    /// How long each worker after the first takes to make.
-    virtual Seconds costOfWorker() const { return {}; }
+    /// How much longer than the first each later worker takes to make. It is zero if workers cost next to nothing.
+    virtual Seconds extraCostOfWorker() const { return {}; }
+    /// Whether a worker must start anew to do a task that comes before its last.
+    virtual bool restartsToGoBack() const { return false; }
 
     /// A finished task's result, for a checkpoint or for rank 0.
     virtual Record record(std::size_t task) const = 0;
@@ -84,10 +91,12 @@ template <class Result>
 class TypedJob : public Job {
 public:
     using Outcome = std::variant<Result, FirstContact>;
-    using Task = std::function<Outcome(std::size_t task)>;
+    using Task = std::function<Outcome(std::size_t task, Heartbeat heartbeat)>;
 
     Worker makeWorker(unsigned threads) final {
-        return [this, task = makeTask(threads)](std::size_t index) { return keep(index, task(index)); };
+        return [this, task = makeTask(threads)](std::size_t index, Heartbeat heartbeat) {
+            return keep(index, task(index, heartbeat));
+        };
     }
 
     Record record(std::size_t task) const final {

@@ -44,18 +44,27 @@ std::optional<std::size_t> Scheduler::exchange(const std::optional<FinishedTask>
     } catch (...) {
         _failure = std::current_exception(); // under the lock, so that no report of progress follows a cancellation
     }
-    return _settled || _failure || _free.empty() ? std::nullopt : std::optional(handOut(last));
+    return _settled || _failure || _free.empty() ? std::nullopt : handOut(last);
 }
 
-/// A jump to another span of frames makes all standing contacts begin anew. So each worker goes straight on while it
-/// can, and then takes over the second half of the longest range that is left.
-std::size_t Scheduler::handOut(const std::optional<FinishedTask>& last) {
+std::size_t Scheduler::tasksLeft() {
+    const std::scoped_lock lock(_mutex);
+    return std::accumulate(_free.begin(), _free.end(), std::size_t{0},
+                           [](std::size_t sum, const TaskRange& range) { return sum + range.end - range.begin; });
+}
+
+/// A jump to another span of frames makes all moving contacts begin anew. So each worker goes straight on while it
+/// can, and then takes over the second half of the longest range that is left. One that would have to start anew
+/// leaves an earlier range to the worker that is at it.
+std::optional<std::size_t> Scheduler::handOut(const std::optional<FinishedTask>& last) {
     auto range = std::find_if(_free.begin(), _free.end(),
                               [&](const TaskRange& one) { return last && one.begin == last->task + 1; });
     if (range == _free.end()) {
-        range = std::max_element(_free.begin(), _free.end(), [](const TaskRange& a, const TaskRange& b) {
-            return a.end - a.begin < b.end - b.begin;
-        });
+        const auto worth = [&](const TaskRange& one) {
+            return one.isBegun && last && one.begin < last->task && _job.restartsToGoBack() ? 0 : one.end - one.begin;
+        };
+        range = std::ranges::max_element(_free, {}, worth);
+        if (worth(*range) == 0) return std::nullopt;
         if (const std::size_t middle = std::midpoint(range->begin, range->end); range->isBegun && middle > range->begin)
             range = _free.insert(range + 1, {middle, std::exchange(range->end, middle), false});
     }

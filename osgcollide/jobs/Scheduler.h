@@ -18,6 +18,7 @@ public:
     Scheduler(Job& job, Checkpoint* checkpoint, const AnalysisMonitor& monitor);
 
     std::optional<std::size_t> exchange(const std::optional<FinishedTask>& last) override;
+    std::size_t tasksLeft() override;
     void fail(std::exception_ptr failure) override;
 
     /// For when all work has stopped. Throws the failure if there was one, so that part of the results never passes for
@@ -33,7 +34,7 @@ private:
     };
 
     void count(TaskEnd end);
-    std::size_t handOut(const std::optional<FinishedTask>& last);
+    std::optional<std::size_t> handOut(const std::optional<FinishedTask>& last);
 
     std::mutex _mutex;
     Job& _job;

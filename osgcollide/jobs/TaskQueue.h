@@ -20,6 +20,8 @@ public:
 
     /// Hands in the last task, if there was one, and gives the next, if any is left.
     virtual std::optional<std::size_t> exchange(const std::optional<FinishedTask>& last) = 0;
+    /// How many have not been given out, or more if that is not known here.
+    virtual std::size_t tasksLeft() = 0;
     /// No more tasks are given out. The first failure is kept.
     virtual void fail(std::exception_ptr failure) = 0;
 };

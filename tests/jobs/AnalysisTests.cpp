@@ -9,6 +9,7 @@
 #include <deque>
 #include <future>
 #include <mutex>
+#include <sstream>
 
 namespace test {
 namespace {
@@ -203,6 +204,59 @@ TEST_SUITE("jobs") {
         REQUIRE(study.trials.size() == 2);
         // Each of the others stays within 1.2 of the origin along x, and reaches less than 0.9 beyond its middle.
         for (const StudyTrial& trial : study.trials) CHECK((trial.clearance > 4.8 && trial.clearance < 12.4));
+    }
+
+    TEST_CASE("a study among scenery finds the clearance that measuring every object finds") {
+        const Scratch scratch;
+        scratch.write("ball.osgb", *group({ball(4).geometry("ball")}));
+        scratch.write("way.path", "0 -9 0 0 0 0 0 1\n1 9 0 0 0 0 0 1\n");
+        scratch.write("cross.path", "0 0 9 3.5 0 0 0 1\n1 0 -9 3.5 0 0 0 1\n");
+        Random random(8);
+        std::ostringstream text;
+        text << "<scene><object name='mover' model='ball.osgb' path='way.path' mask='1'/>"
+             << "<object model='ball.osgb' path='cross.path'/>"
+             << "<object model='ball.osgb' position='0 0 -2.3' group='2'/>";
+        for (int index = 0; index < 24; ++index) {
+            text << "<object model='ball.osgb' position='" << 3 * (index / 2) - 17 << ' '
+                 << random.between(3.6, 5) * (index % 2 * 2 - 1) << " 0' static='" << (index % 3 == 0) << "'/>";
+        }
+        const std::string file = scratch.write("field.xml", text.str() + "</scene>");
+        const PlayOptions play{.rate = 6, .ranges = {{"mover", VariedRange::Quantity::Y, -1.5, 1.5}}};
+        const StudyResult study = runStudy({file}, {play, 3});
+        REQUIRE(study.trials.size() == 3);
+        for (std::size_t trial = 0; trial < study.trials.size(); ++trial) {
+            Scene scene = loadScene(file);
+            varyScene(scene, play, trial);
+            const osg::ref_ptr<World> world = World::create();
+            for (const SceneObject& object : scene.objects) world->add(object.path, object.options);
+            double least = 99;
+            for (unsigned frame = 0; frame <= 6; ++frame) {
+                update(*scene.root, frame + 1, frame / 6.0);
+                world->step(frame / 6.0);
+                least = std::min(
+                    least,
+                    world->nearest(world->objects()[0], least, {.mask = 1}).value_or(WorldClosestPoints()).distance);
+            }
+            CHECK((least > 0 && least < 3 && near(study.trials[trial].clearance, least)));
+        }
+    }
+
+    TEST_CASE("an object that does not vary is carried by what it lands on, in every trial") {
+        const Scratch scratch;
+        scratch.write("cube.osgb", *group({cube().geometry()}));
+        scratch.write("deck.osgb", *group({box({-3, -3, -1}, {3, 3, 0}).geometry()}));
+        scratch.write("fall.path", "0 0 0 9 0 0 0 1\n1 0 0 0.5 0 0 0 1\n2 0 0 0.5 0 0 0 1\n");
+        scratch.write("dock.path", "0 20 0 0 0 0 0 1\n1 20 0 0 0 0 0 1\n2 0 0 0 0 0 0 1\n");
+        scratch.write("post.osgb", *group({box({-1, -1, -1}, {1, 1, 0}).geometry()}));
+        const std::string file = scratch.write("deck.xml", R"(<scene>
+            <object name="crate" model="cube.osgb" path="fall.path"/>
+            <object name="deck" model="deck.osgb" static="true" group="2" mask="1"/>
+            <object name="barge" model="post.osgb" position="4.5 0 0" path="dock.path" mask="1"/></scene>)");
+        const StudyResult study =
+            runStudy({file}, {{.rate = 1, .ranges = {{"barge", VariedRange::Quantity::Y, 0, 0}}}, 3}, {.threads = 1});
+        REQUIRE(study.trials.size() == 3);
+        // At the end the barge is 3 from the crate, but level with the deck. It was 23 off before the crate landed.
+        for (const StudyTrial& trial : study.trials) CHECK(near(trial.clearance, std::hypot(23, 8.5)));
     }
 
     TEST_CASE("a range's spelling does not matter to a checkpoint") {

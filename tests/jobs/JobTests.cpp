@@ -8,6 +8,16 @@ namespace {
 
 using nlohmann::json;
 
+// Geometry runs some fifty times slower under the sanitizers, so the same jobs are made smaller there. A run still has
+// four spans of frames.
+#ifdef OSGCOLLIDE_CHECKED
+constexpr unsigned kFramesASecond = 25;
+constexpr const char* kSharedTrials = "12";
+#else
+constexpr unsigned kFramesASecond = 60;
+constexpr const char* kSharedTrials = "60";
+#endif
+
 /// The run of one world, stepped through all the frames in turn.
 json eventsOfOneWorld(const std::string& file, bool continuous, bool parts) {
     const Scene scene = loadScene(file);
@@ -16,9 +26,10 @@ json eventsOfOneWorld(const std::string& file, bool continuous, bool parts) {
     for (const SceneObject& object : scene.objects)
         world->add(object.path, {.name = object.options.name, .continuous = continuous, .partEvents = parts});
     json events;
-    for (unsigned frame = 0; frame <= 720; ++frame) {
-        update(*scene.root, frame + 1, frame / 60.0);
-        world->step(frame / 60.0);
+    for (unsigned frame = 0; frame <= 12 * kFramesASecond; ++frame) {
+        const double time = frame / static_cast<double>(kFramesASecond);
+        update(*scene.root, frame + 1, time);
+        world->step(time);
         for (const ContactEvent& event : world->events())
             events.push_back({frame, event.time, event.type == ContactEvent::Type::Begin, event.a.name, event.b.name,
                               event.b.part.name(), event.point.x(), event.closingSpeed});
@@ -43,8 +54,13 @@ TEST_SUITE("threads") {
             const bool continuous = variant % 2 == 1;
             const bool parts = variant == 2;
             const std::string scene = writeShuttles(scratch, withState);
-            std::vector<std::string> command{"run", scene, "--json", "--checkpoint",
-                                             scratch.path("check" + std::to_string(variant))};
+            std::vector<std::string> command{"run",
+                                             scene,
+                                             "--json",
+                                             "--checkpoint",
+                                             scratch.path("check" + std::to_string(variant)),
+                                             "--rate",
+                                             std::to_string(kFramesASecond)};
             if (continuous) command.emplace_back("--continuous");
             if (parts) command.emplace_back("--parts");
             const Finished whole = runTool(with(command, {"--threads", "4"}));
@@ -70,8 +86,8 @@ TEST_SUITE("threads") {
     TEST_CASE("study and clash give the same bytes on 1, 2 and 4 threads") {
         const Scratch scratch;
         for (const std::vector<std::string>& command :
-             {std::vector<std::string>{"study", writeNearMiss(scratch), "--vary", "mover.x=0:2", "--trials", "60",
-                                       "--json"},
+             {std::vector<std::string>{"study", writeNearMiss(scratch), "--vary", "mover.x=0:2", "--trials",
+                                       kSharedTrials, "--json"},
               {"clash", sourceFile("data/aircraft.xml"), "--clearance", "0.02", "--json"}}) {
             const Finished alone = runTool(with(command, {"--threads", "1"}));
             CHECK(alone.json().size() > 1);

@@ -14,10 +14,12 @@ using Words = std::vector<std::string>;
 #ifdef OSGCOLLIDE_CHECKED
 constexpr const char* kTrials = "8";
 constexpr const char* kRate = "5";
+constexpr const char* kShuttleRate = "18"; // three spans of frames, one for each rank
 constexpr std::array kRankCounts{3};
 #else
 constexpr const char* kTrials = "40";
 constexpr const char* kRate = "60";
+constexpr const char* kShuttleRate = "60";
 constexpr std::array kRankCounts{1, 2, 3};
 #endif
 
@@ -47,11 +49,11 @@ TEST_SUITE("ranks") {
     TEST_CASE("1, 2 and 3 ranks give the bytes of the plain tool") {
         const Scratch scratch;
         for (const Words& command :
-             {Words{"run", writeShuttles(scratch, false), "--continuous", "--parts", "--json"},
-              Words{"run", writeShuttles(scratch, true), "--csv"},
+             {Words{"run", writeShuttles(scratch, false), "--continuous", "--parts", "--json", "--rate", kShuttleRate},
+              Words{"run", writeShuttles(scratch, true), "--csv", "--rate", kShuttleRate},
               Words{"clash", sourceFile("data/aircraft.xml"), "--clearance", "0.02", "--json"},
               Words{"study", writeShuttles(scratch, false), "--vary", "shuttle1.x=1:4", "--vary", "shuttle1.speed=1:2",
-                    "--duration", "3", "--trials", kTrials, "--continuous", "--json"}}) {
+                    "--duration", "3", "--trials", kTrials, "--continuous", "--json", "--rate", kShuttleRate}}) {
             const std::string expected = runTool(command).output;
             REQUIRE(expected.size() > 1000);
             for (const int ranks : kRankCounts) {
