@@ -1,6 +1,8 @@
 #include "osgcollide/overlay/Marks.h"
 
+#include "core/geometry/Polygon.h"
 #include "core/queries/Dispatch.h"
+#include "nodevisitors/Convert.h"
 
 #include <osg/BlendFunc>
 #include <osg/Depth>
@@ -20,17 +22,19 @@ struct Style {
     bool seenThrough; ///< Drawn over whatever is in front of it.
 };
 
-constexpr std::size_t kInkCount = 8;
+constexpr std::size_t kInkCount = 9;
 
 const Style& styleOf(Ink ink) {
-    static const std::array<Style, kInkCount> styles{{{{1, 0.16F, 0.1F, 0.8F}, 1, false},
-                                                      {{0.1F, 0.9F, 1, 0.6F}, 1, false},
-                                                      {{1, 1, 0.1F, 1}, 2.5F, true},
-                                                      {{0.2F, 1, 0.3F, 1}, 2.5F, true},
-                                                      {{1, 1, 1, 1}, 8, true},
-                                                      {{0.1F, 0.9F, 1, 1}, 2, true},
-                                                      {{1, 0.75F, 0.3F, 0.7F}, 1, false},
-                                                      {{0.85F, 0.55F, 1, 0.8F}, 1.5F, false}}};
+    static const std::array<Style, kInkCount> styles{
+        {{{1, 0.16F, 0.1F, 0.8F}, 1, false},
+         {{0.9F, 0.2F, 0.14F, 1}, 1, false}, // opaque, as its bands overlap
+         {{0.1F, 0.9F, 1, 0.6F}, 1, false},
+         {{1, 1, 0.1F, 1}, 2.5F, true},
+         {{0.2F, 1, 0.3F, 1}, 2.5F, true},
+         {{1, 1, 1, 1}, 8, true},
+         {{0.1F, 0.9F, 1, 1}, 2, true},
+         {{1, 0.75F, 0.3F, 0.7F}, 1, false},
+         {{0.85F, 0.55F, 1, 0.8F}, 1.5F, false}}};
     return styles[static_cast<std::size_t>(ink)];
 }
 
@@ -71,11 +75,12 @@ void appendEdges(const core::Box& box, std::vector<core::Vec3>& ends) {
 
 } // namespace
 
-void Marks::add(GLenum mode, const std::vector<core::Vec3>& points, const core::Affine& pose, Ink ink) {
+Mark::Mark(GLenum mode, const std::vector<core::Vec3>& points, Ink ink) {
     if (points.empty()) return;
+    _origin = points.front();
     const osg::ref_ptr<osg::Vec3Array> vertices = new osg::Vec3Array;
     vertices->reserve(points.size());
-    for (const core::Vec3& point : points) vertices->push_back(toOsg(core::Vec3(point - points.front())));
+    for (const core::Vec3& point : points) vertices->push_back(graph::toOsg(core::Vec3(point - _origin)));
     const osg::ref_ptr<osg::Geometry> geometry = new osg::Geometry;
     geometry->setUseDisplayList(false);
     geometry->setVertexArray(vertices);
@@ -83,72 +88,68 @@ void Marks::add(GLenum mode, const std::vector<core::Vec3>& points, const core::
     geometry->addPrimitiveSet(new osg::DrawArrays(mode, 0, static_cast<GLsizei>(points.size())));
     geometry->setStateSet(stateOf(ink));
     geometry->setCullingActive(false); // or a lone point would be culled as a small feature
+    _geometry = geometry;
+}
+
+void Mark::addTo(osg::Group& group, const core::Affine& pose) const {
+    if (!_geometry) return;
     const osg::ref_ptr<osg::MatrixTransform> placed =
-        new osg::MatrixTransform(toOsg(pose * core::Affine::shift(points.front())));
-    placed->addChild(geometry);
-    _node->addChild(placed);
+        new osg::MatrixTransform(graph::toOsg(pose * core::Affine::shift(_origin)));
+    placed->addChild(_geometry);
+    group.addChild(placed);
 }
 
-void Marks::light(ObjectId object, const Part& part, Ink ink) {
-    const core::PlacedBody& placed = _scene[object.index];
-    const std::pair key(object, Access::info(part));
-    if (!placed.present || std::find(_lit.begin(), _lit.end(), key) != _lit.end()) return;
-    _lit.push_back(key);
-    for (std::uint32_t index = 0; index < placed.body->pieces().size(); ++index) {
-        const core::Piece& piece = placed.body->pieces()[index];
-        if (Access::info(partOf(_world, object, piece.part)) != key.second) continue;
-        std::vector<core::Triangle> triangles;
-        piece.mesh->appendTriangles({}, triangles);
-        std::vector<core::Vec3> corners;
-        for (const core::Triangle& triangle : triangles)
-            corners.insert(corners.end(), triangle.begin(), triangle.end());
-        add(GL_TRIANGLES, corners, piece.mesh->vertexPose(placed.piecePose(index)), ink);
-    }
-}
-
-void Marks::lines(std::span<const core::Segment> segments, Ink ink) {
+Mark Mark::lines(std::span<const core::Segment> segments, Ink ink) {
     std::vector<core::Vec3> ends;
     for (const core::Segment& segment : segments) ends.insert(ends.end(), segment.begin(), segment.end());
-    add(GL_LINES, ends, {}, ink);
+    return {GL_LINES, ends, ink};
 }
 
-void Marks::contact(const core::Vec3& point, const core::Vec3& normal, ObjectId a, ObjectId b) {
-    add(GL_POINTS, {point}, {}, Ink::Point);
-    if (normal.isZero() || !_scene[a.index].present || !_scene[b.index].present) return;
-    const double length = 0.22 * std::min(_scene[a.index].bounds.sizes().norm(), _scene[b.index].bounds.sizes().norm());
-    const core::Vec3 tip = point + length * normal;
-    const core::Vec3 side = normal.unitOrthogonal();
-    std::vector<core::Segment> arrow{{point, tip}};
-    for (const core::Vec3& barb : {side, core::Vec3(-side), normal.cross(side), side.cross(normal)})
-        arrow.push_back({tip, tip + length * (0.08 * barb - 0.22 * normal)});
-    lines(arrow, Ink::Normal);
+Mark Mark::triangles(std::span<const core::Triangle> triangles, Ink ink) {
+    std::vector<core::Vec3> corners;
+    for (const core::Triangle& triangle : triangles) corners.insert(corners.end(), triangle.begin(), triangle.end());
+    return {GL_TRIANGLES, corners, ink};
 }
 
-void Marks::clearance(const core::Vec3& from, const core::Vec3& to) {
-    add(GL_LINES, {from, to}, {}, Ink::Clearance);
-    add(GL_POINTS, {from, to}, {}, Ink::Point);
+Mark Mark::arrow(const core::Vec3& start, const core::Vec3& direction, double length) {
+    const core::Vec3 tip = start + length * direction;
+    const core::Vec3 side = direction.unitOrthogonal();
+    std::vector<core::Segment> strokes{{start, tip}};
+    for (const core::Vec3& barb : {side, core::Vec3(-side), direction.cross(side), side.cross(direction)})
+        strokes.push_back({tip, tip + length * (0.08 * barb - 0.22 * direction)});
+    return lines(strokes, Ink::Normal);
 }
 
-void Marks::treeBoxes(ObjectId object, unsigned depth) {
-    const core::PlacedBody& placed = _scene[object.index];
-    for (std::uint32_t index = 0; placed.present && index < placed.body->pieces().size(); ++index) {
-        const core::TriangleMesh& mesh = *placed.body->pieces()[index].mesh;
-        std::vector<core::Vec3> ends;
-        for (const auto& [box, axes] : core::treeBoxesOf(mesh, depth)) {
-            const std::size_t first = ends.size();
-            appendEdges(box, ends);
-            for (core::Vec3& end : std::span(ends).subspan(first)) end = axes * end;
-        }
-        add(GL_LINES, ends, mesh.vertexPose(placed.piecePose(index)), Ink::TreeBox);
+Mark Mark::cell(const core::Box& box) {
+    std::vector<core::Vec3> ends;
+    appendEdges(box, ends);
+    return {GL_LINES, ends, Ink::OctreeCell};
+}
+
+Mark Mark::treeBoxes(const core::TriangleMesh& mesh, unsigned depth) {
+    std::vector<core::Vec3> ends;
+    for (const auto& [box, axes] : core::treeBoxesOf(mesh, depth)) {
+        const std::size_t first = ends.size();
+        appendEdges(box, ends);
+        for (core::Vec3& end : std::span(ends).subspan(first)) end = axes * end;
     }
+    return {GL_LINES, ends, Ink::TreeBox};
 }
 
-void Marks::cells() {
-    for (const core::Box& cell : _scene.cells()) {
-        std::vector<core::Vec3> ends;
-        appendEdges(cell, ends);
-        add(GL_LINES, ends, {}, Ink::OctreeCell);
-    }
+void appendBand(const core::Triangle& triangle, const core::Segment& segment, double width,
+                std::vector<core::Triangle>& band) {
+    const core::Vec3 normal = core::areaNormal(triangle);
+    if (normal.isZero(0)) return;
+    const core::Vec3 run = segment[1] - segment[0];
+    const core::Vec3 along = run.norm() > 1e-6 * width ? run.normalized() : normal.unitOrthogonal();
+    const core::Vec3 across = normal.cross(along).normalized();
+    std::vector<core::Vec3> polygon(triangle.begin(), triangle.end());
+    std::vector<core::Vec3> scratch;
+    for (const core::Vec3& outward : {along, core::Vec3(-along), across, core::Vec3(-across)})
+        core::clipPolygon(polygon, {outward, std::max(outward.dot(segment[0]), outward.dot(segment[1])) + width},
+                          scratch);
+    for (std::size_t corner = 2; corner < polygon.size(); ++corner)
+        band.push_back({polygon[0], polygon[corner - 1], polygon[corner]});
 }
 
 } // namespace osgcollide::overlay

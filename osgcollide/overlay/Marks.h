@@ -1,39 +1,41 @@
 #pragma once
 
-// What the overlay draws in the scene. Each mark is made anew and never changed, so a draw thread that is still at
+// What the overlay draws in the scene. A mark is never changed once it is made, so a draw thread that is still at
 // the last frame's is not disturbed. Each has its vertices near an origin of its own, so none jitters.
 
-#include "osgcollide/internal/Access.h"
-#include "osgcollide/world/WorldControl.h"
+#include "core/mesh/TriangleMesh.h"
 
 #include <osg/Group>
 
 namespace osgcollide::overlay {
 
-enum class Ink { TouchingPart, PickedPart, Curve, Normal, Point, Clearance, TreeBox, OctreeCell };
+enum class Ink { TouchingPart, TouchingPatch, PickedPart, Curve, Normal, Point, Clearance, TreeBox, OctreeCell };
 
-class Marks {
+/// Vertices in one ink, which may be placed any number of times.
+class Mark {
 public:
-    explicit Marks(const World& world) : _world(world), _scene(sceneOf(world)) {}
+    Mark() = default;
 
-    osg::ref_ptr<osg::Group> node() const { return _node; }
+    static Mark points(const std::vector<core::Vec3>& points) { return {GL_POINTS, points, Ink::Point}; }
+    static Mark lines(std::span<const core::Segment> segments, Ink ink);
+    static Mark triangles(std::span<const core::Triangle> triangles, Ink ink);
+    static Mark arrow(const core::Vec3& start, const core::Vec3& direction, double length);
+    static Mark cell(const core::Box& box);
+    /// In the mesh's vertex coordinates.
+    static Mark treeBoxes(const core::TriangleMesh& mesh, unsigned depth);
 
-    /// Does nothing if the object has no such part now, or it is lit already.
-    void light(ObjectId object, const Part& part, Ink ink);
-    void lines(std::span<const core::Segment> segments, Ink ink);
-    /// A point with an arrow, to the scale of the smaller object.
-    void contact(const core::Vec3& point, const core::Vec3& normal, ObjectId a, ObjectId b);
-    void clearance(const core::Vec3& from, const core::Vec3& to);
-    void treeBoxes(ObjectId object, unsigned depth);
-    void cells();
+    /// Does nothing if it has no vertices.
+    void addTo(osg::Group& group, const core::Affine& pose = {}) const;
 
 private:
-    void add(GLenum mode, const std::vector<core::Vec3>& points, const core::Affine& pose, Ink ink);
+    Mark(GLenum mode, const std::vector<core::Vec3>& points, Ink ink);
 
-    const World& _world;
-    const core::Scene& _scene;
-    osg::ref_ptr<osg::Group> _node = new osg::Group;
-    std::vector<std::pair<ObjectId, const graph::PartInfo*>> _lit;
+    osg::ref_ptr<osg::Node> _geometry;
+    core::Vec3 _origin = core::Vec3::Zero();
 };
+
+/// Appends the share of a triangle that is within about `width` of a segment on it.
+void appendBand(const core::Triangle& triangle, const core::Segment& segment, double width,
+                std::vector<core::Triangle>& band);
 
 } // namespace osgcollide::overlay

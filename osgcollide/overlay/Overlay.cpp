@@ -8,13 +8,15 @@
 #include <osgGA/EventVisitor>
 
 #include <iomanip>
+#include <set>
 #include <sstream>
 
 namespace osgcollide {
 
 class Overlay::Display final : public StepListener {
 public:
-    Display(World& world, const OverlayOptions& options) : _world(&world), _options(options), _controls(world) {
+    Display(World& world, const OverlayOptions& options)
+        : _world(&world), _options(options), _controls(world), _cache(world) {
         _root->addChild(_inWorld);
         if (options.hud) _root->addChild(_hud.node());
         addListener(world, *this);
@@ -45,7 +47,7 @@ public:
     void frameEnded() override {
         if (_controls.takeChanged() || _stale) {
             _stale = false;
-            _survey = overlay::Survey::of(*_world, _controls.choices(), _impacts, _time);
+            _survey = overlay::Survey::of(*_world, _cache, _controls.choices(), _impacts, _time);
             _inWorld->removeChildren(0, _inWorld->getNumChildren());
             _inWorld->addChild(_survey.marks);
         }
@@ -81,12 +83,13 @@ private:
 
     /// Those between objects that were touching already.
     void addBlowsWithoutEvents() {
+        if (_world->impacts().empty()) return;
+        std::set<ObjectPair> begun;
+        for (const ContactEvent& event : _world->events()) {
+            if (event.type == ContactEvent::Type::Begin) begun.insert({event.a.object, event.b.object});
+        }
         for (const ImpactEvent& impact : _world->impacts()) {
-            const auto begins = [&](const ContactEvent& event) {
-                return event.type == ContactEvent::Type::Begin && event.a.object == impact.a.object &&
-                       event.b.object == impact.b.object;
-            };
-            if (std::any_of(_world->events().begin(), _world->events().end(), begins)) continue;
+            if (begun.contains({impact.a.object, impact.b.object})) continue;
             _impacts.push_front({ContactEvent::Type::Begin, impact.time, impact.a, impact.b, impact.point, impact.point,
                                  impact.normal, 0, impact.closingSpeed});
             _stale = true;
@@ -106,6 +109,7 @@ private:
     osg::ref_ptr<World> _world;
     OverlayOptions _options;
     overlay::Controls _controls;
+    overlay::MarkCache _cache;
     overlay::Hud _hud;
     overlay::Survey _survey;
     osg::ref_ptr<osg::Group> _root = new osg::Group;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "osgcollide/overlay/Controls.h"
+#include "osgcollide/overlay/MarkCache.h"
 
 #include <osg/Group>
 
@@ -14,7 +15,8 @@ struct Survey {
     std::string text;
 
     /// `impacts` are begin events, the latest first. The parts of the most recent stay lit for a moment.
-    static Survey of(const World& world, const Choices& choices, const std::deque<ContactEvent>& impacts, double time);
+    static Survey of(const World& world, MarkCache& cache, const Choices& choices,
+                     const std::deque<ContactEvent>& impacts, double time);
 };
 
 /// How long, in simulation time, an impact stays lit.
