@@ -7,15 +7,20 @@
 namespace osgcollide::graph {
 namespace {
 
-/// Under a ParentsLock. A group that is being deleted stays on its children's lists for a while, and does not count.
-/// Each parent is given an ObserverSet at first sight, since only that can tell later that its deletion has begun.
-bool isParentInScene(const osg::Group* parent) {
-    return parent->getOrCreateObserverSet()->getObserverdObject() != nullptr && !parent->asCamera();
-}
-
-/// Under a ParentsLock.
-bool isBelowTop(const osg::Node& node) {
-    return std::any_of(node.getParents().begin(), node.getParents().end(), isParentInScene);
+/// Searches outward from `hint`, shifted as far as the last search had to go. Siblings are mostly sought in their
+/// order, and an edit shifts them alike, so this finds most at once.
+std::optional<unsigned> searchChildren(const osg::Group& parent, const osg::Node* child, unsigned hint) {
+    thread_local std::int64_t lastShift = 0;
+    const std::int64_t count = parent.getNumChildren();
+    const std::int64_t start = std::clamp<std::int64_t>(hint + lastShift, 0, std::max<std::int64_t>(count - 1, 0));
+    for (std::int64_t distance = 0; distance <= start || start + distance < count; ++distance) {
+        for (const std::int64_t index : {start + distance, start - distance}) {
+            if (index < 0 || index >= count || parent.getChild(static_cast<unsigned>(index)) != child) continue;
+            lastShift = index - hint;
+            return static_cast<unsigned>(index);
+        }
+    }
+    return std::nullopt;
 }
 
 /// Under a ParentsLock. `upward` runs from the object's node to the one reached so far.
@@ -23,7 +28,7 @@ void climb(osg::NodePath& upward, const osg::Node* required, std::vector<Observe
     const osg::Node& reached = *upward.back();
     if (!isBelowTop(reached)) {
         if (!required || std::find(upward.begin(), upward.end(), required) != upward.end())
-            found.push_back({{upward.rbegin(), upward.rend()}, upward.back()});
+            found.push_back(ObservedPath::of({upward.rbegin(), upward.rend()}));
         return;
     }
     for (osg::Group* parent : reached.getParents()) {
@@ -61,42 +66,44 @@ bool PinnedTop::pin(const osg::observer_ptr<osg::Node>& top) {
     return true;
 }
 
-Ancestry::Ancestry(const ObservedPath& path, bool followsMoves)
-    : _node(path.nodes.back()), _followsMoves(followsMoves) {
+Ancestry::Ancestry(const ObservedPath& path, bool followsMoves) : _followsMoves(followsMoves) {
     setPath(path);
 }
 
 void Ancestry::setPath(const ObservedPath& path) {
     _links.clear();
-    for (osg::Node* node : path.nodes) _links.push_back({node});
-    _top = path.top;
+    for (std::size_t index = 0; index < path.nodes.size(); ++index)
+        _links.push_back({path.nodes[index], path.observers[index]});
     if (!_anchored && path.nodes.size() > 1) {
-        _anchor = path.top;
+        _anchor = path.observers.front();
         _anchored = true;
     }
 }
 
+bool Ancestry::Link::isChildOf(const osg::Group& parent) {
+    constexpr unsigned kFewChildren = 64;
+    const unsigned count = parent.getNumChildren();
+    if (indexInParent < count && parent.getChild(indexInParent) == node) return true;
+    if (count <= kFewChildren) {
+        indexInParent = parent.getChildIndex(node);
+        return indexInParent < count;
+    }
+    const NodePin child(observer);
+    if (!child.get() || !graph::isChildOf(*node, parent)) return false;
+    if (!isSelector(parent)) return true;
+    const std::optional<unsigned> index = searchChildren(parent, node, indexInParent);
+    indexInParent = index.value_or(0);
+    return index.has_value();
+}
+
 /// The node's own observer is asked last, in case another node has taken its address.
 bool Ancestry::linksHold(PinnedTop& top) {
-    if (!top.pin(_top)) return false;
+    if (!top.pin(_links.front().observer)) return false;
     for (std::size_t index = 1; index < _links.size(); ++index) {
         const osg::Group* parent = _links[index - 1].node->asGroup();
-        Link& link = _links[index];
-        if (!parent) return false;
-        const auto isAt = [&](unsigned child) {
-            return child < parent->getNumChildren() && parent->getChild(child) == link.node;
-        };
-        if (isAt(link.indexInParent)) continue;
-        // Removing an earlier sibling moves it down by one, and appending puts it last. Both spare a search.
-        if (isAt(link.indexInParent - 1)) {
-            --link.indexInParent;
-        } else {
-            link.indexInParent =
-                isAt(parent->getNumChildren() - 1) ? parent->getNumChildren() - 1 : parent->getChildIndex(link.node);
-            if (!isAt(link.indexInParent)) return false;
-        }
+        if (!parent || !_links[index].isChildOf(*parent)) return false;
     }
-    return _node.valid();
+    return observedNode().valid();
 }
 
 osg::NodePath Ancestry::path(PinnedTop& top) {
@@ -106,20 +113,21 @@ osg::NodePath Ancestry::path(PinnedTop& top) {
     return nodes;
 }
 
-std::optional<unsigned> Ancestry::childIndexIn(const osg::Group& group) const {
+std::optional<unsigned>
+Ancestry::childIndexIn(const osg::Group& group,
+                       core::FunctionRef<std::optional<unsigned>(const osg::Node*)> indexOf) const {
     const auto own = std::find_if(_links.begin(), _links.end(), [&](const Link& link) { return link.node == &group; });
-    if (_links.end() - own < 2) return std::nullopt;
-    const osg::Group* parent = &group;
-    for (auto link = own + 1; link != _links.end(); parent = link++->node->asGroup()) {
-        if (!parent || (parent != &group && parent->getNumChildren() != 1)) return std::nullopt;
-        if (link->indexInParent >= parent->getNumChildren() || parent->getChild(link->indexInParent) != link->node)
-            return std::nullopt;
+    const std::optional<unsigned> index = _links.end() - own < 2 ? std::nullopt : indexOf(own[1].node);
+    if (!index) return std::nullopt;
+    for (auto link = own + 1; link + 1 != _links.end(); ++link) {
+        const osg::Group* parent = link->node->asGroup();
+        if (!parent || parent->getNumChildren() != 1 || parent->getChild(0) != link[1].node) return std::nullopt;
     }
-    return own[1].indexInParent;
+    return index;
 }
 
 void Ancestry::findAgain(const osg::Node* root) {
-    const NodePin node(_node);
+    const NodePin node(observedNode());
     if (!node.get()) return;
     std::vector<ObservedPath> found;
     if (root) found = pathsThrough(*node.get(), root);
@@ -131,13 +139,15 @@ void Ancestry::findAgain(const osg::Node* root) {
 void Ancestry::refresh(osg::Node::NodeMask mask, const osg::Node* root, PinnedTop& top) {
     _present = false;
     _omission = Omission::None;
-    if (!_node.valid()) return;
+    _isSought = false;
+    if (!observedNode().valid()) return;
     bool linked = linksHold(top);
     if (_followsMoves && (!linked || top.hasParentInScene())) {
         top.release();
         findAgain(root);
         linked = linksHold(top);
     }
+    _isSought = !linked || (_followsMoves && top.hasParentInScene());
     if (!linked) return;
 
     _chain.clear();
@@ -155,6 +165,28 @@ void Ancestry::refresh(osg::Node::NodeMask mask, const osg::Node* root, PinnedTo
     _omission = omissionOf(pose);
     _present = _omission == Omission::None;
     if (_present) _pose = pose;
+}
+
+bool Ancestry::listDependencies(std::vector<Dependency>& dependencies) const {
+    dependencies.clear();
+    if (_isSought) return false;
+    if (!observedNode().valid()) return true;
+    std::optional<std::size_t> lastTransform;
+    for (const Link& link : _links) {
+        Aspects aspects = aspect::kOwn | aspect::kLink;
+        if (dependencies.empty()) aspects = _followsMoves ? aspect::kOwn | aspect::kTop : aspect::kOwn;
+        if (TransformStamp::suits(*link.node)) {
+            aspects |= aspect::kMatrix;
+            lastTransform = dependencies.size();
+        } else if (const osg::Transform* other = link.node->asTransform();
+                   other && !other->asCamera() && !other->asAutoTransform()) {
+            dependencies.clear();
+            return false;
+        }
+        dependencies.push_back({link.node, aspects});
+    }
+    if (_present && lastTransform) dependencies[*lastTransform].carries = true;
+    return true;
 }
 
 PrimitiveRestart Ancestry::restartAbove() const {

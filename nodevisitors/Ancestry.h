@@ -1,9 +1,11 @@
 #pragma once
 
 #include "core/geometry/Affine.h"
+#include "core/support/FunctionRef.h"
 #include "nodevisitors/NodePin.h"
 #include "nodevisitors/Omission.h"
 #include "nodevisitors/PrimitiveRestart.h"
+#include "nodevisitors/WatchList.h"
 
 #include <osg/Node>
 #include <osg/observer_ptr>
@@ -14,13 +16,13 @@
 
 namespace osgcollide::graph {
 
-/// A path whose nodes may be deleted at any time. They can be followed from `top` down, once that is pinned.
+/// A path whose nodes may be deleted at any time. They can be followed from the first down, once that is pinned.
 struct ObservedPath {
     osg::NodePath nodes;
-    osg::observer_ptr<osg::Node> top;
+    std::vector<osg::observer_ptr<osg::Node>> observers;
 
-    /// For a path whose nodes the caller keeps alive.
-    static ObservedPath of(const osg::NodePath& path) { return {path, path.front()}; }
+    /// For a path whose nodes are alive now.
+    static ObservedPath of(const osg::NodePath& path) { return {path, {path.begin(), path.end()}}; }
 };
 
 /// The paths that lead to `node` from the tops of the graph, stopping below cameras; at most two. If some pass
@@ -55,6 +57,10 @@ public:
     /// and all above and below it can be read for as long as `top` is left as it is.
     void refresh(osg::Node::NodeMask mask, const osg::Node* root, PinnedTop& top);
 
+    /// Lists what `refresh` has just read, while `top` is as that left it. Returns false if that is not enough to tell
+    /// of every change: the node has to be looked for, or a matrix is computed by the application's code.
+    bool listDependencies(std::vector<Dependency>& dependencies) const;
+
     /// Empty if the node is no longer where it was. The nodes are alive for as long as `top` is left as it is.
     osg::NodePath path(PinnedTop& top);
     /// The new path must lead to the same node.
@@ -67,11 +73,14 @@ public:
     bool isPresent() const { return _present; }
     /// Why it has no usable pose, if so.
     Omission omission() const { return _omission; }
+    /// As of the last `refresh` that found the node present.
     const core::Affine& pose() const { return _pose; }
-    /// The transforms that make the pose, outermost first.
-    std::span<const core::Affine> chain() const { return _chain; }
-    /// The index among the group's children of one that leads to the node and to nothing else.
-    std::optional<unsigned> childIndexIn(const osg::Group& group) const;
+    /// The transforms that make the pose, outermost first. The owner may keep them up between refreshes.
+    std::span<core::Affine> chain() { return _chain; }
+    /// The index of a child of the group that leads to the node and to nothing else. `indexOf` finds a child's index
+    /// by its address.
+    std::optional<unsigned> childIndexIn(const osg::Group& group,
+                                         core::FunctionRef<std::optional<unsigned>(const osg::Node*)> indexOf) const;
 
     /// The state above a node that `refresh` has just found present.
     PrimitiveRestart restartAbove() const;
@@ -79,19 +88,22 @@ public:
 private:
     struct Link {
         osg::Node* node; ///< Followed only after it has been found among its parent's children.
-        unsigned indexInParent = 0;
+        osg::observer_ptr<osg::Node> observer;
+        unsigned indexInParent = 0; ///< Right if the parent is a selector, and otherwise a hint.
+
+        bool isChildOf(const osg::Group& parent);
     };
 
+    const osg::observer_ptr<osg::Node>& observedNode() const { return _links.back().observer; }
     bool linksHold(PinnedTop& top);
     void findAgain(const osg::Node* root);
 
     std::vector<Link> _links;
-    osg::observer_ptr<osg::Node> _top;
-    osg::observer_ptr<osg::Node> _node;
     /// The top of the first path that had ancestors. A node that is no longer below it has been removed.
     osg::observer_ptr<osg::Node> _anchor;
     bool _anchored = false;
     bool _followsMoves;
+    bool _isSought = false; ///< The path does not hold, or a better one may turn up.
     bool _present = false;
     Omission _omission = Omission::None;
     core::Affine _pose;

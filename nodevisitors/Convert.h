@@ -49,4 +49,21 @@ inline bool isAffine(const osg::Matrixd& matrix) {
            kLastColumnRounding;
 }
 
+/// Whether the matrix is affine, and core::faultOf finds no fault. Ordinary poses are settled by a quicker test.
+inline bool isUsablePose(const osg::Matrixd& matrix) {
+    const osg::Matrixd& m = matrix;
+    const auto row = [&](int index) { return Eigen::Map<const Eigen::Array4d>(m.ptr() + 4 * index); };
+    const Eigen::Array4d sums = row(0).abs() + row(1).abs() + row(2).abs();
+    const double size = sums[0] + sums[1] + sums[2];
+    const double determinant = m(0, 0) * (m(1, 1) * m(2, 2) - m(1, 2) * m(2, 1)) +
+                               m(0, 1) * (m(1, 2) * m(2, 0) - m(1, 0) * m(2, 2)) +
+                               m(0, 2) * (m(1, 0) * m(2, 1) - m(1, 1) * m(2, 0));
+    // No axis is longer than `size`. So the determinant is far above its rounding and above faultOf's 1e-14 of the
+    // product of the axes' lengths, and no axis is shorter than determinant / size^2, which is over 1e-26.
+    const bool isOrdinary = sums[3] == 0 && m(3, 3) == 1 && size > 1e-20 &&
+                            size + row(3).abs().sum() < 0.1 * core::kLargestPoseEntry &&
+                            std::abs(determinant) > 1e-6 * size * size * size;
+    return isOrdinary || (isAffine(matrix) && core::faultOf(toCore(matrix)) == core::PoseFault::None);
+}
+
 } // namespace osgcollide::graph

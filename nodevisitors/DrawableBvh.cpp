@@ -6,33 +6,16 @@
 #include <cstring>
 
 namespace osgcollide::graph {
-namespace {
-
-/// setMode, setFirst and setCount do not move the modified count.
-std::array<unsigned, 5> stateOf(const osg::PrimitiveSet* set) {
-    if (!set) return {};
-    int first = 0;
-    if (set->getType() == osg::PrimitiveSet::DrawArraysPrimitiveType)
-        first = static_cast<const osg::DrawArrays*>(set)->getFirst();
-    if (set->getType() == osg::PrimitiveSet::DrawArrayLengthsPrimitiveType)
-        first = static_cast<const osg::DrawArrayLengths*>(set)->getFirst();
-    const bool indirect = set->getType() >= osg::PrimitiveSet::DrawArraysIndirectPrimitiveType;
-    return {set->getModifiedCount(), set->getMode(), indirect ? 0 : set->getNumIndices(), static_cast<unsigned>(first),
-            static_cast<unsigned>(set->getNumInstances())};
-}
-
-} // namespace
 
 DrawableBvh::DrawableBvh(osg::Drawable& drawable, const PrimitiveRestart& restart, core::LayoutKind layout)
     : _drawable(&drawable), _restart(restart), _layout(layout) {
     refresh(true);
 }
 
-bool DrawableBvh::restampPositions(osg::Geometry& geometry) {
-    const osg::Array* array = positionsOf(geometry);
-    const std::array<unsigned, 5> state{array ? array->getModifiedCount() : 0, array ? array->getNumElements() : 0};
-    if (_positions.matches(array, state)) return false;
-    _positions = {array, state};
+bool DrawableBvh::HeldStamp::renew(const DataStamp& now) {
+    if (stamp == now) return false;
+    stamp = now;
+    data = now.data;
     return true;
 }
 
@@ -40,12 +23,8 @@ bool DrawableBvh::restampPrimitives(const osg::Geometry& geometry) {
     const osg::Geometry::PrimitiveSetList& sets = geometry.getPrimitiveSetList();
     bool changed = sets.size() != _primitives.size();
     _primitives.resize(sets.size());
-    for (std::size_t index = 0; index < sets.size(); ++index) {
-        const std::array<unsigned, 5> state = stateOf(sets[index].get());
-        if (_primitives[index].matches(sets[index].get(), state)) continue;
-        _primitives[index] = {sets[index], state};
-        changed = true;
-    }
+    for (std::size_t index = 0; index < sets.size(); ++index)
+        changed = _primitives[index].renew(DataStamp::of(sets[index].get())) || changed;
     return changed;
 }
 
@@ -86,7 +65,7 @@ bool DrawableBvh::refresh(bool evenIfClean) {
     osg::Drawable* drawable = _drawable.get();
     if (!drawable) return false;
     osg::Geometry* geometry = geometryOf(*drawable);
-    const bool positionsChanged = geometry && restampPositions(*geometry);
+    const bool positionsChanged = geometry && _positions.renew(DataStamp::of(positionsOf(*geometry)));
     const bool primitivesChanged = geometry && restampPrimitives(*geometry);
     if (!evenIfClean && !positionsChanged && !primitivesChanged) return false;
 
@@ -99,17 +78,46 @@ bool DrawableBvh::refresh(bool evenIfClean) {
     return changed;
 }
 
-std::shared_ptr<DrawableBvh> DrawableBvhCache::get(osg::Drawable& drawable, const PrimitiveRestart& restart,
-                                                   core::LayoutKind layout) {
+std::shared_ptr<DrawableBvh> DrawableBvhCache::find(const Key& key) {
+    const std::scoped_lock lock(_mutex);
+    const auto known = _bvhs.find(key);
+    std::shared_ptr<DrawableBvh> bvh = known == _bvhs.end() ? nullptr : known->second.lock();
+    return bvh && bvh->drawable().get() == std::get<0>(key) ? bvh : nullptr;
+}
+
+void DrawableBvhCache::insert(const Key& key, const std::shared_ptr<DrawableBvh>& bvh) {
+    const std::scoped_lock lock(_mutex);
     if (_bvhs.size() > 2 * _sizeAfterTidying + 64) {
         std::erase_if(_bvhs, [](const auto& entry) { return entry.second.expired(); });
         _sizeAfterTidying = _bvhs.size();
     }
-    std::weak_ptr<DrawableBvh>& entry = _bvhs[{&drawable, restart, layout}];
-    std::shared_ptr<DrawableBvh> bvh = entry.lock();
-    if (!bvh || bvh->drawable().get() != &drawable)
-        entry = bvh = std::make_shared<DrawableBvh>(drawable, restart, layout);
+    _bvhs[key] = bvh;
+}
+
+std::shared_ptr<DrawableBvh> DrawableBvhCache::get(osg::Drawable& drawable, const PrimitiveRestart& restart,
+                                                   core::LayoutKind layout) {
+    const Key key{&drawable, restart, layout};
+    std::shared_ptr<DrawableBvh> bvh = find(key);
+    if (!bvh) insert(key, bvh = std::make_shared<DrawableBvh>(drawable, restart, layout));
     return bvh;
+}
+
+void DrawableBvhCache::prepare(osg::Drawable& drawable, const PrimitiveRestart& restart, core::LayoutKind layout) {
+    const Key key{&drawable, restart, layout};
+    if (find(key)) return;
+    const auto bvh = std::make_shared<DrawableBvh>(drawable, restart, layout);
+    // A mesh makes its slabs once it has been asked often enough, which would be in the middle of some frame.
+    const core::TriangleMesh& mesh = *bvh->mesh();
+    while (!mesh.empty() && !mesh.detail(mesh.size())) {
+    }
+    insert(key, bvh);
+    const std::scoped_lock lock(_preparedMutex);
+    _prepared.push_back(bvh);
+}
+
+void DrawableBvhCache::dropUnwanted() {
+    const std::scoped_lock lock(_preparedMutex);
+    std::erase_if(_prepared, [](const auto& bvh) { return !bvh->drawable().valid(); });
 }
 
 } // namespace osgcollide::graph

@@ -3,6 +3,7 @@
 #include "core/mesh/TriangleMesh.h"
 #include "core/reference/LayoutKind.h"
 #include "nodevisitors/DrawableTriangles.h"
+#include "nodevisitors/NodeStamps.h"
 
 #include <osg/Array>
 #include <osg/PrimitiveSet>
@@ -10,6 +11,7 @@
 
 #include <map>
 #include <memory>
+#include <mutex>
 
 namespace osgcollide::graph {
 
@@ -37,16 +39,14 @@ public:
 
 private:
     /// The array is held, so that another cannot take its address.
-    struct DataStamp {
+    struct HeldStamp {
+        DataStamp stamp;
         osg::ref_ptr<const osg::BufferData> data;
-        std::array<unsigned, 5> state{};
 
-        bool matches(const osg::BufferData* other, const std::array<unsigned, 5>& otherState) const {
-            return data.get() == other && state == otherState;
-        }
+        /// Returns whether it differs.
+        bool renew(const DataStamp& now);
     };
 
-    bool restampPositions(osg::Geometry& geometry);
     bool restampPrimitives(const osg::Geometry& geometry);
     bool setVertices(const core::VertexSet& vertices);
     bool hasFacesOf(const DrawableTriangles& triangles) const;
@@ -55,8 +55,8 @@ private:
     osg::observer_ptr<osg::Drawable> _drawable;
     PrimitiveRestart _restart;
     core::LayoutKind _layout;
-    DataStamp _positions;
-    std::vector<DataStamp> _primitives;
+    HeldStamp _positions;
+    std::vector<HeldStamp> _primitives;
     std::shared_ptr<core::TriangleMesh> _mesh = std::make_shared<core::TriangleMesh>();
     std::vector<Omitted> _omitted;
     bool _facesDependOnPositions = false;
@@ -64,14 +64,28 @@ private:
     std::uint64_t _omissionRevision = 0;
 };
 
-/// Hands out one DrawableBvh for each drawable and layout, for as long as someone holds it.
+/// Hands out one DrawableBvh for each drawable and layout, for as long as someone holds it. It is safe from several
+/// threads, and none waits for another's build.
 class DrawableBvhCache {
 public:
     std::shared_ptr<DrawableBvh> get(osg::Drawable& drawable, const PrimitiveRestart& restart, core::LayoutKind layout);
 
+    /// Builds a BVH ahead of its use, with all that its first queries would add, and holds it while the drawable lasts.
+    void prepare(osg::Drawable& drawable, const PrimitiveRestart& restart, core::LayoutKind layout);
+    /// Lets go of the prepared BVHs whose drawables are gone. The thread that prepares calls it, and so frees them.
+    void dropUnwanted();
+
 private:
-    std::map<std::tuple<osg::Drawable*, PrimitiveRestart, core::LayoutKind>, std::weak_ptr<DrawableBvh>> _bvhs;
+    using Key = std::tuple<osg::Drawable*, PrimitiveRestart, core::LayoutKind>;
+
+    std::shared_ptr<DrawableBvh> find(const Key& key);
+    void insert(const Key& key, const std::shared_ptr<DrawableBvh>& bvh);
+
+    std::mutex _mutex;
+    std::map<Key, std::weak_ptr<DrawableBvh>> _bvhs;
     std::size_t _sizeAfterTidying = 0;
+    std::mutex _preparedMutex;
+    std::vector<std::shared_ptr<DrawableBvh>> _prepared;
 };
 
 } // namespace osgcollide::graph

@@ -17,6 +17,7 @@ class FlattenVisitor::Scope {
 public:
     Scope(FlattenVisitor& visitor, osg::Node& node, Omission omission = Omission::None)
         : _visitor(visitor), _outer(visitor._current), _outerIndex(visitor._index) {
+        visitor.noteRead(node);
         const Selection& selection = *visitor._selection;
         const bool hidden = _outer.hidden || (node.getNodeMask() & selection.mask) == 0;
         if (hidden && !visitor._withHidden) return;
@@ -28,6 +29,7 @@ public:
         visitor._index = static_cast<std::uint32_t>(visitor._result->visits.size());
         visitor._result->visits.push_back(visitor._current);
         _entered = omission == Omission::None;
+        if (!visitor._withHidden) visitor._reads.back().entered = _entered;
     }
     ~Scope() {
         _visitor._current = _outer;
@@ -54,9 +56,19 @@ void FlattenVisitor::flatten(osg::Node& root, const Selection& selection, bool w
     _selection = &selection;
     _result = &result;
     _withHidden = withHidden;
+    if (!withHidden) _reads.clear();
     result.visits.clear();
     result.frames.assign(1, {});
     root.accept(*this);
+}
+
+void FlattenVisitor::noteRead(osg::Node& node) {
+    if (!_withHidden) _reads.push_back({&node});
+}
+
+/// For the node that has just been entered.
+void FlattenVisitor::notePaged() {
+    if (!_withHidden) _reads.back().paged = true;
 }
 
 void FlattenVisitor::apply(osg::Node& node) {
@@ -113,12 +125,17 @@ void FlattenVisitor::noteMissingChild() {
 
 void FlattenVisitor::applyLevels(osg::LOD& lod, unsigned fileCount) {
     const osg::Group* parent = _index == core::kNoIndex ? nullptr : _current.node->asGroup();
-    if (parent && hasFinerSibling(lod, *parent)) return;
+    if (parent && hasFinerSibling(lod, *parent)) return noteRead(lod);
     const Scope scope(*this, lod);
     if (!scope) return;
+    if (dynamic_cast<osg::PagedLOD*>(&lod)) notePaged();
     const FinestLevel loaded(lod, lod.getNumChildren());
     for (unsigned child = 0; child < lod.getNumChildren(); ++child) {
-        if (loaded.includes(child)) lod.getChild(child)->accept(*this);
+        if (loaded.includes(child)) {
+            lod.getChild(child)->accept(*this);
+        } else if (dynamic_cast<osg::LOD*>(lod.getChild(child))) {
+            noteRead(*lod.getChild(child)); // its ranges can make a sibling count or not
+        }
     }
     const FinestLevel wanted(lod, fileCount);
     for (unsigned child = lod.getNumChildren(); child < fileCount; ++child) {
@@ -137,6 +154,7 @@ void FlattenVisitor::apply(osg::PagedLOD& lod) {
 void FlattenVisitor::apply(osg::ProxyNode& proxy) {
     const Scope scope(*this, proxy);
     if (!scope) return;
+    if (proxy.getNumChildren() < proxy.getNumFileNames()) notePaged();
     proxy.osg::Group::traverse(*this);
     for (unsigned child = proxy.getNumChildren(); child < proxy.getNumFileNames(); ++child) noteMissingChild();
 }

@@ -14,6 +14,15 @@ struct Selection {
     osg::Node::NodeMask mask = ~0U;
     std::vector<std::string> excludedNames;
     bool ownPartOnly = false; ///< Leaves out the named nodes below the root.
+
+    bool operator==(const Selection&) const = default;
+};
+
+/// A node that a walk has looked at, whether or not it counts.
+struct NodeRead {
+    osg::Node* node;
+    bool entered = false; ///< The walk went on to its children or its arrays.
+    bool paged = false;   ///< A pager may add and remove its children.
 };
 
 /// One node, as reached by one path.
@@ -34,13 +43,16 @@ struct FlattenedNodes {
     std::vector<core::Affine> frames;
 };
 
-/// The one walk of the scene graph, which decides what counts. It runs in every frame and reads no vertices.
+/// The one walk of the scene graph, which decides what counts. It reads no vertices.
 class FlattenVisitor : public osg::NodeVisitor {
 public:
     FlattenVisitor();
 
     /// What is hidden is listed too if `withHidden`, so that parts keep their paths while siblings come and go.
     void flatten(osg::Node& root, const Selection& selection, bool withHidden, FlattenedNodes& result);
+
+    /// All that the last walk without hidden nodes looked at, the root first.
+    const std::vector<NodeRead>& reads() const { return _reads; }
 
     void apply(osg::Node& node) override;
     void apply(osg::Drawable& drawable) override;
@@ -58,10 +70,13 @@ private:
 
     void applyLevels(osg::LOD& lod, unsigned fileCount);
     void noteMissingChild();
+    void noteRead(osg::Node& node);
+    void notePaged();
 
     const Selection* _selection = nullptr;
     FlattenedNodes* _result = nullptr;
     bool _withHidden = false;
+    std::vector<NodeRead> _reads;
     Visit _current{};                      ///< What the next node inherits.
     std::uint32_t _index = core::kNoIndex; ///< Of the node being traversed.
 };

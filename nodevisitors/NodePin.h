@@ -58,4 +58,12 @@ private:
     std::lock_guard<OpenThreads::Mutex> _lock;
 };
 
+/// Under a ParentsLock: whether a node's parent is neither a camera nor being deleted.
+bool isParentInScene(const osg::Group* parent);
+/// Under a ParentsLock: whether the node has such a parent.
+bool isBelowTop(const osg::Node& node);
+
+/// For two nodes that the caller keeps alive. It takes a ParentsLock, and searches the shorter of their two lists.
+bool isChildOf(const osg::Node& node, const osg::Node& parent);
+
 } // namespace osgcollide::graph

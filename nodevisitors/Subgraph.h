@@ -3,12 +3,16 @@
 #include "core/body/Body.h"
 #include "nodevisitors/DrawableBvh.h"
 #include "nodevisitors/PartList.h"
+#include "nodevisitors/SharedBody.h"
+#include "nodevisitors/WatchList.h"
 
 namespace osgcollide::graph {
 
 /// What all the subgraphs of one world share.
 struct Tracking {
-    DrawableBvhCache bvhs;
+    std::shared_ptr<DrawableBvhCache> bvhs = std::make_shared<DrawableBvhCache>();
+    SharedBody::Pool bodies;
+    bool hooksTiles = true; ///< See TileHook.h.
     FlattenVisitor visitor;
     FlattenedNodes flattened;
     std::size_t refits = 0;        ///< Drawables that have changed.
@@ -33,7 +37,14 @@ public:
     /// Catches up with its drawables' BVHs only, which another subgraph may have refreshed.
     bool refreshBounds();
 
-    const core::Body& body() const { return _body; }
+    /// Lists what the refresh that has just run has read: all of it, or only the nodes that page. Returns false if all
+    /// was wanted, but a node of the application's own class may change unseen. Only those that page are listed then.
+    bool listDependencies(const Tracking& tracking, bool all, std::vector<Dependency>& dependencies) const;
+    /// Rises when a refresh finds other nodes.
+    std::uint32_t listings() const { return _listings; }
+
+    /// A change may move it.
+    const core::Body& body() const { return _body.get(); }
     const std::vector<std::shared_ptr<const PartInfo>>& parts() const { return _parts; }
     const std::vector<Skip>& skipped() const { return _skipped; }
     const DrawableBvh& bvhOf(std::uint32_t piece) const { return *_uses[_useOfPiece[piece]].bvh; }
@@ -61,7 +72,7 @@ private:
     bool hasSameNodes(const FlattenedNodes& flattened) const;
     void listParts(osg::Node& root, Tracking& tracking, const PrimitiveRestart& restart);
     void refreshBvhs(Tracking& tracking, bool thoroughly);
-    void assemble(LocalsByIdentity settled);
+    std::vector<core::Piece> collectPieces(LocalsByIdentity settled);
     void movePieces(const std::vector<core::Affine>& frames);
 
     Selection _selection;
@@ -75,7 +86,8 @@ private:
     std::vector<Skip> _skippedNodes;
     std::vector<Skip> _skipped;
     bool _mayGrow = false;
-    core::Body _body;
+    std::uint32_t _listings = 0;
+    SharedBody _body;
     std::vector<core::Affine> _settledLocals;
 };
 

@@ -2,9 +2,20 @@
 
 #include "nodevisitors/Convert.h"
 
+#include <osg/AutoTransform>
+#include <osg/Billboard>
+#include <osg/Camera>
+#include <osg/CoordinateSystemNode>
+#include <osg/LightSource>
 #include <osg/MatrixTransform>
+#include <osg/PagedLOD>
+#include <osg/PositionAttitudeTransform>
+#include <osg/Projection>
+#include <osg/ProxyNode>
 #include <osg/Sequence>
 #include <osg/Switch>
+#include <osgSim/DOFTransform>
+#include <osgSim/LightPointNode>
 #include <osgSim/MultiSwitch>
 
 #include <typeinfo>
@@ -12,16 +23,30 @@
 namespace osgcollide::graph {
 namespace {
 
-/// Spares the common nodes a dynamic_cast in every frame.
-bool isPlain(const osg::Group& group) {
-    return typeid(group) == typeid(osg::Group) || group.asTransform() || group.asGeode();
-}
-
 bool isOn(const std::vector<bool>& values, unsigned child) {
     return child < values.size() && values[child];
 }
 
+template <class... Classes>
+bool isExactlyOneOf(const osg::Node& node) {
+    const std::type_info& type = typeid(node);
+    // Addresses settle most cases at once, where comparing two types that differ compares their names.
+    return ((&type == &typeid(Classes)) || ...) || ((type == typeid(Classes)) || ...);
+}
+
 } // namespace
+
+bool isPlain(const osg::Group& group) {
+    return typeid(group) == typeid(osg::Group) || group.asTransform() || group.asGeode();
+}
+
+bool isStock(const osg::Node& node) {
+    return node.asDrawable() ||
+           isExactlyOneOf<osg::Geode, osg::Group, osg::MatrixTransform, osg::PositionAttitudeTransform, osg::Switch,
+                          osg::LOD, osg::PagedLOD, osg::ProxyNode, osg::Sequence, osgSim::DOFTransform,
+                          osgSim::MultiSwitch, osg::Billboard, osg::AutoTransform, osg::Camera, osg::Projection,
+                          osg::LightSource, osg::CoordinateSystemNode, osgSim::LightPointNode, osg::Node>(node);
+}
 
 bool isSelector(const osg::Group& group) {
     return !isPlain(group) && (group.asSwitch() || dynamic_cast<const osgSim::MultiSwitch*>(&group) ||

@@ -10,6 +10,12 @@
 
 namespace osgcollide::graph {
 
+/// Whether the group is surely no selector and no LOD. It spares the common nodes a dynamic_cast.
+bool isPlain(const osg::Group& group);
+
+/// Whether the node is a drawable, or of one of OSG's own classes whose traversal depends only on what its stamp holds.
+bool isStock(const osg::Node& node);
+
 /// Whether the group is a Switch, a MultiSwitch or a Sequence.
 bool isSelector(const osg::Group& group);
 

@@ -50,6 +50,10 @@ public:
     /// For one instance of a shared node: the last of the path.
     ObjectId add(const osg::NodePath& path, const ObjectOptions& options = {});
     ObjectId add(const Mesh& mesh, const osg::Matrixd& pose = {}, const ObjectOptions& options = {});
+    /// Builds the BVHs of nodes that are about to be added, or to join an object with these options. They are kept
+    /// while their drawables last. It may be called on a loader's thread at any time, even during a step, if no other
+    /// thread is changing those nodes. Tiles that OSG's pager loads into an object need no such call.
+    void prepare(osg::Node& node, const MeshOptions& options = {}) const;
     /// Its contacts end in the next step.
     void remove(ObjectId object);
 
@@ -63,8 +67,11 @@ public:
     void ignorePair(ObjectId a, ObjectId b, bool ignored = true);
 
     osg::Matrixd pose(ObjectId object) const;
-    /// These two are for objects added as a Mesh. Queries see the change at once, and events at the next step.
+    /// These three are for objects added as a Mesh. Queries see the change at once, and events at the next step.
     void setPose(ObjectId object, const osg::Matrixd& pose);
+    /// As setPose for each, but quicker, and on all the world's threads. The lists must be equally long, and no object
+    /// may be listed twice.
+    void setPoses(const std::vector<ObjectId>& objects, const std::vector<osg::Matrixd>& poses);
     void setMesh(ObjectId object, const Mesh& mesh);
     /// Makes the object's move up to the next step a jump: it sweeps nothing and has no speed.
     void teleport(ObjectId object);

@@ -57,6 +57,10 @@ struct WorldOptions {
     /// If false, a Begin event has its time, its sides and a point, which is also its centre. Its normal, depth and
     /// closing speed are zero, and are not searched for.
     bool describeEvents = true;
+    /// Has the BVHs of paged tiles built on the pager's thread, before the tiles reach the scene. To that end, each
+    /// PagedLOD and deferred ProxyNode in an object is given a copy of its database options, with a ReadFileCallback
+    /// that reads as before. Answers do not depend on it.
+    bool prepareTiles = true;
 };
 
 /// Marks a surface as ground. Its gentle faces carry whatever is above them, and never make an impact. Its steeper
@@ -83,9 +87,10 @@ struct ObjectOptions {
     std::uint32_t group = 1;
     std::uint32_t mask = ~0U;
     /// A step does not read its nodes, so it costs nothing a frame, and it is not tested against other static objects.
-    /// World::refresh and World::setPose still move it.
+    /// World::refresh and World::setPose still move it, and it is read again when one of its tiles is paged in or out.
     bool isStatic = false;
-    /// A step reads only its pose, not the transforms, switches and vertices below its node.
+    /// A step reads only its pose, not the transforms, switches and vertices below its node, unless one of its tiles
+    /// has been paged in or out.
     bool rigid = false;
     /// Its motion from each step to the next is swept, so that it cannot pass through anything unseen.
     bool continuous = false;

@@ -5,14 +5,10 @@
 namespace osgcollide::core {
 namespace {
 
-/// Falling asleep costs a search of the octree, so a proxy that moves only now and then stays awake between moves.
-constexpr std::uint8_t kCallsAwake = 16;
 /// A fat AABB reaches this many moves ahead, but no more than a few times the box's size, and has a margin all round.
 constexpr double kMovesAhead = 24;
 constexpr double kMostAheadInSizes = 2;
 constexpr double kMarginInSizes = 0.1;
-/// A fat AABB that has become this many times the size of its box draws false pairs, and is made anew.
-constexpr double kMostFatness = 16;
 
 /// The fat AABB of a box that goes on as it has come from `before`.
 Box fatBoxOf(const Box& box, const Box& before) {
@@ -46,16 +42,24 @@ void BroadPhase::set(std::uint32_t id, const Box& box, bool fixed) {
         state.sleepersKnown = false;
         state.present = true;
         ++_presentCount;
-    } else if (!boxContains(_fatBoxes[id], box) || _fatBoxes[id].sizes().sum() > kMostFatness * box.sizes().sum()) {
+    } else if (!suits(_fatBoxes[id], box)) {
         _octree.move(id, _fatBoxes[id] = fatBoxOf(box, _boxes[id]));
         state.sleepersKnown = false;
     }
-    _boxes[id] = box;
-    state.callsAwake = fixed ? 1 : kCallsAwake;
-    if (!std::exchange(state.changed, true)) _changed.push_back(id);
+    finishSlide(id, take(id, box), fixed);
+}
+
+BroadPhase::Slide BroadPhase::refatten(std::uint32_t id, const Box& box) {
+    const Box fat = fatBoxOf(box, _boxes[id]);
+    if (!_octree.moveInCell(id, fat)) return Slide::Refused;
+    _fatBoxes[id] = fat;
+    _states[id].sleepersKnown = false;
+    return take(id, box);
 }
 
 void BroadPhase::updateAwake() {
+    const auto staysAwake = [&](std::uint32_t id) { return _states[id].present && _awake.has(id); };
+    if (_changed.size() == _awake.size() && std::all_of(_changed.begin(), _changed.end(), staysAwake)) return;
     _fallenAsleep.clear();
     _awake.removeIf([&](std::uint32_t id) {
         State& state = _states[id];
@@ -71,7 +75,7 @@ void BroadPhase::updateAwake() {
 
     // The lists that a new sleeper belongs in are made again. When there are many, it is cheaper to remake them all.
     if (_fallenAsleep.size() > _awake.size()) {
-        _awake.forEach([&](std::uint32_t id) { _states[id].sleepersKnown = false; });
+        for (const std::uint32_t id : _awake.ids()) _states[id].sleepersKnown = false;
         return;
     }
     for (const std::uint32_t id : _fallenAsleep) {
@@ -94,6 +98,7 @@ void BroadPhase::findPairs(std::vector<IdPair>& pairs, std::span<Sweep> sweeps) 
             _octree.move(id, _fatBoxes[id].extend(grown(box, kMarginInSizes * _boxes[id].sizes().maxCoeff())));
             _states[id].sleepersKnown = false;
         }
+        if (_awake.escapes(id, box)) _awake.markEscaped(id);
         std::swap(_boxes[id], box);
     }
     findChangedPairs(pairs);
@@ -105,7 +110,7 @@ void BroadPhase::findChangedPairs(std::vector<IdPair>& pairs) {
     updateAwake();
     if (_changed.empty()) return;
 
-    _awake.findPairs(_boxes, _changed, _octree, pairs);
+    _awake.findPairs(_boxes, _octree, pairs);
     std::erase_if(pairs, [&](const IdPair& pair) { return !_states[pair.a].changed && !_states[pair.b].changed; });
     for (const std::uint32_t id : _changed) {
         _states[id].changed = false;

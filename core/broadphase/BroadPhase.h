@@ -2,6 +2,8 @@
 
 #include "core/broadphase/VerletList.h"
 
+#include <utility>
+
 namespace osgcollide::core {
 
 /// Finds the overlapping pairs among numbered AABBs, called proxies, at a cost that follows the number that change.
@@ -22,6 +24,30 @@ public:
     /// Adds the proxy or moves it. An empty box takes it out. A `fixed` proxy goes to sleep at once.
     void set(std::uint32_t id, const Box& box, bool fixed = false);
 
+    enum class Slide : std::uint8_t {
+        Refused,  ///< Nothing was done, and `set` is needed.
+        Outgrown, ///< Nothing was done, since the fat AABB no longer suits. What `refatten` needs is being prefetched.
+        Taken,
+        Escaped ///< It was taken, and has left its skin in the Verlet list.
+    };
+
+    /// `set` in parts, for many proxies at once. The first two take a box that is not empty, and may run for different
+    /// proxies on different threads. If the box is taken, `finishSlide` must follow.
+    EIGEN_ALWAYS_INLINE Slide slide(std::uint32_t id, const Box& box) {
+        if (!_states[id].present) return Slide::Refused;
+        if (suits(_fatBoxes[id], box)) return take(id, box);
+        _octree.prefetchCellOf(id);
+        return Slide::Outgrown;
+    }
+    /// Gives the proxy a new fat AABB, if that belongs in the same cell of the octree.
+    Slide refatten(std::uint32_t id, const Box& box);
+    void finishSlide(std::uint32_t id, Slide slide, bool fixed) {
+        State& state = _states[id];
+        state.callsAwake = fixed ? 1 : kCallsAwake;
+        if (!std::exchange(state.changed, true)) _changed.push_back(id);
+        if (slide == Slide::Escaped) _awake.markEscaped(id);
+    }
+
     /// The overlapping pairs of which either proxy has been set since the last call, each once, the lower id first.
     /// For this call only, such a proxy may be given one sweep, which then stands for its box.
     void findPairs(std::vector<IdPair>& pairs, std::span<Sweep> sweeps = {});
@@ -30,12 +56,28 @@ public:
     const LooseOctree& octree() const { return _octree; }
 
 private:
+    /// Falling asleep costs a search of the octree, so a proxy that moves only now and then stays awake between moves.
+    static constexpr std::uint8_t kCallsAwake = 16;
+
+    EIGEN_ALWAYS_INLINE static bool suits(const Box& fat, const Box& box) {
+        // A fat AABB that has become this many times the size of its box draws false pairs, and is made anew.
+        constexpr double kMostFatness = 16;
+        return boxContains(fat, box) && fat.sizes().sum() <= kMostFatness * box.sizes().sum();
+    }
+
     struct State {
         std::uint8_t callsAwake = 0; ///< Counts down to sleep.
         bool present = false;
         bool changed = false;
         bool sleepersKnown = false;
     };
+
+    EIGEN_ALWAYS_INLINE Slide take(std::uint32_t id, const Box& box) {
+        // Corner by corner, as they have just been written: a load that spans two recent stores has to wait for both.
+        _boxes[id].min() = box.min();
+        _boxes[id].max() = box.max();
+        return _awake.escapes(id, box) ? Slide::Escaped : Slide::Taken;
+    }
 
     void updateAwake();
     void findSleepers(std::uint32_t id);

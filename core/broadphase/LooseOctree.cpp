@@ -139,13 +139,17 @@ void LooseOctree::remove(std::uint32_t id) {
     prune(cell);
 }
 
-void LooseOctree::move(std::uint32_t id, const Box& box) {
+bool LooseOctree::moveInCell(std::uint32_t id, const Box& box) {
     const Home home = _homes[id];
     Cell& cell = _cells[home.cell];
-    if (cell.looseBounds().contains(box) && (cell.childMask == 0 || !cell.passesDown(box))) {
-        cell.entries[home.index].box = box;
-        return;
-    }
+    if (!cell.looseBounds().contains(box) || (cell.childMask != 0 && cell.passesDown(box))) return false;
+    cell.entries[home.index].box = box;
+    return true;
+}
+
+void LooseOctree::move(std::uint32_t id, const Box& box) {
+    if (moveInCell(id, box)) return;
+    const Home home = _homes[id];
     take(id);
     insert({box, id});
     prune(home.cell);

@@ -25,6 +25,13 @@ public:
     void insert(const Entry& entry);
     void remove(std::uint32_t id);
     void move(std::uint32_t id, const Box& box);
+    /// Does nothing and returns false if the box belongs in another cell. Different ids may be on different threads.
+    bool moveInCell(std::uint32_t id, const Box& box);
+    void prefetchCellOf(std::uint32_t id) const {
+        const Cell& cell = _cells[_homes[id].cell];
+        __builtin_prefetch(&cell.centre);
+        __builtin_prefetch(&cell.entries);
+    }
     const Entry& entry(std::uint32_t id) const { return _cells[_homes[id].cell].entries[_homes[id].index]; }
 
     /// Calls `visit` with the entries of each cell whose `bound` is finite and no more than `limit`, which the visitor

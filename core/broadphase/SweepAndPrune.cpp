@@ -1,6 +1,7 @@
 #include "core/broadphase/SweepAndPrune.h"
 
 #include "core/support/SortByKey.h"
+#include "core/support/Workers.h"
 
 #include <bit>
 #include <utility>
@@ -10,6 +11,7 @@ namespace {
 
 constexpr std::size_t kFewestInSegment = 48;
 constexpr std::size_t kMostSegments = 1024;
+constexpr std::size_t kBoxesInRange = 1024;
 constexpr double kSegmentWidthInBoxes = 3;
 constexpr double kAxisHysteresis = 1.3;
 constexpr std::size_t kMovesPerMember = 3;       ///< Beyond this, insertion sort is slower than sorting afresh.
@@ -133,15 +135,20 @@ void SweepAndPrune::findPairs(std::span<const Box> boxes, std::vector<IdPair>& p
     plan(boxes);
     _floatBoxes.resize(boxes.size());
     _segmentEnds.assign(_segmentStarts.size(), 0);
-    for (Member& member : _order) {
-        FloatBox& box = _floatBoxes[member.id];
-        for (int rank = 0; rank < 3; ++rank) {
-            const int axis = _axes[rank];
-            box.min[rank] = toFloat(boxes[member.id].min()[axis] - _origin[axis]);
-            box.max[rank] = toFloat(boxes[member.id].max()[axis] - _origin[axis]);
+    Workers::current().forRanges(size(), kBoxesInRange, [&](std::size_t begin, std::size_t end) {
+        for (const std::uint32_t id : ids().subspan(begin, end - begin)) {
+            FloatBox& box = _floatBoxes[id];
+            for (int rank = 0; rank < 3; ++rank) {
+                const int axis = _axes[rank];
+                box.min[rank] = toFloat(boxes[id].min()[axis] - _origin[axis]);
+                box.max[rank] = toFloat(boxes[id].max()[axis] - _origin[axis]);
+            }
+            box.segments = {segmentOf(box.min[1]), segmentOf(box.max[1])};
         }
+    });
+    for (Member& member : _order) {
+        const FloatBox& box = _floatBoxes[member.id];
         member.start = box.min[0];
-        box.segments = {segmentOf(box.min[1]), segmentOf(box.max[1])};
         for (std::uint32_t segment = box.segments.first; segment <= box.segments.last; ++segment)
             ++_segmentEnds[segment];
     }

@@ -4,6 +4,7 @@
 #include "core/kernels/SegmentSweep.h"
 
 #include <span>
+#include <utility>
 
 namespace osgcollide::core {
 
@@ -15,18 +16,28 @@ namespace osgcollide::core {
 /// that an insertion sort usually restores it.
 class SweepAndPrune {
 public:
-    void add(std::uint32_t id) { _order.push_back({0, id}); }
-
-    std::size_t size() const { return _order.size(); }
-
-    template <class Predicate>
-    void removeIf(const Predicate& leaves) {
-        std::erase_if(_order, [&](const Member& member) { return leaves(member.id); });
+    void add(std::uint32_t id) {
+        _ids.push_back(id);
+        _order.push_back({0, id});
     }
 
-    template <class Visit>
-    void forEach(const Visit& visit) const {
-        for (const Member& member : _order) visit(member.id);
+    std::size_t size() const { return _ids.size(); }
+    /// In the order of their coming, which mostly is that of their boxes in memory.
+    std::span<const std::uint32_t> ids() const { return _ids; }
+
+    /// `leaves` is asked once of each member.
+    template <class Predicate>
+    void removeIf(const Predicate& leaves) {
+        std::erase_if(_ids, [&](std::uint32_t id) {
+            if (!leaves(id)) return false;
+            if (id >= _hasLeft.size()) _hasLeft.resize(id + 1);
+            _hasLeft[id] = 1;
+            return true;
+        });
+        if (_ids.size() == _order.size()) return;
+        std::erase_if(_order, [&](const Member& member) {
+            return member.id < _hasLeft.size() && std::exchange(_hasLeft[member.id], 0) != 0;
+        });
     }
 
     /// Appends each pair of members whose boxes overlap, once, and a few that miss by a float's rounding. `boxes` is
@@ -52,6 +63,8 @@ private:
     std::uint16_t segmentOf(float position) const;
     void fillSegments();
 
+    std::vector<std::uint32_t> _ids;
+    std::vector<std::uint8_t> _hasLeft; ///< By id. It is all zeros between calls.
     std::vector<Member> _order;
     std::array<int, 3> _axes{0, 1, 2}; ///< Swept, cut, and left over.
     Vec3 _origin = Vec3::Zero();       ///< Among the boxes, so that floats are precise enough far from the world's.

@@ -1,5 +1,7 @@
 #include "core/broadphase/VerletList.h"
 
+#include "core/support/Workers.h"
+
 #include <utility>
 
 namespace osgcollide::core {
@@ -15,6 +17,12 @@ constexpr std::size_t kMembersForEachEscape = 48;
 constexpr double kJumpInSizes = 4;
 /// With more cached pairs than this for each member, the skins may be too thick for the present speeds.
 constexpr std::size_t kMostPairsForEachMember = 4;
+/// Where the members are so far apart that there are few cached pairs, thicker skins cost less than the sweeps that
+/// they save. The limits on the pairs for each member are wide apart, since doubling the skins may quadruple the pairs.
+constexpr double kSparseThickness = 2;
+constexpr double kPairsToThicken = 0.2;
+constexpr double kPairsToThin = 1;
+constexpr std::size_t kMembersInRange = 1024;
 
 } // namespace
 
@@ -35,17 +43,22 @@ void VerletList::markEscaped(std::uint32_t id) {
 }
 
 void VerletList::sweep(std::span<const Box> boxes) {
-    const double sweepsAhead = kCallsAhead / std::exchange(_callsSinceSweep, 0);
-    _sweep.forEach([&](std::uint32_t id) {
-        const Box& box = boxes[id];
-        const double size = box.sizes().maxCoeff();
-        const Vec3 moved = box.center() - std::exchange(_centres[id], box.center());
-        const Vec3 ahead =
-            largestMagnitude(moved) > kJumpInSizes * size
-                ? Vec3::Zero().eval()
-                : (sweepsAhead * moved).cwiseMin(kSkinAheadInSizes * size).cwiseMax(-kSkinAheadInSizes * size);
-        _fatBoxes[id] =
-            grown({box.min() + ahead.cwiseMin(0.0), box.max() + ahead.cwiseMax(0.0)}, kSkinAroundInSizes * size);
+    const double pairsForEach = static_cast<double>(_cachedPairs.size()) / static_cast<double>(size() + 1);
+    if (pairsForEach < kPairsToThicken || pairsForEach > kPairsToThin)
+        _thickness = pairsForEach < kPairsToThicken ? kSparseThickness : 1;
+    const double sweepsAhead = _thickness * kCallsAhead / std::exchange(_callsSinceSweep, 0);
+    Workers::current().forRanges(size(), kMembersInRange, [&](std::size_t begin, std::size_t end) {
+        for (const std::uint32_t id : _sweep.ids().subspan(begin, end - begin)) {
+            const Box& box = boxes[id];
+            const double size = box.sizes().maxCoeff();
+            const double most = _thickness * kSkinAheadInSizes * size;
+            const Vec3 moved = box.center() - std::exchange(_centres[id], box.center());
+            const Vec3 ahead = largestMagnitude(moved) > _thickness * kJumpInSizes * size
+                                   ? Vec3::Zero().eval()
+                                   : (sweepsAhead * moved).cwiseMin(most).cwiseMax(-most);
+            _fatBoxes[id] =
+                grown({box.min() + ahead.cwiseMin(0.0), box.max() + ahead.cwiseMax(0.0)}, kSkinAroundInSizes * size);
+        }
     });
     for (const std::uint32_t id : _escaped) _members[id].escaped = false;
     _escaped.clear();
@@ -53,14 +66,10 @@ void VerletList::sweep(std::span<const Box> boxes) {
     _sweep.findPairs(_fatBoxes, _cachedPairs);
 }
 
-void VerletList::findPairs(std::span<const Box> boxes, std::span<const std::uint32_t> changed,
-                           const LooseOctree& octree, std::vector<IdPair>& pairs) {
+void VerletList::findPairs(std::span<const Box> boxes, const LooseOctree& octree, std::vector<IdPair>& pairs) {
     ++_callsSinceSweep;
-    for (const std::uint32_t id : changed) {
-        if (has(id) && !boxContains(_fatBoxes[id], boxes[id])) markEscaped(id);
-    }
     const bool outgrown = _escaped.size() * kMembersForEachEscape > size();
-    const bool stale = _callsSinceSweep >= kCallsAhead &&
+    const bool stale = _callsSinceSweep >= _thickness * kCallsAhead &&
                        (!_escaped.empty() || _cachedPairs.size() > kMostPairsForEachMember * size());
     if (outgrown || stale) sweep(boxes);
 

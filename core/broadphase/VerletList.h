@@ -24,18 +24,18 @@ public:
         });
     }
 
-    template <class Visit>
-    void forEach(const Visit& visit) const {
-        _sweep.forEach(visit);
-    }
-
+    std::span<const std::uint32_t> ids() const { return _sweep.ids(); }
     bool has(std::uint32_t id) const { return id < _members.size() && _members[id].isIn; }
     std::size_t size() const { return _sweep.size(); }
 
-    /// Appends each two members whose boxes overlap, once. `changed` lists those that have been set since the
-    /// last call.
-    void findPairs(std::span<const Box> boxes, std::span<const std::uint32_t> changed, const LooseOctree& octree,
-                   std::vector<IdPair>& pairs);
+    /// Whether this is a member, and the box leaves its fat AABB. The owner must then call `markEscaped`.
+    EIGEN_ALWAYS_INLINE bool escapes(std::uint32_t id, const Box& box) const {
+        return has(id) && !boxContains(_fatBoxes[id], box);
+    }
+    void markEscaped(std::uint32_t id);
+
+    /// Appends each two members whose boxes overlap, once.
+    void findPairs(std::span<const Box> boxes, const LooseOctree& octree, std::vector<IdPair>& pairs);
 
 private:
     struct Member {
@@ -43,7 +43,6 @@ private:
         bool escaped = false;
     };
 
-    void markEscaped(std::uint32_t id);
     void sweep(std::span<const Box> boxes);
 
     SweepAndPrune _sweep;
@@ -53,6 +52,7 @@ private:
     std::vector<std::uint32_t> _escaped;
     std::vector<IdPair> _cachedPairs;
     std::uint32_t _callsSinceSweep = 0;
+    double _thickness = 1; ///< A factor on how far ahead the skins reach.
 };
 
 } // namespace osgcollide::core

@@ -14,7 +14,8 @@ using BodyId = std::uint32_t;
 struct Placement {
     const Body* body = nullptr;
     Affine pose = {};
-    /// The transforms whose product is the pose, outermost first, if the owner knows them. See bodiesOf.
+    /// The transforms whose product is the pose, outermost first, if the owner knows them. See bodiesOf. A
+    /// single transform is the pose itself, so the owner need not keep it up as the body moves.
     std::span<const Affine> chain = {};
     /// The pieces' local poses when the scene was last settled. It is empty if none has moved since.
     std::span<const Affine> settledLocals = {};
@@ -29,7 +30,7 @@ struct PlacedBody : Placement {
     bool changed = false; ///< Since the scene was last settled.
     bool jumped = false;  ///< It did not travel from `settledPose`: it was absent, or was teleported.
     Box bounds;           ///< Its AABB in the scene, which is empty while it is absent.
-    Affine settledPose;
+    Affine settledPose;   ///< Its pose when the scene was last settled, if it has changed since.
 
     /// A mirror that comes or goes is a jump too, since no motion leads from the one pose to the other.
     bool hasJumped() const { return jumped || (changed && !Motion::joinable(settledPose, pose)); }
@@ -38,6 +39,9 @@ struct PlacedBody : Placement {
     MovingBody standing() const { return {*body, pose, pose}; }
     Affine piecePose(std::uint32_t piece) const { return pose * body->pieces()[piece].local; }
 };
+
+/// The transforms are listed outermost first.
+Affine productOfChain(std::span<const Affine> chain);
 
 /// Two present bodies, ready for a query.
 ///

@@ -18,6 +18,10 @@ public:
     /// Adds the body, or says anew all that is known of it.
     void set(BodyId id, const Placement& placement);
     void move(BodyId id, const Affine& pose);
+    /// Moves many bodies, no two the same, on all threads. `poseOf` gets a position in `ids`. It gives the 16 numbers
+    /// of a 4 by 4 matrix, column by column, which are read at once; or null, to leave the body where it is. A pose
+    /// that is the body's already is no change.
+    void moveAll(std::span<const BodyId> ids, FunctionRef<const double*(std::size_t)> poseOf);
     /// For a chain that has been read again and gives the same pose. It does not count as a change.
     void setChain(BodyId id, std::span<const Affine> chain) { _bodies[id].chain = chain; }
     /// Makes the body's move up to the next `settle` a jump.
@@ -75,9 +79,20 @@ public:
 
 private:
     const LooseOctree& octree() const { return _broadPhase.octree(); }
+    void beginChange(BodyId id);
     void update(BodyId id);
 
+    /// What the threads of `moveAll` leave to be done for a body.
+    struct Outcome {
+        bool moved = false;
+        bool isFirstChange = false;
+        bool isStatic = false;
+        BroadPhase::Slide slide = BroadPhase::Slide::Refused;
+    };
+    Outcome slide(BodyId id, const double* matrix);
+
     std::vector<PlacedBody> _bodies;
+    std::vector<Outcome> _outcomes;
     std::vector<BodyId> _changed;
     std::vector<BroadPhase::Sweep> _sweeps; ///< Kept, so that a steady step allocates nothing.
     Refreshed<RayIndex> _rayIndex;

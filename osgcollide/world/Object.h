@@ -11,6 +11,7 @@ namespace osgcollide {
 struct GraphBinding {
     graph::Ancestry ancestry;
     graph::Subgraph subgraph;
+    bool isPolled = false; ///< The subgraph has nodes that cannot be watched, and is read in every step.
 };
 
 using PartInfos = std::vector<std::shared_ptr<const graph::PartInfo>>;
@@ -26,8 +27,6 @@ struct Object {
     core::PartRules rules; ///< What the options mean for each part.
     PartInfos ruledParts;  ///< That `rules` was made for.
 
-    /// Whether each step reads its nodes.
-    bool isSynced() const { return binding && !options.isStatic; }
     bool isTestedAgainst(const Object& other) const;
 
     /// After its parts may have changed, or with `anew`, its options.

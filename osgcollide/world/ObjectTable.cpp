@@ -1,10 +1,16 @@
 #include "osgcollide/world/ObjectTable.h"
 
+#include "nodevisitors/Convert.h"
+#include "nodevisitors/TileHook.h"
 #include "osgcollide/internal/Checks.h"
 #include "osgcollide/mesh/MeshData.h"
 #include "osgcollide/world/PartRules.h"
 
+#include <mutex>
+
 namespace osgcollide {
+
+using graph::WatchList;
 
 void ObjectTable::refuseIfForeign(ObjectId id) const {
     if (!_generations.owns(id.generation))
@@ -18,6 +24,12 @@ const Object& ObjectTable::at(ObjectId id) const {
     throw Error("the id of object " + std::to_string(id.index) + " is stale: the object has been removed");
 }
 
+Object& ObjectTable::placedByHand(ObjectId id) {
+    Object& object = at(id);
+    if (object.binding) throw Error(object.label() + " follows the scene graph: change its nodes instead");
+    return object;
+}
+
 std::vector<ObjectId> ObjectTable::idsOf(std::span<const core::BodyId> bodies) const {
     std::vector<ObjectId> ids(bodies.size());
     std::transform(bodies.begin(), bodies.end(), ids.begin(), [&](core::BodyId body) { return _objects[body].id; });
@@ -28,6 +40,8 @@ Object& ObjectTable::create(const ObjectOptions& options) {
     if (_free.empty()) {
         _free.push_back(static_cast<std::uint32_t>(_objects.size()));
         _objects.emplace_back().id.index = _free.back();
+        _handGenerations.emplace_back();
+        _chains.emplace_back();
     }
     Object& object = _objects[_free.back()];
     _free.pop_back();
@@ -59,8 +73,10 @@ ObjectId ObjectTable::add(const graph::ObservedPath& path, bool followsMoves, co
     Object& object = create(named);
     object.binding = std::move(binding);
     object.updateRules(true);
-    if (object.isSynced()) _synced.push_back(object.id.index);
-    noteChange(object);
+    push(object, object.binding->ancestry.pose());
+    watchAfterReading(object, true);
+    top.release();
+    _watchList.commit();
     return object.id;
 }
 
@@ -68,19 +84,45 @@ ObjectId ObjectTable::add(const Mesh& mesh, const core::Affine& pose, const Obje
     checkPartOptions(options, &partInfosOf(nullptr, mesh));
     Object& object = create(ObjectOptions(options));
     object.mesh = mesh;
+    _handGenerations[object.id.index] = object.id.generation;
     object.updateRules(true);
     push(object, pose);
     return object.id;
 }
 
+void ObjectTable::prepare(osg::Node& node, const MeshOptions& options) const {
+    _tracking.bvhs->dropUnwanted();
+    graph::prepareBvhs(
+        node,
+        {_tracking.bvhs, {options.nodeMask, options.excludedNames}, checkedLayout(options.tree), _tracking.hooksTiles});
+}
+
 void ObjectTable::remove(Object& object) {
     while (!object.ignored.empty()) setIgnored(object, at(object.ignored.back()), false);
     _continuousCount -= object.options.continuous ? 1 : 0;
-    _syncedIsStale = _syncedIsStale || object.isSynced();
+    for (const WatchList::Side side : {WatchList::Above, WatchList::Below}) _watchList.narrow(object.id.index, side, 0);
+    _watchList.commit();
+    _handGenerations[object.id.index] = 0;
     ++_revision;
     _scene->remove(object.id.index);
     _free.push_back(object.id.index);
     object = Object{.id = object.id};
+}
+
+/// For an object that is to be static or rigid, or no longer is.
+void ObjectTable::changeWatch(const Object& object, const ObjectOptions& options) {
+    const std::uint32_t index = object.id.index;
+    if (options.isStatic) {
+        _watchList.narrow(index, WatchList::Above, 0);
+    } else {
+        _watchList.mark(index, WatchList::Above, graph::aspect::kOwn);
+    }
+    if (options.isStatic || options.rigid) {
+        _watchList.narrow(index, WatchList::Below, graph::aspect::kTiles);
+    } else {
+        _watchList.mark(index, WatchList::Below, graph::aspect::kOwn);
+    }
+    _watchList.commit();
 }
 
 void ObjectTable::setOptions(Object& object, const ObjectOptions& options) {
@@ -88,7 +130,8 @@ void ObjectTable::setOptions(Object& object, const ObjectOptions& options) {
     checkPartOptions(options, mayGrow ? nullptr : &partInfosOf(object.binding.get(), object.mesh));
     _continuousCount -= object.options.continuous ? 1 : 0;
     _continuousCount += options.continuous ? 1 : 0;
-    _syncedIsStale = _syncedIsStale || options.isStatic != object.options.isStatic;
+    if (object.binding && (options.isStatic != object.options.isStatic || options.rigid != object.options.rigid))
+        changeWatch(object, options);
     ObjectOptions next = options;
     next.mesh = object.options.mesh;
     if (next.name.empty()) next.name = object.options.name;
@@ -114,14 +157,15 @@ void ObjectTable::setMesh(Object& object, Mesh mesh) {
 }
 
 void ObjectTable::push(const Object& object, const core::Affine& pose) {
-    const GraphBinding* binding = object.binding.get();
+    GraphBinding* binding = object.binding.get();
     core::Placement placement{.body = binding ? &binding->subgraph.body() : &Access::data(object.mesh).bodyByParts(),
                               .pose = pose,
                               .group = object.options.group,
                               .isStatic = object.options.isStatic};
     if (binding) {
-        placement.chain = binding->ancestry.chain();
+        placement.chain = _chains[object.id.index] = binding->ancestry.chain();
         placement.settledLocals = binding->subgraph.settledLocals();
+        if (!placement.settledLocals.empty()) _reshaped.push_back(object.id.index);
         placement.shown = binding->ancestry.isPresent();
     }
     const bool wasPresent = _scene->isPresent(object.id.index);
@@ -130,24 +174,91 @@ void ObjectTable::push(const Object& object, const core::Affine& pose) {
 }
 
 void ObjectTable::noteChange(const Object& object) {
-    push(object, object.binding ? object.binding->ancestry.pose() : scene()[object.id.index].pose);
+    push(object, scene()[object.id.index].pose);
 }
 
-void ObjectTable::sync(Object& object, bool below, bool thoroughly, graph::PinnedTop& top) {
+/// Returns whether the object has come, gone or moved. The scene is yet to be told.
+bool ObjectTable::readPath(Object& object, graph::PinnedTop& top) {
     graph::Ancestry& ancestry = object.binding->ancestry;
-    graph::Subgraph& subgraph = object.binding->subgraph;
     const bool wasPresent = ancestry.isPresent();
-    const bool wasWhole = subgraph.isWhole();
     ancestry.refresh(object.options.mesh.nodeMask, _root.get(), top);
-    _scene->setChain(object.id.index, ancestry.chain());
-    bool changed = ancestry.isPresent() != wasPresent || ancestry.pose() != scene()[object.id.index].pose;
-    if (ancestry.isPresent() && (below || !wasPresent)) {
-        const auto restartAbove = [&] { return ancestry.restartAbove(); };
-        changed = subgraph.refresh(ancestry.node(), _tracking, thoroughly, restartAbove) || changed;
-    }
+    _scene->setChain(object.id.index, _chains[object.id.index] = ancestry.chain());
+    return ancestry.isPresent() != wasPresent || (wasPresent && ancestry.pose() != scene()[object.id.index].pose);
+}
+
+/// For an object that `readPath` has just found present. Returns whether its body has changed.
+bool ObjectTable::readSubgraph(Object& object, bool thoroughly) {
+    const graph::Ancestry& ancestry = object.binding->ancestry;
+    graph::Subgraph& subgraph = object.binding->subgraph;
+    const bool wasWhole = subgraph.isWhole();
+    const bool changed =
+        subgraph.refresh(ancestry.node(), _tracking, thoroughly, [&] { return ancestry.restartAbove(); });
     _revision += subgraph.isWhole() != wasWhole ? 1 : 0;
     if (!object.options.parts.empty()) object.updateRules(false);
-    if (changed) noteChange(object);
+    return changed;
+}
+
+void ObjectTable::watchPath(const Object& object) {
+    const bool isWatched = object.binding->ancestry.listDependencies(_dependencies);
+    _watchList.watch(object.id.index, WatchList::Above, _dependencies);
+    if (!isWatched) _watchList.mark(object.id.index, WatchList::Above, graph::aspect::kOwn);
+}
+
+/// Right after the subgraph has been read.
+void ObjectTable::watchSubgraph(const Object& object) {
+    const bool all = !object.options.isStatic && !object.options.rigid;
+    object.binding->isPolled = !object.binding->subgraph.listDependencies(_tracking, all, _dependencies);
+    if (!all && !_followsTiles) _dependencies.clear();
+    _watchList.watch(object.id.index, WatchList::Below, _dependencies);
+}
+
+/// For a reading between steps. The path is left to the next step, since checking it now would cost all its siblings.
+void ObjectTable::watchAfterReading(const Object& object, bool readBelow) {
+    if (!object.options.isStatic) _watchList.mark(object.id.index, WatchList::Above, graph::aspect::kOwn);
+    if (!readBelow) return;
+    for (const graph::NodeRead& read : _tracking.visitor.reads()) _watchList.recheck(*read.node);
+    watchSubgraph(object);
+    if (object.binding->isPolled) _watchList.mark(object.id.index, WatchList::Below, graph::aspect::kArrays);
+}
+
+void ObjectTable::sync(Object& object, WatchList::Marks marks, graph::PinnedTop& top) {
+    using namespace graph::aspect;
+    GraphBinding& binding = *object.binding;
+    const bool wasPresent = binding.ancestry.isPresent();
+    bool changed = readPath(object, top);
+    const graph::Aspects above = marks[WatchList::Above];
+    const bool isPresent = binding.ancestry.isPresent();
+    if (!object.options.isStatic && ((above & ~kMatrix) != 0 || isPresent != wasPresent)) watchPath(object);
+    // Nothing else would tell that a static object, which was hidden as a tile came or went, is shown again.
+    if (object.options.isStatic && !isPresent) _watchList.mark(object.id.index, WatchList::Below, kTiles);
+
+    const graph::Aspects below = wasPresent ? marks[WatchList::Below] : kAll;
+    if (isPresent && below != 0) {
+        const std::uint32_t listings = binding.subgraph.listings();
+        changed = readSubgraph(object, false) || changed;
+        if ((below & ~(kMatrix | kArrays)) != 0 || binding.subgraph.listings() != listings) watchSubgraph(object);
+        if (binding.isPolled) _watchList.mark(object.id.index, WatchList::Below, kArrays);
+    }
+    if (changed) push(object, isPresent ? binding.ancestry.pose() : scene()[object.id.index].pose);
+}
+
+/// The common change, which needs no node to be read: the last transform of a path has a new matrix.
+void ObjectTable::applyMoves(const WatchList::Moves& moves) {
+    std::mutex mutex;
+    _scene->moveAll(moves.watchers, [&](std::size_t index) -> const double* {
+        const std::span<core::Affine> chain = _chains[moves.watchers[index]];
+        const osg::Matrixd* pose = moves.matrices[index];
+        if (chain.size() > 1 && graph::isAffine(*pose)) {
+            chain.back() = graph::toCore(*pose);
+            thread_local osg::Matrixd product;
+            product = graph::toOsg(core::productOfChain(chain));
+            pose = &product;
+        }
+        if (graph::isUsablePose(*pose)) return pose->ptr();
+        const std::scoped_lock lock(mutex);
+        _watchList.mark(moves.watchers[index], WatchList::Above, graph::aspect::kMatrix);
+        return nullptr;
+    });
 }
 
 /// Objects that are static, or were read earlier, may share a BVH that has just been refitted.
@@ -161,27 +272,31 @@ void ObjectTable::catchUpInstances() {
 void ObjectTable::refresh(Object& object, bool thoroughly) {
     if (!object.binding) return;
     graph::PinnedTop top;
-    sync(object, true, thoroughly, top);
+    const graph::Ancestry& ancestry = object.binding->ancestry;
+    bool changed = readPath(object, top);
+    if (ancestry.isPresent()) changed = readSubgraph(object, thoroughly) || changed;
+    if (changed) push(object, ancestry.isPresent() ? ancestry.pose() : scene()[object.id.index].pose);
+    watchAfterReading(object, ancestry.isPresent());
+    top.release();
+    _watchList.commit();
     catchUpInstances();
 }
 
 std::size_t ObjectTable::syncWithGraph() {
-    if (std::exchange(_syncedIsStale, false)) {
-        _synced.clear();
-        for (const Object& object : _objects) {
-            if (object.isSynced()) _synced.push_back(object.id.index);
-        }
-    }
+    applyMoves(_watchList.check());
     graph::PinnedTop top;
-    for (const std::uint32_t index : _synced) sync(_objects[index], !_objects[index].options.rigid, false, top);
+    _watchList.takeMarks([&](std::uint32_t index, WatchList::Marks marks) { sync(_objects[index], marks, top); });
+    top.release();
+    _watchList.commit();
     catchUpInstances();
     return std::exchange(_tracking.refits, 0);
 }
 
 void ObjectTable::settle() {
-    for (const core::BodyId index : _scene->changed()) {
+    for (const std::uint32_t index : _reshaped) {
         if (_objects[index].binding) _objects[index].binding->subgraph.settle();
     }
+    _reshaped.clear();
     _scene->settle();
 }
 

@@ -10,15 +10,25 @@ namespace osgcollide {
 
 /// A world's objects. It reads their nodes, and pushes their bodies and poses into a core::Scene, in which an object's
 /// index is its BodyId.
+///
+/// Whatever it reads of an object it enters in a graph::WatchList, and it reads that again only when the list has
+/// marked it. What the list cannot watch stays marked, and so is read in every step.
 class ObjectTable {
 public:
+    explicit ObjectTable(bool hooksTiles) { _tracking.hooksTiles = hooksTiles; }
+
     /// These throw for an id that is null, stale or another world's.
     const Object& at(ObjectId id) const;
     Object& at(ObjectId id) { return const_cast<Object&>(std::as_const(*this).at(id)); }
+    /// This one also throws for an object that follows the graph.
+    Object& placedByHand(ObjectId id);
     const core::PlacedBody& bodyAt(ObjectId id) const { return scene()[at(id).id.index]; }
 
     bool has(ObjectId id) const {
         return id.index < _objects.size() && _objects[id.index].alive && _objects[id.index].id == id;
+    }
+    bool isPlacedByHand(ObjectId id) const {
+        return id && id.index < _handGenerations.size() && _handGenerations[id.index] == id.generation;
     }
     /// Throws if the filter excludes another world's object. One that has been removed excludes nothing.
     core::BodyFilter checkedFilter(const QueryFilter& filter) const {
@@ -41,12 +51,18 @@ public:
 
     core::Scene& scene() { return *_scene; }
     const core::Scene& scene() const { return *_scene; }
-    /// For a table with no objects yet: it is to keep their bodies in this empty scene.
-    void useScene(std::shared_ptr<core::Scene> scene) { _scene = std::move(scene); }
+    /// For a table with no objects yet: it is to keep their bodies in this empty scene. The scene's owner relies
+    /// on their shapes, so static objects do not follow their tiles.
+    void useScene(std::shared_ptr<core::Scene> scene) {
+        _scene = std::move(scene);
+        _followsTiles = _tracking.hooksTiles = false;
+    }
 
     ObjectId add(const graph::ObservedPath& path, bool followsMoves, const ObjectOptions& options,
                  bool ownPartOnly = false);
     ObjectId add(const Mesh& mesh, const core::Affine& pose, const ObjectOptions& options);
+    /// See World::prepare.
+    void prepare(osg::Node& node, const MeshOptions& options) const;
     void remove(Object& object);
     void setOptions(Object& object, const ObjectOptions& options);
     void setIgnored(Object& a, Object& b, bool ignored);
@@ -57,7 +73,7 @@ public:
 
     /// Reads all of an object's nodes now, as Subgraph::refresh does.
     void refresh(Object& object, bool thoroughly);
-    /// Reads the nodes of all objects that are not static. Returns how many drawables have changed since the last call.
+    /// Catches up with all that has changed in the graph. Returns how many drawables have changed since the last call.
     std::size_t syncWithGraph();
     /// Makes the present state the start of the next step.
     void settle();
@@ -66,18 +82,30 @@ private:
     void refuseIfForeign(ObjectId id) const;
     Object& create(const ObjectOptions& options);
     void push(const Object& object, const core::Affine& pose);
-    void sync(Object& object, bool below, bool thoroughly, graph::PinnedTop& top);
+    bool readPath(Object& object, graph::PinnedTop& top);
+    bool readSubgraph(Object& object, bool thoroughly);
+    void changeWatch(const Object& object, const ObjectOptions& options);
+    void watchPath(const Object& object);
+    void watchSubgraph(const Object& object);
+    void watchAfterReading(const Object& object, bool readBelow);
+    void sync(Object& object, graph::WatchList::Marks marks, graph::PinnedTop& top);
+    void applyMoves(const graph::WatchList::Moves& moves);
     void catchUpInstances();
 
     std::vector<Object> _objects;
     std::vector<std::uint32_t> _free;
-    std::vector<std::uint32_t> _synced;
-    bool _syncedIsStale = false;
+    // These two repeat, by index and close together, what a move needs of an object.
+    std::vector<std::uint32_t> _handGenerations; ///< 0 unless it is placed by hand.
+    std::vector<std::span<core::Affine>> _chains;
+    std::vector<std::uint32_t> _reshaped; ///< Those whose pieces may have moved since the last `settle`.
+    bool _followsTiles = true;
     std::size_t _continuousCount = 0;
     std::uint64_t _revision = 0;
     Generations _generations;
     osg::observer_ptr<osg::Node> _root;
     graph::Tracking _tracking;
+    graph::WatchList _watchList;
+    std::vector<graph::Dependency> _dependencies;
     std::shared_ptr<core::Scene> _scene = std::make_shared<core::Scene>();
 };
 

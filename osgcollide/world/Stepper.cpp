@@ -2,6 +2,7 @@
 
 #include "core/support/Workers.h"
 
+#include <atomic>
 #include <chrono>
 
 namespace osgcollide {
@@ -9,6 +10,8 @@ namespace {
 
 /// How many pairs are worth a thread.
 constexpr std::size_t kPairGrain = 16;
+/// How many times a thread comes back for more pairs, if all cost the same.
+constexpr std::size_t kTurnsForEachThread = 32;
 
 class Stopwatch {
 public:
@@ -30,12 +33,32 @@ void Stepper::chooseCandidates(ObjectTable& objects, const StepSpan& span) {
     objects.scene().findChangedPairs(sweeps ? std::optional(span.sweepTolerance) : std::nullopt, _overlapping);
     _candidates.clear();
     for (const core::IdPair& pair : _overlapping) {
-        if (!objects[pair.a].isTestedAgainst(objects[pair.b])) continue;
-        Candidate& candidate = _candidates.emplace_back(Candidate{pair, _contacts.find(pair.a, pair.b), {}});
-        if (candidate.entry == core::kNoIndex) continue;
-        _contacts[candidate.entry].lastTested = _stepNumber;
-        candidate.witness = _contacts[candidate.entry].witness;
+        if (objects[pair.a].isTestedAgainst(objects[pair.b])) _candidates.push_back({pair, core::kNoIndex, {}});
     }
+}
+
+/// A pair that begins to touch costs a hundred times as much as one that stays in touch, so the threads take a few
+/// pairs at a time from one queue.
+void Stepper::testCandidates(const ObjectTable& objects, const StepSpan& span) {
+    if (_eventsOfCandidates.size() < _candidates.size()) _eventsOfCandidates.resize(_candidates.size());
+    const auto test = [&](Candidate& candidate, std::vector<ContactEvent>& events) {
+        candidate.entry = _contacts.find(candidate.objects.a, candidate.objects.b);
+        if (candidate.entry == core::kNoIndex)
+            return testPair(objects, candidate.objects, span, {}, candidate.witness, events);
+        PairContacts& contacts = _contacts[candidate.entry];
+        contacts.lastTested = _stepNumber;
+        testPair(objects, candidate.objects, span, contacts.begun, contacts.witness, events);
+    };
+    const core::Workers& workers = core::Workers::current();
+    const std::size_t threads = std::clamp<std::size_t>(_candidates.size() / kPairGrain, 1, workers.count());
+    const std::size_t length = 1 + _candidates.size() / (threads * kTurnsForEachThread);
+    std::atomic<std::size_t> next = 0;
+    workers.forEach(threads, 1, [&](std::size_t /*thread*/) {
+        for (std::size_t begin = 0; (begin = next.fetch_add(length, std::memory_order_relaxed)) < _candidates.size();) {
+            for (std::size_t index = begin; index < std::min(begin + length, _candidates.size()); ++index)
+                test(_candidates[index], _eventsOfCandidates[index]);
+        }
+    });
 }
 
 void Stepper::endContacts(std::uint32_t entry) {
@@ -57,7 +80,16 @@ void Stepper::forgetContacts(ObjectTable& objects) {
     _cutShort.clear();
 }
 
+/// It goes through the pairs in contact or through the objects that have changed, whichever is quicker.
 void Stepper::endUntestedContacts(const core::Scene& scene) {
+    if (4 * _contacts.sorted().size() < scene.changed().size()) {
+        for (const auto& [a, b] : _contacts.sorted()) {
+            const std::uint32_t entry = _contacts.find(a.index, b.index);
+            if (entry == core::kNoIndex || _contacts[entry].lastTested == _stepNumber) continue;
+            if (scene[a.index].changed || scene[b.index].changed) endContacts(entry);
+        }
+        return;
+    }
     for (const std::uint32_t index : scene.changed()) {
         for (std::size_t position = _contacts.entriesOf(index).size(); position-- > 0;) {
             const std::uint32_t entry = _contacts.entriesOf(index)[position];
@@ -67,13 +99,13 @@ void Stepper::endUntestedContacts(const core::Scene& scene) {
 }
 
 void Stepper::record(const ObjectTable& objects, const Candidate& candidate, std::vector<ContactEvent>& events) {
-    if (candidate.entry == core::kNoIndex && events.empty()) return;
+    if (events.empty()) return;
     const std::uint32_t index =
         candidate.entry != core::kNoIndex
             ? candidate.entry
             : _contacts.insert({objects[candidate.objects.a].id, objects[candidate.objects.b].id});
     PairContacts& contacts = _contacts[index];
-    contacts.witness = candidate.witness;
+    if (candidate.entry == core::kNoIndex) contacts.witness = candidate.witness;
     contacts.lastTested = _stepNumber;
     // No contact begins again in the step in which it ends.
     _ended.clear();
@@ -115,16 +147,10 @@ void Stepper::step(ObjectTable& objects, double time, const WorldOptions& option
     _statistics.graphSeconds = stopwatch.lap();
 
     chooseCandidates(objects, span);
-    endUntestedContacts(objects.scene());
     _statistics.broadPhaseSeconds = stopwatch.lap();
 
-    if (_eventsOfCandidates.size() < _candidates.size()) _eventsOfCandidates.resize(_candidates.size());
-    core::Workers::current().forEach(_candidates.size(), kPairGrain, [&](std::size_t index) {
-        Candidate& candidate = _candidates[index];
-        const std::span<const ContactEvent> begun =
-            candidate.entry == core::kNoIndex ? std::span<const ContactEvent>() : _contacts[candidate.entry].begun;
-        testPair(objects, candidate.objects, span, begun, candidate.witness, _eventsOfCandidates[index]);
-    });
+    testCandidates(objects, span);
+    endUntestedContacts(objects.scene());
     if (options.impacts) findImpacts(objects, span, options.contactTolerance);
     _events.clear();
     for (ContactEvent& begin : _cutShort) _events.push_back(endOf(std::move(begin), time));

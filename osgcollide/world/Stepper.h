@@ -31,11 +31,12 @@ private:
     /// A pair of objects that gets a precise test in this step.
     struct Candidate {
         core::IdPair objects;
-        std::uint32_t entry; ///< In the ContactTable, or kNoIndex if they were apart.
-        core::BodyWitness witness;
+        std::uint32_t entry;       ///< In the ContactTable, or kNoIndex if they were apart.
+        core::BodyWitness witness; ///< If they were apart.
     };
 
     void chooseCandidates(ObjectTable& objects, const StepSpan& span);
+    void testCandidates(const ObjectTable& objects, const StepSpan& span);
     void endUntestedContacts(const core::Scene& scene);
     void findImpacts(const ObjectTable& objects, const StepSpan& span, double tolerance);
     void endContacts(std::uint32_t entry);

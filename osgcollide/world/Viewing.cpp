@@ -6,6 +6,7 @@
 #include <osgUtil/CullVisitor>
 
 #include <mutex>
+#include <unordered_map>
 
 namespace osgcollide {
 namespace {
@@ -20,10 +21,16 @@ struct ChildMap {
     ChildMap(const ObjectTable& objects, const osg::Group& group)
         : revision(objects.revision()), childOfObject(objects.all().size(), core::kNoIndex) {
         std::vector<bool> isObject(group.getNumChildren());
+        std::unordered_map<const osg::Node*, unsigned> indices;
+        for (unsigned child = 0; child < group.getNumChildren(); ++child) indices.emplace(group.getChild(child), child);
+        const auto indexOf = [&](const osg::Node* child) {
+            const auto known = indices.find(child);
+            return known == indices.end() ? std::nullopt : std::optional(known->second);
+        };
         for (const Object& object : objects.all()) {
             if (!objects.scene().isPresent(object.id.index) || !object.binding || !object.binding->subgraph.isWhole())
                 continue;
-            if (const std::optional<unsigned> child = object.binding->ancestry.childIndexIn(group))
+            if (const std::optional<unsigned> child = object.binding->ancestry.childIndexIn(group, indexOf))
                 isObject[childOfObject[object.id.index] = *child] = true;
         }
         for (unsigned child = 0; child < group.getNumChildren(); ++child) {

@@ -11,16 +11,6 @@ std::string labelOf(const osg::Node& node) {
     return node.getName().empty() ? "the node" : "node '" + node.getName() + "'";
 }
 
-bool isChildOf(const osg::Node& node, const osg::Node* parent) {
-    const graph::ParentsLock lock;
-    return std::find(node.getParents().rbegin(), node.getParents().rend(), parent) != node.getParents().rend();
-}
-
-Object& placedByHand(Object& object) {
-    if (object.binding) throw Error(object.label() + " follows the scene graph: change its nodes instead");
-    return object;
-}
-
 } // namespace
 
 World::World(const WorldOptions& options) : _state(std::make_unique<State>(options)) {}
@@ -106,7 +96,7 @@ ObjectId World::add(const osg::NodePath& path, const ObjectOptions& options) {
     if (path.empty() || std::find(path.begin(), path.end(), nullptr) != path.end())
         throw Error("the node path is empty or holds a null node");
     for (std::size_t index = 1; index < path.size(); ++index) {
-        if (!isChildOf(*path[index], path[index - 1])) {
+        if (!graph::isChildOf(*path[index], *path[index - 1])) {
             throw Error(labelOf(*path[index]) + ", at place " + std::to_string(index) +
                         " of the path, is no child of the node before it");
         }
@@ -121,6 +111,10 @@ ObjectId World::add(const Mesh& mesh, const osg::Matrixd& pose, const ObjectOpti
     const core::Workers::Use use(_state->workers);
 
     return _state->objects.add(mesh, checkedPose(pose, "the pose"), options);
+}
+
+void World::prepare(osg::Node& node, const MeshOptions& options) const {
+    _state->objects.prepare(node, options);
 }
 
 void World::remove(ObjectId object) {
@@ -158,14 +152,20 @@ osg::Matrixd World::pose(ObjectId object) const {
 }
 
 void World::setPose(ObjectId object, const osg::Matrixd& pose) {
-    placedByHand(_state->objects.at(object));
+    _state->objects.placedByHand(object);
     const core::Affine placed = checkedPose(pose, "the pose");
     core::Scene& scene = _state->objects.scene();
     if (placed != scene[object.index].pose) scene.move(object.index, placed);
 }
 
+void World::setPoses(const std::vector<ObjectId>& objects, const std::vector<osg::Matrixd>& poses) {
+    const core::Workers::Use use(_state->workers);
+
+    _state->poseBatch.apply(_state->objects, objects, poses);
+}
+
 void World::setMesh(ObjectId object, const Mesh& mesh) {
-    _state->objects.setMesh(placedByHand(_state->objects.at(object)), mesh);
+    _state->objects.setMesh(_state->objects.placedByHand(object), mesh);
 }
 
 void World::teleport(ObjectId object) {

@@ -5,17 +5,20 @@
 #include "core/support/Workers.h"
 #include "nodevisitors/AfterUpdateCallback.h"
 #include "osgcollide/internal/Access.h"
+#include "osgcollide/world/PoseBatch.h"
 #include "osgcollide/world/Stepper.h"
 #include "osgcollide/world/WorldControl.h"
 
 namespace osgcollide {
 
 struct World::State {
-    explicit State(const WorldOptions& chosen) : options(chosen), workers(core::Workers::upTo(chosen.threads)) {}
+    explicit State(const WorldOptions& chosen)
+        : options(chosen), workers(core::Workers::upTo(chosen.threads)), objects(chosen.prepareTiles) {}
 
     WorldOptions options;
     const core::Workers& workers;
     ObjectTable objects;
+    PoseBatch poseBatch;
     Stepper stepper;
     std::vector<StepListener*> listeners;
 

@@ -7,6 +7,7 @@ void addRayContests();
 void addBuildContests();
 void addBroadPhaseContests();
 void addWorldContests();
+void addPagingFigure();
 void addContactContests();
 void addFrameOnTwoThreads();
 void addThreadContests();

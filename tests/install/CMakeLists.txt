@@ -11,6 +11,9 @@ find_package(osgcollide 1.0 REQUIRED)
 add_executable(every_name ../compatibility/1.0/every_name.cpp)
 target_link_libraries(every_name PRIVATE osgcollide::osgcollide)
 
+add_executable(graph_1_1 ../compatibility/1.1/graph.cpp)
+target_link_libraries(graph_1_1 PRIVATE osgcollide::osgcollide)
+
 add_executable(names_1_1 ../compatibility/1.1/every_name.cpp)
 target_link_libraries(names_1_1 PRIVATE osgcollide::osgcollide)
 
