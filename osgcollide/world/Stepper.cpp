@@ -141,7 +141,7 @@ void Stepper::findImpacts(const ObjectTable& objects, const StepSpan& span, doub
 void Stepper::step(ObjectTable& objects, double time, const WorldOptions& options) {
     Stopwatch stopwatch;
     const StepSpan span{std::exchange(_lastTime, time).value_or(time), time, options.sweep.tolerance,
-                        options.describeEvents};
+                        options.describeEvents, &_contacts.nearPairs()};
     ++_stepNumber;
     _statistics.refittedDrawables = objects.syncWithGraph();
     _statistics.graphSeconds = stopwatch.lap();

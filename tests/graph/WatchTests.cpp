@@ -366,7 +366,7 @@ TEST_SUITE("threads") {
             byHand.push_back(worlds[2]->add(mesh, poses.back()));
         }
         for (int index = 0; index < 200; ++index) {
-            scrap->addChild(placed(group({cube().geometry()}), at(100 + 2 * index, 0, 0)));
+            scrap->addChild(placed(cube().geometry(), at(100 + 2 * index, 0, 0)));
             worlds[1]->add(*scrap->getChild(index));
         }
 
