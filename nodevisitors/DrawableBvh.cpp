@@ -50,14 +50,16 @@ bool DrawableBvh::hasFacesOf(const DrawableTriangles& triangles) const {
 
 bool DrawableBvh::reread(osg::Drawable& drawable) {
     DrawableTriangles triangles = DrawableTriangles::of(drawable, _restart);
-    if (triangles.omitted != _omitted || triangles.faces.empty() != _mesh->empty()) ++_omissionRevision;
+    if (triangles.omitted != _omitted) ++_listingRevision;
     _omitted = triangles.omitted;
     _facesDependOnPositions = triangles.facesDependOnPositions;
     if (hasFacesOf(triangles)) return setVertices(triangles.vertices);
     std::vector<core::TriangleId> ids(triangles.numbers.size());
     std::transform(triangles.numbers.begin(), triangles.numbers.end(), ids.begin(),
                    [](std::uint32_t number) { return core::TriangleId{number}; });
-    *_mesh = core::makeMesh(std::move(triangles.vertices), triangles.faces, ids, _layout);
+    _mesh = std::make_shared<core::TriangleMesh>(
+        core::makeMesh(std::move(triangles.vertices), triangles.faces, ids, _layout));
+    ++_listingRevision;
     return true;
 }
 

@@ -27,15 +27,15 @@ public:
     /// if their contents differ. Returns whether the mesh changed. The caller keeps the drawable alive.
     bool refresh(bool evenIfClean);
 
-    /// The same object for life.
+    /// A refit keeps the object. A rebuild makes another, since what is cached for a mesh relies on its edit count.
     const std::shared_ptr<core::TriangleMesh>& mesh() const { return _mesh; }
     const osg::observer_ptr<osg::Drawable>& drawable() const { return _drawable; }
     const std::vector<Omitted>& omitted() const { return _omitted; }
 
     /// Rises with every change of the mesh.
     std::uint64_t revision() const { return _revision; }
-    /// Rises when what is omitted changes, or whether any triangles are left.
-    std::uint64_t omissionRevision() const { return _omissionRevision; }
+    /// Rises when what is omitted changes, and when the mesh is another.
+    std::uint64_t listingRevision() const { return _listingRevision; }
 
 private:
     /// The array is held, so that another cannot take its address.
@@ -61,7 +61,7 @@ private:
     std::vector<Omitted> _omitted;
     bool _facesDependOnPositions = false;
     std::uint64_t _revision = 0;
-    std::uint64_t _omissionRevision = 0;
+    std::uint64_t _listingRevision = 0;
 };
 
 /// Hands out one DrawableBvh for each drawable and layout, for as long as someone holds it. It is safe from several

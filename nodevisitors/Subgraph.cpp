@@ -12,7 +12,7 @@ Subgraph::LocalsByIdentity Subgraph::settledLocalsByIdentity() const {
     LocalsByIdentity locals;
     for (std::size_t index = 0; index < body().pieces().size(); ++index) {
         const core::Piece& piece = body().pieces()[index];
-        locals.emplace(std::pair(piece.mesh.get(), _parts[piece.part].get()),
+        locals.emplace(std::pair(_uses[_useOfPiece[index]].bvh.get(), _parts[piece.part].get()),
                        _settledLocals.empty() ? piece.local : _settledLocals[index]);
     }
     return locals;
@@ -71,15 +71,16 @@ std::vector<core::Piece> Subgraph::collectPieces(LocalsByIdentity settled) {
     for (std::uint32_t index = 0; index < _uses.size(); ++index) {
         Use& use = _uses[index];
         use.revision = use.bvh->revision();
-        use.omissionRevision = use.bvh->omissionRevision();
+        use.listingRevision = use.bvh->listingRevision();
         for (const Omitted& omitted : use.bvh->omitted()) note(_skipped, _parts[use.part]->path, omitted);
         if (use.bvh->mesh()->empty()) continue;
         pieces.push_back({use.bvh->mesh(), _flattened.frames[use.frame], use.part});
         _useOfPiece.push_back(index);
     }
     _settledLocals.clear();
-    for (const core::Piece& piece : pieces) {
-        const auto [first, end] = settled.equal_range({piece.mesh.get(), _parts[piece.part].get()});
+    for (std::size_t index = 0; index < pieces.size(); ++index) {
+        const core::Piece& piece = pieces[index];
+        const auto [first, end] = settled.equal_range({_uses[_useOfPiece[index]].bvh.get(), _parts[piece.part].get()});
         _settledLocals.push_back(first == end ? piece.local : settled.extract(first).mapped());
     }
     return pieces;
@@ -98,7 +99,7 @@ void Subgraph::movePieces(const std::vector<core::Affine>& frames) {
 bool Subgraph::refreshBounds() {
     bool changed = false;
     for (Use& use : _uses) {
-        if (use.omissionRevision != use.bvh->omissionRevision()) {
+        if (use.listingRevision != use.bvh->listingRevision()) {
             std::vector<core::Piece> pieces = collectPieces(settledLocalsByIdentity());
             _body.edit() = core::Body(std::move(pieces));
             return true;

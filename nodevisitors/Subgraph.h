@@ -62,10 +62,10 @@ private:
         std::uint32_t part;
         std::uint32_t frame;
         std::uint64_t revision = 0;
-        std::uint64_t omissionRevision = 0;
+        std::uint64_t listingRevision = 0;
     };
 
-    /// Pieces are matched across a change of nodes by their mesh, their part and their order.
+    /// Pieces are matched across a change of nodes by their drawable's BVH, their part and their order.
     using LocalsByIdentity = std::multimap<std::pair<const void*, const void*>, core::Affine>;
 
     LocalsByIdentity settledLocalsByIdentity() const;
