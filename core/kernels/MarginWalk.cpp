@@ -290,8 +290,9 @@ private:
 template <class IdFilter>
 std::optional<Walk> walkMargin(const MeshPair& pair, const double& limit, const IdFilter& ids,
                                FunctionRef<Walk(const LeafOrderPair&)> visit, TestCounts& counts) {
-    // Both are measured choices. The first is roughly how many of a mesh's triangles a square of the limit's size
-    // holds. The second is for meshes that are far finer in places than on the whole.
+    // These are measured choices: the limit in a tree's units; roughly how many of its triangles a square of that size
+    // holds; and a stop for meshes that are far finer in places than on the whole.
+    constexpr double kWidestSpan = 0.15;
     constexpr double kMostSpanned = 300;
     constexpr std::uint64_t kMostEffort = 40000;
     const UnitPoses poses(pair);
@@ -299,8 +300,9 @@ std::optional<Walk> walkMargin(const MeshPair& pair, const double& limit, const 
     const std::array<Vec3, 2> radii{UnitMargin::radiiOf(toLengths, 1),
                                     UnitMargin::radiiOf(toLengths * poses.into[Host].linear, 1)};
     for (const Role role : {Host, Guest}) {
-        const double span = std::min(limit * radii[role].minCoeff(), 1.0);
-        if (!UnitMargin::canHold(limit * radii[role]) || span * span * pair.mesh(role).size() > kMostSpanned)
+        const double span = limit * radii[role].minCoeff();
+        if (!UnitMargin::canHold(limit * radii[role]) || span > kWidestSpan ||
+            span * span * pair.mesh(role).size() > kMostSpanned)
             return std::nullopt;
     }
     MarginTests tests(poses, radii, limit, visit);

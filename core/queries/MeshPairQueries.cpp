@@ -151,8 +151,6 @@ bool meshesWithin(const MeshPair& pair, double distance, Witness& witness, TestC
     if (const std::optional<Walk> walk =
             wide::walkWithinMargin(pair, distance, keepIfNear, counts ? *counts : uncounted))
         return *walk == Walk::Stop;
-    constexpr std::uint64_t kUsualEffort = 1500; // of the distance walk, which does not count its tests
-    if (counts) counts->boxes += kUsualEffort;
     return walkNearPairs(pair, distance, keepIfNear) == Walk::Stop;
 }
 
