@@ -3,6 +3,7 @@
 #include "core/impact/Blows.h"
 #include "osgcollide/internal/Checks.h"
 #include "osgcollide/internal/Results.h"
+#include "osgcollide/mesh/PairMemory.h"
 #include "osgcollide/world/WorldState.h"
 
 namespace osgcollide {
@@ -67,9 +68,7 @@ WorldClosestPoints World::closestPoints(ObjectId a, ObjectId b, PairCache* cache
 }
 
 bool World::isWithin(ObjectId a, ObjectId b, double distance, PairCache* cache) const {
-    Access::Witness witness(cache);
-    return core::bodiesWithin(TwoObjects(_state->objects, a, b).bodies(), checkedLength(distance, "the distance"),
-                              witness);
+    return cachedIsWithin(TwoObjects(_state->objects, a, b).bodies(), checkedLength(distance, "the distance"), cache);
 }
 
 std::optional<WorldContact> World::contact(ObjectId a, ObjectId b) const {
