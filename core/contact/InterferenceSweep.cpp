@@ -166,7 +166,7 @@ private:
         for (double back = 2 * reach() / speed; span.max - back > span.min; back *= 2) {
             const MeshPair meshes = _pair.surfacesAt(posesAt(span.max - back), _sheets);
             Witness witness = kNoWitness;
-            if (!meshesMeet(meshes, witness) && !apartWithin(meshes, reach(), witness)) return span.max - back;
+            if (!meshesWithin(meshes, reach(), witness)) return span.max - back;
         }
         return std::nullopt;
     }

@@ -48,8 +48,7 @@ std::vector<SheetPair> touchingSheets(const ShapePair& pair, const ForBoth<Affin
         .walkPieces(rounding, [&](const PiecePair& pieces) {
             const MeshPair meshes = pair.surfacesAt(poses, {pieces.a, pieces.b});
             Witness witness = kNoWitness;
-            if (meshesMeet(meshes, witness) || apartWithin(meshes, rounding, witness))
-                touching.push_back({pieces.a, pieces.b});
+            if (meshesWithin(meshes, rounding, witness)) touching.push_back({pieces.a, pieces.b});
             return Walk::Continue;
         });
     std::sort(touching.begin(), touching.end());

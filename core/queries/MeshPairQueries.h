@@ -48,11 +48,6 @@ std::optional<Nearest> nearestOrMeeting(const MeshPair& pair, double limit, Witn
 /// thread alone, and adds the tests that it makes.
 bool meshesWithin(const MeshPair& pair, double distance, Witness& witness, TestCounts* counts = nullptr);
 
-/// For meshes that do not meet.
-inline bool apartWithin(const MeshPair& pair, double distance, Witness& witness) {
-    return distance > 0 && meshesWithin(pair, distance, witness);
-}
-
 using TriangleFilter = FunctionRef<bool(const TriangleIdPair&)>;
 
 /// What a sweep counts as an impact.

@@ -5,7 +5,6 @@
 #include "nodevisitors/Convert.h"
 #include "osgcollide/Error.h"
 #include "osgcollide/report/DepthBuffer.h"
-#include "osgcollide/world/Surfaces.h"
 #include "osgcollide/world/WorldControl.h"
 
 #include <osg/Material>

@@ -17,6 +17,10 @@ Part partOf(const World& world, ObjectId object, std::uint32_t part) {
     return Access::state(world).objects.at(object).part(part);
 }
 
+SurfaceRef surfaceOf(const World& world, core::BodyId body, const core::Feature& feature) {
+    return Access::state(world).objects[body].surface(feature);
+}
+
 core::Collider colliderOf(const World& world, ObjectId object) {
     const ObjectTable& objects = Access::state(world).objects;
     return {objects.bodyAt(object).standing(), &objects.at(object).rules};

@@ -18,6 +18,8 @@ void forgetContacts(World& world);
 const core::Scene& sceneOf(const World& world);
 /// The part that the pieces and features of the object's body know by this index.
 Part partOf(const World& world, ObjectId object, std::uint32_t part);
+/// What the world's queries would call this triangle of a body.
+SurfaceRef surfaceOf(const World& world, core::BodyId body, const core::Feature& feature);
 
 /// A present object as it stands, with the rules of its parts.
 core::Collider colliderOf(const World& world, ObjectId object);
