@@ -116,14 +116,15 @@ std::string worstAndMedian(std::vector<double> seconds) {
 }
 
 /// A second world, which builds each tile in the step that meets it, must find the same pairs in every frame.
-std::string pagingCost() {
+std::string pagingCost(bool describeEvents) {
     constexpr std::size_t kCars = 200;
     constexpr unsigned kFrames = 900;
     constexpr double kSide = PagedLandscape::kTilesAcross * PagedLandscape::kTileSize;
     PagedLandscape landscape;
     const osg::ref_ptr<osg::Group> root = new osg::Group;
     root->addChild(landscape.node);
-    const std::array worlds{World::create({.threads = 1}), World::create({.threads = 1, .prepareTiles = false})};
+    const std::array worlds{World::create({.threads = 1, .describeEvents = describeEvents}),
+                            World::create({.threads = 1, .describeEvents = describeEvents, .prepareTiles = false})};
     for (const osg::ref_ptr<World>& world : worlds) world->add(*landscape.node, {.isStatic = true});
 
     Traffic traffic(kCars, {kSide, kSide, 0}, 20.0 / 60);
@@ -166,7 +167,8 @@ std::string pagingCost() {
 } // namespace
 
 void addPagingFigure() {
-    addFigure("paging", "tiles of 131,072 triangles under 200 cars", pagingCost);
+    addFigure("paging", "tiles of 131,072 triangles under 200 cars", [] { return pagingCost(true); });
+    addFigure("paging", "the same, events not described", [] { return pagingCost(false); });
 }
 
 } // namespace bench

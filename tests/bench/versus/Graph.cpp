@@ -19,11 +19,11 @@ using namespace osgcollide;
 
 class Yard {
 public:
-    /// Every seventh stands in its neighbour.
+    /// Every thousandth stands in its neighbour.
     osg::MatrixTransform& park(osg::Node& model, double spacing, unsigned index = ~0U) {
         const unsigned number = _parked++;
         const unsigned row = number / 300;
-        const double column = number % 300 - (number % 7 == 1 ? 0.9 : 0);
+        const double column = number % 300 - (number % 1000 == 1 ? 0.9 : 0);
         const osg::ref_ptr<osg::MatrixTransform> place =
             new osg::MatrixTransform(osg::Matrixd::translate(spacing * column, spacing * row + 0.01 * (number % 7), 0));
         place->addChild(&model);
