@@ -17,6 +17,18 @@ constexpr int kFillingPoints = 128;
 /// The margin above one half covers the error of the estimate.
 constexpr double kWellInside = 0.6;
 
+/// Whether a large mesh lets a ray out along an axis, from a point in its vertex coordinates. No closed mesh does so
+/// from within. This tells a hill of a terrain from a solid without the terrain's topology, which would stall a frame.
+bool seesOutOfLarge(const TriangleMesh& mesh, const Vec3& point) {
+    constexpr std::uint32_t kFewestTriangles = 2000;
+    const auto stop = [](LeafOrderIndex /*index*/, const RayCrossing& /*crossing*/) { return Walk::Stop; };
+    for (int way = 0; way < 6 && mesh.size() >= kFewestTriangles; ++way) {
+        const LocalRay ray(point, (way % 2 == 0 ? 1.0 : -1.0) * Vec3::Unit(way / 2));
+        if (visitRayCrossings(mesh, ray, false, kInfinity, stop) != Walk::Stop) return true;
+    }
+    return false;
+}
+
 /// One piece in the vertex coordinates of the other.
 struct Nesting {
     const TriangleMesh& outer;
@@ -27,7 +39,8 @@ struct Nesting {
 
     /// The topology is asked last, which spares nearly all contacts the cost of finding it.
     bool enclosesPoint(const Vec3& vertex) const {
-        return encloses(outer, fromInner(vertex)) && outer.topology().closed;
+        const Vec3 point = fromInner(vertex);
+        return encloses(outer, point) && !seesOutOfLarge(outer, point) && outer.topology().closed;
     }
     bool enclosesMiddle() const { return enclosesPoint(inner.tree().bounds.cast<double>().center()); }
 };

@@ -207,7 +207,7 @@ TEST_SUITE("queries") {
         Random random(4);
         for (int round = 0; round < 10; ++round) {
             const osg::Matrixd tilt = random.rigidPose(5);
-            const Mesh block = rewoundBox({9, 9, 9}, 2, random).mesh();
+            const Mesh block = rewoundBox({9, 9, 9}, round < 8 ? 2 : 14, random).mesh();
             const Contact found = contact(block, tilt, tack.mesh(), at(0.3, 0.1, 9.2) * tilt).value();
             REQUIRE(near(found.normal * found.depth, osg::Matrixd::transform3x3(osg::Vec3d(0, 0, 0.8), tilt), 1e-6));
         }
