@@ -233,8 +233,11 @@ TEST_SUITE("core") {
                 CHECK((found == expected));
             }
             // The dispatch really takes the published tree, whose tests are others.
-            CHECK((core::countOverlapTests(pair).boxes == core::wide::countOverlapTests(pair).boxes) ==
-                  (tree == TreeLayout::Wide));
+            core::TestCounts ofWide;
+            core::wide::walkCountedOverlaps(
+                pair, core::Expect::AllPairs,
+                [](const core::LeafOrderPair& /*indices*/) { return core::Walk::Continue; }, ofWide);
+            CHECK((core::countOverlapTests(pair).boxes == ofWide.boxes) == (tree == TreeLayout::Wide));
         }
     }
 

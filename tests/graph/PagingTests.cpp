@@ -13,8 +13,8 @@ namespace test {
 namespace {
 
 /// Counts how often its triangles are read on the frame's thread, and on others.
-struct CountedTriangles : osg::DrawElementsUInt {
-    explicit CountedTriangles(const Soup& soup, std::thread::id frameThread)
+struct ThreadTellingTriangles : osg::DrawElementsUInt {
+    explicit ThreadTellingTriangles(const Soup& soup, std::thread::id frameThread)
         : osg::DrawElementsUInt(GL_TRIANGLES, soup.indices.begin(), soup.indices.end()), frame(frameThread) {}
 
     using osg::DrawElementsUInt::accept;
@@ -33,7 +33,7 @@ struct TileSource : osgDB::ReadFileCallback {
     osg::ref_ptr<osg::PagedLOD> tile(int level, const osgDB::Options* options) {
         const Soup soup = Soup().append(sheet(5, 4), at(0, 0, level));
         const osg::ref_ptr<osg::Geometry> ground = soup.geometry();
-        ground->setPrimitiveSet(0, made.emplace_back(new CountedTriangles(soup, frame)));
+        ground->setPrimitiveSet(0, made.emplace_back(new ThreadTellingTriangles(soup, frame)));
         osg::ref_ptr<osg::PagedLOD> paged = new osg::PagedLOD;
         paged->addChild(ground, 100, 1000);
         paged->setFileName(1, std::to_string(level + 1));
@@ -48,7 +48,7 @@ struct TileSource : osgDB::ReadFileCallback {
     }
 
     std::thread::id frame = std::this_thread::get_id();
-    std::vector<osg::ref_ptr<CountedTriangles>> made;
+    std::vector<osg::ref_ptr<ThreadTellingTriangles>> made;
     std::string optionString;
 };
 
@@ -95,7 +95,7 @@ TEST_SUITE("threads") {
                 finest = dynamic_cast<osg::PagedLOD*>(tile.get());
                 world.step();
                 CHECK(groundHeight(*world) == level);
-                const CountedTriangles& triangles = *ground.source->made.back();
+                const ThreadTellingTriangles& triangles = *ground.source->made.back();
                 CHECK((triangles.readsInFrame == 0 && triangles.readsElsewhere == 1));
                 CHECK(ground.source->optionString == "own");
             }
