@@ -44,7 +44,10 @@ const core::Body& SharedBody::get() const {
 }
 
 core::Body& SharedBody::edit() {
-    if (_shared.use_count() != 1) _shared = std::make_shared<Shared>(Shared{get()});
+    if (_shared.use_count() != 1) {
+        _shared = std::make_shared<Shared>(Shared{get()});
+        if (get().pieces().size() > 1) get().rayTree(); // a copy has none, and a scan must not allocate it
+    }
     _shared->isEdited = true;
     return _shared->body;
 }
