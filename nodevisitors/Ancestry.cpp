@@ -1,5 +1,6 @@
 #include "nodevisitors/Ancestry.h"
 
+#include "nodevisitors/PathLaps.h"
 #include "nodevisitors/Visibility.h"
 
 #include <osg/Camera>
@@ -68,6 +69,13 @@ bool PinnedTop::pin(const osg::observer_ptr<osg::Node>& top) {
 
 Ancestry::Ancestry(const ObservedPath& path, bool followsMoves) : _followsMoves(followsMoves) {
     setPath(path);
+}
+
+std::optional<double> Ancestry::laps(PinnedTop& top) {
+    if (!linksHold(top)) return std::nullopt;
+    double sum = 0;
+    for (const Link& link : _links) sum += lapsOf(*link.node);
+    return sum;
 }
 
 void Ancestry::setPath(const ObservedPath& path) {

@@ -63,6 +63,8 @@ public:
 
     /// Empty if the node is no longer where it was. The nodes are alive for as long as `top` is left as it is.
     osg::NodePath path(PinnedTop& top);
+    /// The sum of lapsOf over the path, or nothing if the node is no longer where it was. It pins as `path` does.
+    std::optional<double> laps(PinnedTop& top);
     /// The new path must lead to the same node.
     void setPath(const ObservedPath& path);
 

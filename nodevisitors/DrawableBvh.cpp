@@ -73,7 +73,7 @@ bool DrawableBvh::refresh(bool evenIfClean) {
 
     std::optional<core::VertexSet> moved;
     if (!evenIfClean && !primitivesChanged && !_facesDependOnPositions && positionsOf(*geometry))
-        moved = readPositions(*positionsOf(*geometry));
+        moved = readPositions(*positionsOf(*geometry), *geometry);
     const bool onlyMoved = moved && moved->offsets.size() == _mesh->vertices().size() && moved->allFinite();
     const bool changed = onlyMoved ? setVertices(*moved) : reread(*drawable);
     _revision += changed ? 1 : 0;

@@ -3,10 +3,12 @@
 #include "nodevisitors/PrimitiveDecoder.h"
 #include "nodevisitors/VertexArrays.h"
 
+#include <osg/Shape>
 #include <osgAnimation/MorphGeometry>
 #include <osgAnimation/MorphTransformHardware>
 #include <osgAnimation/RigGeometry>
 #include <osgAnimation/RigTransformHardware>
+#include <osgParticle/ParticleSystem>
 
 namespace osgcollide::graph {
 namespace {
@@ -73,9 +75,17 @@ bool isDeformedByShader(osg::Drawable& drawable) {
            dynamic_cast<osgAnimation::MorphTransformHardware*>(morph->getMorphTransformImplementation()) != nullptr;
 }
 
+std::size_t infinitePlanesIn(const osg::Shape* shape) {
+    const auto* composite = dynamic_cast<const osg::CompositeShape*>(shape);
+    std::size_t count = dynamic_cast<const osg::InfinitePlane*>(shape) ? 1 : 0;
+    for (unsigned child = 0; composite && child < composite->getNumChildren(); ++child)
+        count += infinitePlanesIn(composite->getChild(child));
+    return count;
+}
+
 void readGeometry(osg::Geometry& geometry, const PrimitiveRestart& restart, DrawableTriangles& result) {
     if (const osg::Array* positions = positionsOf(geometry)) {
-        std::optional<core::VertexSet> vertices = readPositions(*positions);
+        std::optional<core::VertexSet> vertices = readPositions(*positions, geometry);
         if (!vertices) return result.omit(Omission::VertexType, 1);
         result.vertices = std::move(*vertices);
     }
@@ -97,8 +107,11 @@ void readGeometry(osg::Geometry& geometry, const PrimitiveRestart& restart, Draw
 DrawableTriangles DrawableTriangles::of(osg::Drawable& drawable, const PrimitiveRestart& restart) {
     DrawableTriangles result;
     if (isDeformedByShader(drawable)) result.omit(Omission::ShaderDeformation, 1);
+    result.omit(Omission::InfinitePlane, infinitePlanesIn(drawable.getShape()));
     if (osg::Geometry* geometry = geometryOf(drawable)) {
         readGeometry(*geometry, restart, result);
+    } else if (dynamic_cast<osgParticle::ParticleSystem*>(&drawable)) {
+        result.omit(Omission::Particles, 1);
     } else {
         GeometryRecorder recorder;
         drawable.accept(recorder);

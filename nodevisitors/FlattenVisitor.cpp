@@ -8,6 +8,8 @@
 #include <osg/PagedLOD>
 #include <osg/Projection>
 #include <osg/ProxyNode>
+#include <osgFX/Effect>
+#include <osgParticle/PrecipitationEffect>
 #include <osgText/TextBase>
 
 namespace osgcollide::graph {
@@ -72,7 +74,8 @@ void FlattenVisitor::notePaged() {
 }
 
 void FlattenVisitor::apply(osg::Node& node) {
-    if (const Scope scope(*this, node); scope) traverse(node);
+    const bool isRain = dynamic_cast<osgParticle::PrecipitationEffect*>(&node) != nullptr;
+    if (const Scope scope(*this, node, isRain ? Omission::Particles : Omission::None); scope) traverse(node);
 }
 
 void FlattenVisitor::apply(osg::Drawable& drawable) {
@@ -94,6 +97,8 @@ void FlattenVisitor::apply(osg::Projection& projection) {
 void FlattenVisitor::apply(osg::Group& group) {
     const Scope scope(*this, group);
     if (!scope) return;
+    // An effect's own traversal visits its children once for each pass, and not at all until it has been drawn.
+    if (!isPlain(group) && dynamic_cast<osgFX::Effect*>(&group)) return group.osg::Group::traverse(*this);
     if (!isSelector(group)) return traverse(group);
     const bool hidden = _current.hidden;
     for (unsigned child = 0; child < group.getNumChildren(); ++child) {

@@ -20,6 +20,10 @@ const char* describe(Omission omission) {
         return "transform in the absolute frame, which is fixed to the eye";
     case Omission::Text:
         return "text";
+    case Omission::Particles:
+        return "particles";
+    case Omission::InfinitePlane:
+        return "infinite plane, which has no triangles";
     case Omission::NotLoaded:
         return "external or paged child that is not loaded";
     case Omission::MatrixNotFinite:

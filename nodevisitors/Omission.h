@@ -16,6 +16,8 @@ enum class Omission : std::uint8_t {
     Projection,
     AbsoluteTransform,
     Text,
+    Particles,
+    InfinitePlane,
     NotLoaded,
     MatrixNotFinite,
     MatrixTooLarge,

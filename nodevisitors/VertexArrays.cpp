@@ -51,6 +51,22 @@ bool writeAs(osg::Array& array, std::size_t index, const core::Vec3& position) {
     return true;
 }
 
+/// Which of the vertices the faces use.
+std::vector<bool> cornersAmong(std::size_t count, const osg::Geometry& geometry) {
+    std::vector<bool> used(count);
+    for (const osg::ref_ptr<osg::PrimitiveSet>& set : geometry.getPrimitiveSetList()) {
+        if (!set || set->getMode() < GL_TRIANGLES ||
+            set->getType() >= osg::PrimitiveSet::DrawArraysIndirectPrimitiveType)
+            continue;
+        const std::size_t indices =
+            set->getDrawElements() ? set->getNumIndices() : std::min<std::size_t>(set->getNumIndices(), count);
+        for (unsigned at = 0; at < indices; ++at) {
+            if (const unsigned index = set->index(at); index < count) used[index] = true;
+        }
+    }
+    return used;
+}
+
 } // namespace
 
 osg::Geometry* geometryOf(osg::Drawable& drawable) {
@@ -64,7 +80,7 @@ osg::Array* positionsOf(osg::Geometry& geometry) {
     return geometry.getVertexArray() ? geometry.getVertexArray() : geometry.getVertexAttribArray(0);
 }
 
-std::optional<core::VertexSet> readPositions(const osg::Array& array) {
+std::optional<core::VertexSet> readPositions(const osg::Array& array, const osg::Geometry& geometry) {
     const std::size_t count = array.getNumElements();
     if (array.getDataType() == GL_FLOAT && array.getDataSize() == 3) {
         const auto* floats = static_cast<const float*>(array.getDataPointer());
@@ -78,7 +94,7 @@ std::optional<core::VertexSet> readPositions(const osg::Array& array) {
     std::vector<core::Vec3> points(count);
     for (std::size_t index = 0; index < count; ++index)
         points[index] = read(array.getDataPointer(), array.getDataSize(), index);
-    return core::VertexSet::fromDoubles(points);
+    return core::VertexSet::fromDoubles(points, cornersAmong(count, geometry));
 }
 
 bool isWritable(const osg::Array& array) {

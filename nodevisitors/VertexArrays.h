@@ -14,8 +14,8 @@ osg::Geometry* geometryOf(osg::Drawable& drawable);
 /// The vertex array or, failing that, vertex attribute 0. It may be null.
 osg::Array* positionsOf(osg::Geometry& geometry);
 
-/// Reads 2, 3 or 4 components of any number type; nothing for an array of another kind.
-std::optional<core::VertexSet> readPositions(const osg::Array& array);
+/// Reads a geometry's positions, of 2, 3 or 4 components of any number type; nothing for an array of another kind.
+std::optional<core::VertexSet> readPositions(const osg::Array& array, const osg::Geometry& geometry);
 
 /// Whether the array can hold any point.
 bool isWritable(const osg::Array& array);

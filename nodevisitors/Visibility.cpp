@@ -62,7 +62,13 @@ bool shows(const osg::Group& group, unsigned child) {
     }
     if (const auto* sequence = dynamic_cast<const osg::Sequence*>(&group)) {
         if (sequence->getMode() == osg::Sequence::STOP && sequence->getClearOnStop()) return false;
-        return static_cast<int>(child) == std::max(sequence->getValue(), 0); // it is -1 until the first update
+        if (sequence->getValue() >= 0) return static_cast<int>(child) == sequence->getValue();
+        // The value is -1 until the first update of one that has been started, and for ever in any other.
+        osg::Sequence::LoopMode loop{};
+        int first = 0;
+        int last = 0;
+        sequence->getInterval(loop, first, last);
+        return sequence->getMode() == osg::Sequence::START && child == (first < 0 ? group.getNumChildren() - 1 : first);
     }
     return true;
 }

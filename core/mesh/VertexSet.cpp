@@ -6,10 +6,12 @@
 
 namespace osgcollide::core {
 
-VertexSet VertexSet::fromDoubles(std::span<const Vec3> points) {
+VertexSet VertexSet::fromDoubles(std::span<const Vec3> points, const std::vector<bool>& used) {
     Box bounds;
     bool allFloats = true;
-    for (const Vec3& point : points) {
+    for (std::size_t index = 0; index < points.size(); ++index) {
+        const Vec3& point = points[index];
+        if (!used.empty() && !used[index]) continue;
         if (!(point.cwiseAbs().sum() <= static_cast<double>(std::numeric_limits<float>::max()))) continue;
         bounds.extend(point);
         allFloats = allFloats && point.cast<float>().cast<double>() == point;

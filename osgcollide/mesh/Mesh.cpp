@@ -44,10 +44,15 @@ const core::Workers& workersOf(const Mesh& mesh) {
     return core::Workers::areLent() ? core::Workers::current() : *Access::data(mesh).workers;
 }
 
-core::VertexSet checkedVertices(const std::vector<osg::Vec3d>& vertices) {
+/// Only the vertices that the indices name choose the origin.
+core::VertexSet checkedVertices(const std::vector<osg::Vec3d>& vertices, const std::vector<std::uint32_t>& indices) {
     std::vector<core::Vec3> points(vertices.size());
     std::transform(vertices.begin(), vertices.end(), points.begin(), [](const osg::Vec3d& v) { return toCore(v); });
-    return checkedVertices(core::VertexSet::fromDoubles(points));
+    std::vector<bool> used(vertices.size());
+    for (const std::uint32_t index : indices) {
+        if (index < used.size()) used[index] = true;
+    }
+    return checkedVertices(core::VertexSet::fromDoubles(points, used));
 }
 
 void checkTriangleCount(std::size_t count) {
@@ -99,7 +104,7 @@ Mesh Mesh::fromDoubles(const std::vector<osg::Vec3d>& vertices, const std::vecto
                        const MeshOptions& options) {
     Mesh mesh;
     const core::Workers::Use use(*(Data::edit(mesh._data).workers = &core::Workers::upTo(options.threads)));
-    *mesh._data->triangles = checkedMesh(checkedVertices(vertices), indices, options.tree);
+    *mesh._data->triangles = checkedMesh(checkedVertices(vertices, indices), indices, options.tree);
     return mesh;
 }
 
@@ -190,7 +195,14 @@ void Mesh::setVertices(const std::vector<osg::Vec3f>& vertices) {
 
 void Mesh::setDoubles(const std::vector<osg::Vec3d>& vertices) {
     const core::Workers::Use use(workersOf(*this));
-    const core::VertexSet set = checkedVertices(vertices);
+    const core::TriangleMesh& triangles = trianglesOf(*this);
+    std::vector<std::uint32_t> indices;
+    for (std::uint32_t id = 0; id < triangles.idLimit(); ++id) {
+        if (const core::LeafOrderIndex index = triangles.indexOf(core::TriangleId{id});
+            index != core::kNoLeafOrderIndex)
+            indices.insert(indices.end(), triangles.faceAt(index).begin(), triangles.faceAt(index).end());
+    }
+    const core::VertexSet set = checkedVertices(vertices, indices);
     replaceVertices(_data, set.offsets, set.origin);
 }
 

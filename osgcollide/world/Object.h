@@ -12,6 +12,8 @@ struct GraphBinding {
     graph::Ancestry ancestry;
     graph::Subgraph subgraph;
     bool isPolled = false; ///< The subgraph has nodes that cannot be watched, and is read in every step.
+    /// Of the looping paths above and below, when it last moved in a world that sweeps.
+    std::optional<std::array<double, 2>> laps = {};
 };
 
 using PartInfos = std::vector<std::shared_ptr<const graph::PartInfo>>;

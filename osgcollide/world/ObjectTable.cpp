@@ -1,6 +1,7 @@
 #include "osgcollide/world/ObjectTable.h"
 
 #include "nodevisitors/Convert.h"
+#include "nodevisitors/PathLaps.h"
 #include "nodevisitors/TileHook.h"
 #include "osgcollide/internal/Checks.h"
 #include "osgcollide/mesh/MeshData.h"
@@ -289,7 +290,25 @@ std::size_t ObjectTable::syncWithGraph() {
     top.release();
     _watchList.commit();
     catchUpInstances();
+    if (anyContinuous()) teleportWrapped();
     return std::exchange(_tracking.refits, 0);
+}
+
+/// For the objects that have just changed. A part whose own path has wrapped leaves its object's sweep as it is.
+void ObjectTable::teleportWrapped() {
+    graph::PinnedTop top;
+    for (const core::BodyId body : scene().changed()) {
+        GraphBinding* binding = _objects[body].binding.get();
+        const std::optional<double> above = binding ? binding->ancestry.laps(top) : std::nullopt;
+        if (!above) continue;
+        const std::array now{*above, graph::lapsBelow(binding->ancestry.node())};
+        const std::array before = binding->laps.value_or(now);
+        binding->laps = now;
+        if (now[0] != before[0]) _scene->teleport(body);
+        if (now[1] == before[1]) continue;
+        binding->subgraph.settle();
+        noteChange(_objects[body]);
+    }
 }
 
 void ObjectTable::settle() {

@@ -91,6 +91,7 @@ private:
     void sync(Object& object, graph::WatchList::Marks marks, graph::PinnedTop& top);
     void applyMoves(const graph::WatchList::Moves& moves);
     void catchUpInstances();
+    void teleportWrapped();
 
     std::vector<Object> _objects;
     std::vector<std::uint32_t> _free;
