@@ -19,6 +19,8 @@ struct AnalysisSource {
     /// If set, it is called in place of reading the file. It must pass the options on to whatever it loads, since the
     /// files that are read identify the job to a checkpoint and to other ranks.
     std::function<Loaded(const LoadOptions&)> load = {};
+    /// How to load it. The analysis sets `textures`, `onFile` and `onWarning` itself.
+    LoadOptions options = {};
 };
 
 struct AnalysisProgress {

@@ -70,7 +70,8 @@ public:
     /// Leaves out what the attribute file ignores.
     const MeshOptions& meshOptions() const;
 
-    /// The text of an attribute file that lists all the components, for someone to fill in.
+    /// The text of an attribute file that lists all the components, for someone to fill in. It has the up axis and the
+    /// unit that the model's file states.
     std::string draft(const std::string& modelFile) const;
 
 private:

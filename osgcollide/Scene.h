@@ -3,6 +3,8 @@
 // Models, paths and scenes from files. Each function throws Error with the file, the line where there is one, and
 // the cause. OSG's loaders may print warnings of their own.
 
+#include <osgcollide/ModelInfo.h>
+#include <osgcollide/Units.h>
 #include <osgcollide/World.h>
 
 #include <osg/AnimationPath>
@@ -19,6 +21,19 @@ struct LoadOptions {
     osg::ref_ptr<const osgDB::Options> readerOptions = {};
     /// If set, it is told of each scene, path, attribute and model file that loading looks for, nested ones too.
     std::function<void(const std::string& file)> onFile = {};
+    /// Turns each model to z up and scales it to metres, as far as its file or its format states its axis and its unit.
+    /// What a scene or an attribute file gives goes before that.
+    bool convert = false;
+    /// How far the triangles of a STEP or IGES part may lie from its surface, in metres. By default that is 0.1 mm, or
+    /// a thousandth of the part's diagonal if that is less.
+    std::optional<double> chordError = {};
+    /// The most threads that mesh such parts; 0 for all cores. The meshes do not depend on it.
+    unsigned threads = 0;
+    /// If it is empty, warnings go to OSG's notify handler.
+    std::function<void(const std::string& warning)> onWarning = {};
+    /// Told how far a long step has come, such as "meshing part" 3 of 18. The calls may come from any thread, but
+    /// never two at once.
+    std::function<void(const std::string& unit, std::size_t done, std::size_t total)> onProgress = {};
 };
 
 /// From now on, all of OSG's loading in this process opens no network address, runs no script or command, and reads
@@ -26,9 +41,16 @@ struct LoadOptions {
 /// any ReadFileCallback of your own. It is no sandbox.
 OSGCOLLIDE_API void guardLoading();
 
-/// Any file that OSG reads, in the axes that its loader gives, with its external and paged children loaded; or glTF,
-/// GLB, FBX, 3MF or OFF, as it is written. Network addresses are refused, and so is a model that is past the limits.
+/// A file in one of the manual's formats, or any other that OSG reads, with its external and paged children loaded. It
+/// has the axes and the unit that the manual lists for the format, unless the options ask for it to be converted.
+/// Network addresses are refused, and so is a model that is past the limits.
 OSGCOLLIDE_API osg::ref_ptr<osg::Node> loadModel(const std::string& file, const LoadOptions& options = {});
+
+/// Loads a model, an attribute file or a scene as it stands at its start, and writes it as one `.osgb` or `.glb` file
+/// with the same coordinates, parts and chord errors. The output is replaced whole or not at all. Returns what it
+/// holds.
+OSGCOLLIDE_API ModelInfo convertModel(const std::string& input, const std::string& output,
+                                      const LoadOptions& options = {});
 
 /// OSG's rows of `time x y z qx qy qz qw`, or CSV whose header names its columns. The path holds at both ends.
 OSGCOLLIDE_API osg::ref_ptr<osg::AnimationPath> loadPath(const std::string& file);
@@ -45,6 +67,7 @@ struct Scene {
     std::vector<SceneObject> objects;
     double duration = 0;          ///< When the last path ends.
     std::vector<Skipped> skipped; ///< Children that are no objects because they have no triangles.
+    ModelUnits units = {};        ///< Of its coordinates, as far as its objects and their files state them.
 };
 
 /// A scene in XML; an attribute file, whose model is then the one object; or any model, whose top-level children are

@@ -20,6 +20,7 @@
 #include <osgcollide/Scene.h>
 #include <osgcollide/Sensor.h>
 #include <osgcollide/Study.h>
+#include <osgcollide/Units.h>
 #include <osgcollide/Viewing.h>
 #include <osgcollide/Volume.h>
 #include <osgcollide/World.h>

@@ -6,6 +6,9 @@ pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmpxx)
 file(GLOB sources CONFIGURE_DEPENDS
     compatibility/*.cpp contact/*.cpp core/*.cpp examples/*.cpp files/*.cpp graph/*.cpp jobs/*.cpp product/*.cpp
     programs/*.cpp queries/*.cpp sanitizers/*Tests.cpp support/*.cpp viewer/*.cpp world/*.cpp)
+if(TARGET make_cad)
+    list(APPEND sources cad/CadTests.cpp)
+endif()
 add_executable(osgcollide_tests ${sources})
 osgcollide_configure(osgcollide_tests)
 set_source_files_properties(support/Main.cpp world/AllocationTests.cpp
@@ -16,15 +19,18 @@ target_compile_definitions(osgcollide_tests PRIVATE
     OSGCOLLIDE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
     OSGCOLLIDE_BUILD_DIR="${PROJECT_BINARY_DIR}"
     OSGCOLLIDE_LIBDIR="${CMAKE_INSTALL_LIBDIR}"
-    OSGCOLLIDE_HAS_ASSIMP=$<BOOL:$<TARGET_PROPERTY:osgcollide,HAS_ASSIMP>>
     OSGCOLLIDE_CMAKE="${CMAKE_COMMAND}")
 target_link_libraries(osgcollide_tests PRIVATE
     osgcollide osgcollide_core osgcollide_formats vehicle_simulation doctest::doctest
     nlohmann_json::nlohmann_json PkgConfig::gmp)
 
-set(suites product contact core "known answers" queries layouts graph world threads files guards programs jobs examples
-    impacts compatibility)
-add_dependencies(osgcollide_tests osgcollide_tool)
+set(suites product contact core "known answers" queries layouts graph world threads files formats guards programs jobs
+    examples impacts compatibility)
+add_dependencies(osgcollide_tests osgcollide_tool study)
+if(TARGET make_cad)
+    add_dependencies(osgcollide_tests make_cad)
+    list(APPEND suites cad)
+endif()
 if(TARGET osgcollide_mpi)
     list(APPEND suites ranks)
 endif()

@@ -14,4 +14,9 @@ void clipPolygon(std::vector<Vec3>& polygon, const HalfSpace& keep, std::vector<
 /// polygon gives the fan from its first corner.
 std::vector<std::array<std::uint32_t, 3>> triangulate(std::span<const Vec3> outline);
 
+/// The same for a polygon with holes, which may be wound either way. The outline comes first among the `corners`, and
+/// each hole starts at one of the rising `holeStarts`. There are two triangles more for each hole.
+std::vector<std::array<std::uint32_t, 3>> triangulate(std::span<const Vec3> corners,
+                                                      std::span<const std::uint32_t> holeStarts);
+
 } // namespace osgcollide::core

@@ -1,4 +1,5 @@
 #include "core/queries/BodyQueries.h"
+#include "osgcollide/analysis/Loading.h"
 #include "osgcollide/analysis/Products.h"
 #include "osgcollide/analysis/Records.h"
 #include "osgcollide/analysis/Warnings.h"
@@ -25,8 +26,9 @@ bool isContact(const ClashAssessment& assessment) {
 class ClashJob : public jobs::TypedJob<ClashFindings> {
 public:
     /// The result has its product and its options.
-    ClashJob(ClashResult& result, const JobOptions& job)
-        : _result(result), _job(job), _pairs(result.product->clashCandidates(result.options.clearance)) {
+    ClashJob(ClashResult& result, const LoadOptions& loading, const JobOptions& job)
+        : _result(result), _loading(loading), _job(job),
+          _pairs(result.product->clashCandidates(result.options.clearance)) {
         checkedSize(result.options.tolerance, "the tolerance");
         // Checkpoints store the number of tasks, so the pairs that only rounding brings within reach do not add to it.
         const std::size_t counted = Access::state(*result.product).scene().pairsWithin(result.options.clearance).size();
@@ -35,12 +37,13 @@ public:
 
     jobs::Settings settings() const override {
         const double tolerance = _result.options.tolerance;
-        return {{"command", {"the command", "clash"}},
-                {"--any", {nameIn(_job.monitor, "answerOnly"), _job.answerOnly}},
-                {"--clearance", {nameIn(_job.monitor, "clearance"), _result.options.clearance}},
-                {"--tolerance",
-                 {nameIn(_job.monitor, "tolerance"),
-                  tolerance == ClashOptions().tolerance ? jobs::Record() : jobs::Record(tolerance)}}};
+        const jobs::Settings own{{"command", {"the command", "clash"}},
+                                 {"--any", {nameIn(_job.monitor, "answerOnly"), _job.answerOnly}},
+                                 {"--clearance", {nameIn(_job.monitor, "clearance"), _result.options.clearance}},
+                                 {"--tolerance",
+                                  {nameIn(_job.monitor, "tolerance"),
+                                   tolerance == ClashOptions().tolerance ? jobs::Record() : jobs::Record(tolerance)}}};
+        return withLoading(own, _loading, _job.monitor);
     }
 
     /// Release 1.0 stored a bare list, without severities.
@@ -83,6 +86,7 @@ private:
     }
 
     ClashResult& _result;
+    const LoadOptions& _loading;
     const JobOptions& _job;
     std::vector<std::pair<ComponentId, ComponentId>> _pairs;
 };
@@ -98,7 +102,7 @@ osgcollide::ClashResult osgcollide::findClashes(const ProductSource& source, con
     std::optional<analysis::ClashJob> clashes;
     static_cast<AnalysisResult&>(result) = jobs::carryOut(job, [&](std::vector<std::string>& files) -> jobs::Job& {
         result.product = analysis::loadProduct(source, job.threads, job.monitor, files);
-        return clashes.emplace(result, job);
+        return clashes.emplace(result, source.options, job);
     });
     return result;
 }

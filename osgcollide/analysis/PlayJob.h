@@ -7,8 +7,8 @@
 namespace osgcollide::analysis {
 
 /// The settings that a run and a study share. A study has no trial.
-jobs::Settings playSettings(const RunOptions& options, const std::optional<std::uint64_t>& trial,
-                            const JobOptions& job);
+jobs::Settings playSettings(const RunOptions& options, const LoadOptions& loading,
+                            const std::optional<std::uint64_t>& trial, const JobOptions& job);
 
 /// A job whose workers each play a copy of one scene. A `Result` has a list of `warnings`.
 template <class Result>
@@ -30,6 +30,7 @@ public:
 protected:
     const RunOptions& options() const { return _options; }
     const JobOptions& job() const { return _job; }
+    const LoadOptions& loading() const { return _source.options; }
     /// The first worker's, so it is for use before and after the work.
     Player& firstPlayer() const { return *_first; }
     void warn(const Result& result) { _warnings.give(result.warnings); }

@@ -1,6 +1,7 @@
 #include "osgcollide/analysis/Player.h"
 
 #include "osgcollide/ReportKit.h"
+#include "osgcollide/analysis/Loading.h"
 #include "osgcollide/analysis/Warnings.h"
 #include "osgcollide/world/WorldControl.h"
 
@@ -16,14 +17,19 @@ constexpr unsigned kMostFrames = 100'000'000;
 
 /// OSG's OpenFlight reader keeps what it has read in the global object cache, and gives the same nodes to every later
 /// reader. A player changes its nodes, so each file's entry is dropped both before and after the file is read.
-Scene loadCopy(const SceneSource& source, std::vector<std::string>* files) {
+/// Only the first copy, which lists its files, gives warnings and shows progress.
+Scene loadCopy(const SceneSource& source, const AnalysisMonitor& monitor, std::vector<std::string>* files) {
     static std::recursive_mutex mutex; // OSG's readers are not safe from several threads
     const std::scoped_lock lock(mutex);
     osgDB::Registry& registry = *osgDB::Registry::instance();
     std::vector<std::string> read;
-    const LoadOptions loading{.textures = false, .onFile = [&](const std::string& file) {
-                                  registry.removeFromObjectCache(read.emplace_back(file));
-                              }};
+    LoadOptions loading = loadingFor(source.options, monitor, [&](const std::string& file) {
+        registry.removeFromObjectCache(read.emplace_back(file));
+    });
+    if (!files) {
+        loading.onWarning = [](const std::string& /*warning*/) {};
+        loading.onProgress = {};
+    }
     Scene scene = source.load ? source.load(loading) : loadScene(source.name, loading);
     for (const std::string& file : read) registry.removeFromObjectCache(file);
     checkScene(scene);
@@ -71,7 +77,7 @@ Player::Player(const SceneSource& source, RunOptions options, const AnalysisMoni
 }
 
 void Player::load(std::vector<std::string>* files) {
-    _scene = loadCopy(_source, files);
+    _scene = loadCopy(_source, _monitor, files);
     _keepsState = keepsState(*_scene.root);
     _updater = new SceneUpdater(!_keepsState);
     _variation.emplace(_options.play, _scene, _monitor);

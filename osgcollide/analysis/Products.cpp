@@ -1,10 +1,13 @@
 #include "osgcollide/analysis/Products.h"
 
+#include "osgcollide/analysis/Loading.h"
+
 namespace osgcollide::analysis {
 
 osg::ref_ptr<Product> loadProduct(const ProductSource& source, unsigned threads, const AnalysisMonitor& monitor,
                                   std::vector<std::string>& files) {
-    const LoadOptions loading{.textures = false, .onFile = [&](const std::string& file) { files.push_back(file); }};
+    const LoadOptions loading =
+        loadingFor(source.options, monitor, [&](const std::string& file) { files.push_back(file); });
     osg::ref_ptr<Product> product = source.load ? source.load(loading) : Product::load(source.name, loading, {threads});
     if (!product) throw Error(source.name + ": its source gave no product");
     std::vector<Skipped> skipped;

@@ -32,7 +32,8 @@ public:
 
     jobs::Settings settings() const override {
         const bool varies = !options().play.ranges.empty();
-        jobs::Settings all = playSettings(options(), varies ? std::optional(options().trial) : std::nullopt, job());
+        jobs::Settings all =
+            playSettings(options(), loading(), varies ? std::optional(options().trial) : std::nullopt, job());
         all["command"] = {"the command", "run"};
         all["--report"] = {nameIn(job().monitor, "clearances"), options().clearances};
         return all;

@@ -73,7 +73,7 @@ public:
     }
 
     jobs::Settings settings() const override {
-        jobs::Settings all = playSettings(options(), std::nullopt, job());
+        jobs::Settings all = playSettings(options(), loading(), std::nullopt, job());
         all["command"] = {"the command", "study"};
         all["--trials"] = {nameIn(job().monitor, "trials"), _result.options.trials};
         return all;

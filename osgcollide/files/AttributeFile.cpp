@@ -6,7 +6,6 @@
 #include <osgDB/XmlParser>
 
 #include <algorithm>
-#include <array>
 
 namespace osgcollide {
 namespace {
@@ -162,26 +161,21 @@ AttributeFile::AttributeFile(const std::string& file) : AttributeFile(std::make_
 
 AttributeFile::AttributeFile(std::unique_ptr<const XmlFile> xml)
     : _xml(std::move(xml)), _root(_xml->root(kRoot, kVersion)) {
-    _root.allowOnly(
-        {"version", "model", "up", "units", "label", "material", "mass", "motion", "axis", "pivot", "min", "max"});
+    _root.allowOnly({"version", "model", "up", "units", "convert", "chorderror", "label", "material", "mass", "motion",
+                     "axis", "pivot", "min", "max"});
+    _settings = ModelSettings::of(_root);
 }
 
-osg::Matrixd AttributeFile::toMetres() const {
-    constexpr std::array kMetres{1.0, 0.01, 0.001, 0.0254, 0.3048};
-    const double scale = kMetres[_root.choice("units", {"m", "cm", "mm", "in", "ft"}).value_or(0)];
-    return osg::Matrixd::scale(scale, scale, scale);
+osg::Matrixd AttributeFile::conversionOf(const osg::Node& model) const {
+    const FileUnits units = FileUnits::of(model);
+    return units.conversionFrom(_settings.unitsToApply(units));
 }
 
-osg::Matrixd AttributeFile::conversion() const {
-    return turnToZUp(upAxisOf(_root)) * toMetres();
-}
-
-LoadedModel AttributeFile::loadModel(const LoadOptions& options) const {
+LoadedModel AttributeFile::loadModel(const LoadOptions& options, const ModelSettings& outer) const {
     const std::optional<std::string> file = _root.file("model");
     if (!file) _root.fail("<product> needs a model, to be loaded by itself");
-    const std::optional<UpAxis> up = upAxisOf(_root);
     try {
-        return osgcollide::loadModel(*file, up, options);
+        return osgcollide::loadModel(*file, _settings.within(outer), options);
     } catch (const Error& error) {
         _root.fail(error.what());
     }

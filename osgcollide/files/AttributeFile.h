@@ -19,12 +19,11 @@ public:
     /// Takes over a file that has been parsed already.
     explicit AttributeFile(std::unique_ptr<const XmlFile> xml);
 
-    /// Loads the model that the file names, with the up axis that it gives.
-    LoadedModel loadModel(const LoadOptions& options) const;
-    /// Scales the model's units to metres.
-    osg::Matrixd toMetres() const;
-    /// Turns a model in its file's own axes to z up, and scales it to metres.
-    osg::Matrixd conversion() const;
+    const ModelSettings& settings() const { return _settings; }
+    /// Loads the model that the file names, with the settings that it gives, and else with `outer`.
+    LoadedModel loadModel(const LoadOptions& options, const ModelSettings& outer) const;
+    /// Takes the model to z up and to metres, as far as this file asks.
+    osg::Matrixd conversionOf(const osg::Node& model) const;
     /// Those of a model's node names that the file ignores.
     std::vector<std::string> ignoredAmong(std::span<const std::string> names) const;
     /// Gives the components their attributes and assemblies. New assemblies are appended; `members` are left alone.
@@ -33,6 +32,7 @@ public:
 private:
     std::unique_ptr<const XmlFile> _xml;
     XmlElement _root;
+    ModelSettings _settings;
 };
 
 } // namespace osgcollide

@@ -1,8 +1,8 @@
 #include "osgcollide/files/LoadingGuard.h"
 
 #include "osgcollide/Scene.h"
-#include "osgcollide/files/NetworkName.h"
 #include "osgcollide/files/formats/Format.h"
+#include "osgcollide/files/formats/NetworkName.h"
 
 #include <osgDB/FileNameUtils>
 #include <osgDB/Registry>

@@ -1,10 +1,10 @@
 #include "osgcollide/files/NestedReader.h"
 
 #include "osgcollide/Error.h"
-#include "osgcollide/files/NetworkName.h"
-#include "osgcollide/files/TextFile.h"
+#include "osgcollide/files/formats/FileBytes.h"
 #include "osgcollide/files/formats/Format.h"
 #include "osgcollide/files/formats/Limits.h"
+#include "osgcollide/files/formats/NetworkName.h"
 
 #include <osg/PagedLOD>
 #include <osg/ProxyNode>
@@ -49,10 +49,10 @@ private:
     std::set<const osg::Group*> _shared;
 };
 
-osg::ref_ptr<osgDB::Options> withMoreOptions(const osgDB::Options* options, std::string_view words) {
-    osg::ref_ptr<osgDB::Options> more = options ? options->cloneOptions() : new osgDB::Options;
-    more->setOptionString(more->getOptionString() + ' ' + std::string(words));
-    return more;
+/// Some readers name the root after the file, with the folder from which it happened to be read.
+void dropFolderFromName(osg::Node& root, const std::string& file) {
+    const std::string simple = osgDB::getSimpleFileName(file);
+    if (root.getName().ends_with('/' + simple)) root.setName(simple);
 }
 
 } // namespace
@@ -61,8 +61,7 @@ NestedReader::Outermost NestedReader::finish() {
     _active = false;
     _read.clear();
     _measured.clear();
-    _options.onFile = {};
-    _options.readerOptions = nullptr;
+    _options = {.textures = _options.textures};
     return std::exchange(_outermost, {});
 }
 
@@ -81,27 +80,28 @@ NestedReader::ReadResult NestedReader::readChecked(const std::string& file, cons
         throw Error(*cause);
 
     ReadResult ofPlugin;
-    const auto readWithOsg = [&](std::string_view moreOptions) -> osg::ref_ptr<osg::Node> {
-        ofPlugin =
-            GuardedReader::readNode(file, moreOptions.empty() ? options : withMoreOptions(options, moreOptions).get());
+    const auto readWithOsg = [&]() -> osg::ref_ptr<osg::Node> {
+        ofPlugin = GuardedReader::readNode(file, options);
         return ofPlugin.getNode();
     };
     const bool isOutermost = _depth == 1;
-    const ImportedModel model = importModel(file, {found, _options, _keepAxes && isOutermost, readWithOsg});
-    if (!model.node || !_refusal.empty()) return ofPlugin;
+    const osg::ref_ptr<osg::Node> model =
+        importModel(file, {found, _options, options, _keepAxes && isOutermost, readWithOsg});
+    if (!model || !_refusal.empty()) return ofPlugin;
+    dropFolderFromName(*model, file);
 
-    GraphSize size = GraphSize::of(*model.node, _measured); // before any walk that it could make endless
+    GraphSize size = GraphSize::of(*model, _measured); // before any walk that it could make endless
     if (size.hasUnloadedChildren) {
         DeferredChildLoader loader(osgDB::getFilePath(found), options);
-        model.node->accept(loader);
-        size = GraphSize::of(*model.node, _measured);
+        model->accept(loader);
+        size = GraphSize::of(*model, _measured);
     }
     if (!found.empty()) {
-        _read[key] = model.node;
-        if (!size.hasUnloadedChildren) _measured[model.node.get()] = size;
+        _read[key] = model;
+        if (!size.hasUnloadedChildren) _measured[model.get()] = size;
     }
     if (isOutermost) _outermost = {model, size};
-    return model.node.get();
+    return model.get();
 }
 
 NestedReader::ReadResult NestedReader::readNode(const std::string& file, const osgDB::Options* options) {

@@ -3,7 +3,6 @@
 #include "osgcollide/Scene.h"
 #include "osgcollide/files/LoadingGuard.h"
 #include "osgcollide/files/formats/GraphSize.h"
-#include "osgcollide/files/formats/ImportedModel.h"
 
 #include <map>
 
@@ -27,7 +26,7 @@ public:
     const std::string& refusal() const { return _refusal; }
 
     struct Outermost {
-        ImportedModel imported;
+        osg::ref_ptr<osg::Node> node;
         GraphSize size;
     };
     /// Ends the load, and gives the outermost model. From then on, reads are only guarded: the loaded nodes keep their

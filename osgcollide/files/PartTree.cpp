@@ -39,8 +39,8 @@ osg::NodePath pathTo(const graph::FlattenedNodes& flattened, std::uint32_t visit
 } // namespace
 
 PartTree::PartTree(osg::Node& model, osg::Node::NodeMask mask, std::shared_ptr<const AttributeFile> attributes)
-    : _attributes(std::move(attributes)) {
-    if (_attributes) _conversion = _attributes->conversion();
+    : _attributes(std::move(attributes)), _stated(FileUnits::of(model).stated) {
+    if (_attributes) _conversion = _attributes->conversionOf(model);
     graph::ExtractedTriangles all = graph::ExtractedTriangles::of(model, {mask, {}});
     if (all.drawables.empty()) throw Error(noTrianglesMessage(model, all.skipped));
     _flattened = std::move(all.flattened);

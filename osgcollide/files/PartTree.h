@@ -2,6 +2,7 @@
 
 #include "nodevisitors/FlattenVisitor.h"
 #include "osgcollide/Breakdown.h"
+#include "osgcollide/Units.h"
 
 #include <memory>
 
@@ -29,6 +30,8 @@ public:
 
     /// As Breakdown::conversion.
     const osg::Matrixd& conversion() const { return _conversion; }
+    /// What the model's file states.
+    const ModelUnits& stated() const { return _stated; }
     /// These names and those that the attribute file ignores, sorted and each once.
     std::vector<std::string> withIgnored(std::vector<std::string> excludedNames) const;
     /// One component for each node, parents first, and then the assemblies that the attribute file makes. `members`
@@ -47,6 +50,7 @@ private:
     };
 
     std::shared_ptr<const AttributeFile> _attributes;
+    ModelUnits _stated;
     osg::Matrixd _conversion;
     std::vector<std::string> _ignored;
     graph::FlattenedNodes _flattened;

@@ -3,6 +3,7 @@
 #include "nodevisitors/ExtractedTriangles.h"
 #include "nodevisitors/PathMaker.h"
 #include "nodevisitors/Visibility.h"
+#include "osgcollide/files/ModelFile.h"
 #include "osgcollide/files/SceneXml.h"
 #include "osgcollide/files/formats/Format.h"
 #include "osgcollide/internal/Checks.h"
@@ -35,16 +36,26 @@ bool holdsSeparateObjects(osg::Node& node) {
 }
 
 Scene sceneOfModel(const std::string& file, const LoadOptions& options) {
-    const osg::ref_ptr<osg::Node> model = loadModel(file, options);
+    const osg::ref_ptr<osg::Node> model = loadModel(file, ModelSettings(), options).node;
+    const FileUnits units = FileUnits::of(*model);
+    const osg::Matrixd conversion = units.conversionFrom(options.convert ? units.stated : ModelUnits());
     Scene scene;
     scene.root = new osg::Group;
-    scene.root->addChild(model);
+    scene.units = FileUnits{units.stated, units.applied * conversion}.asLoaded();
+    osg::NodePath toModel{scene.root};
+    if (!conversion.isIdentity()) {
+        const osg::ref_ptr<osg::MatrixTransform> transform = new osg::MatrixTransform(conversion);
+        transform->getOrCreateStateSet()->setMode(GL_NORMALIZE, osg::StateAttribute::ON);
+        scene.root->addChild(transform);
+        toModel.push_back(transform);
+    }
+    toModel.back()->asGroup()->addChild(model);
+    toModel.push_back(model);
 
     std::vector<osg::NodePath> paths;
-    if (!holdsSeparateObjects(*model)) paths.push_back({scene.root, model});
-    for (unsigned child = 0; holdsSeparateObjects(*model) && child < model->asGroup()->getNumChildren(); ++child) {
-        paths.push_back({scene.root, model, model->asGroup()->getChild(child)});
-    }
+    if (!holdsSeparateObjects(*model)) paths.push_back(toModel);
+    for (unsigned child = 0; holdsSeparateObjects(*model) && child < model->asGroup()->getNumChildren(); ++child)
+        paths.emplace_back(toModel).push_back(model->asGroup()->getChild(child));
     std::vector<graph::Skip> skipped;
     graph::PathMaker names;
     for (std::size_t index = 0; index < paths.size(); ++index) {

@@ -6,6 +6,7 @@
 #include "osgcollide/files/Names.h"
 #include "osgcollide/files/XmlFile.h"
 #include "osgcollide/files/formats/Limits.h"
+#include "osgcollide/files/formats/SharedNodes.h"
 #include "osgcollide/internal/Checks.h"
 #include "osgcollide/internal/PartOptions.h"
 
@@ -14,6 +15,7 @@
 
 #include <osgDB/XmlParser>
 
+#include <set>
 #include <unordered_map>
 
 namespace osgcollide {
@@ -96,9 +98,39 @@ void checkPartNames(const XmlElement& object, const PartTree& tree, const Object
     }
 }
 
+/// Takes the first unit and the first up axis that a scene's models state as the scene's, and warns of any other.
+class UnitsCheck {
+public:
+    explicit UnitsCheck(const LoadOptions& options) : _options(options) {}
+
+    void add(const std::string& file, const ModelUnits& units) {
+        if (!_first.metresPerUnit) std::tie(_first.metresPerUnit, _unitFile) = std::pair(units.metresPerUnit, file);
+        if (!_first.up) std::tie(_first.up, _axisFile) = std::pair(units.up, file);
+        for (const std::string& warning : unitMismatches(_unitFile, {_first.metresPerUnit}, file, units))
+            warnOnce(warning);
+        for (const std::string& warning : unitMismatches(_axisFile, {.up = _first.up}, file, units)) warnOnce(warning);
+    }
+    void warnOnce(const std::string& warning) {
+        if (_given.insert(warning).second) warn(_options, warning);
+    }
+    const ModelUnits& ofScene() const { return _first; }
+
+private:
+    const LoadOptions& _options;
+    ModelUnits _first;
+    std::string _unitFile;
+    std::string _axisFile;
+    std::set<std::string> _given;
+};
+
 class SceneBuilder {
 public:
-    explicit SceneBuilder(const LoadOptions& options) : _options(options) { _scene.root = new osg::Group; }
+    /// `settings` are those of the whole scene.
+    SceneBuilder(const LoadOptions& options, const ModelSettings& settings)
+        : _options(options), _settings(settings), _units(options) {
+        _scene.root = new osg::Group;
+        if (options.convert && !_settings.convert) _settings.convert = true;
+    }
 
     void add(const XmlElement& element) {
         if (element.name() != "object") element.fail("<scene> holds <object> elements, not <" + element.name() + ">");
@@ -107,11 +139,11 @@ public:
                 element.fail("<object> holds no elements but <part>; is the '/' of its '/>' missing?");
         }
         element.allowOnly({"name", "model", "up", "scale", "hpr", "position", "path", "static", "solid", "continuous",
-                           "group", "mask", "exclude", "ground", "maxslope"});
+                           "group", "mask", "exclude", "ground", "maxslope", "convert", "chorderror"});
         const std::optional<std::string> modelFile = element.file("model");
         if (!modelFile) element.fail("<object> needs a model");
         const ObjectOptions options = optionsOf(element, *modelFile);
-        const std::optional<UpAxis> up = upAxisOf(element);
+        const ModelSettings settings = ModelSettings::of(element).within(_settings);
         const double scale = element.number("scale").value_or(1);
         if (!(scale > 0)) element.fail("scale must be greater than zero");
         const osg::Vec3d hpr = element.vector("hpr").value_or(osg::Vec3d());
@@ -122,19 +154,26 @@ public:
         if (pathFile && options.isStatic) element.fail("a static object cannot have a path");
         try {
             checkedPose(placement, "its placement");
-            place(model(*modelFile, up), placement, pathFile, options);
+            const Model& used = model(*modelFile, settings);
+            const osg::Matrixd conversion =
+                convert(used, settings, element.number("scale"), hpr[1] != 0 || hpr[2] != 0);
+            place(used, conversion * placement, pathFile, options);
         } catch (const Error& error) {
             element.fail("object '" + options.name + "': " + error.what());
         }
-        if (!options.parts.empty()) checkPartNames(element, *_objectModels.back().parts, options);
+        if (!options.parts.empty()) checkPartNames(element, *_parts.back(), options);
     }
 
     void addProduct(std::unique_ptr<const XmlFile> xml) {
         const std::string file = xml->name();
-        place(described(std::move(xml)), {}, {}, {.name = osgDB::getStrippedName(file)});
+        const Model product = described(std::move(xml), _settings);
+        place(product, convert(product, _settings, std::nullopt, false), {}, {.name = osgDB::getStrippedName(file)});
     }
 
-    LoadedScene finish() { return {std::move(_scene), std::move(_objectModels)}; }
+    LoadedScene finish() {
+        _scene.units = _units.ofScene();
+        return {std::move(_scene), std::move(_parts)};
+    }
 
 private:
     ObjectOptions optionsOf(const XmlElement& element, const std::string& modelFile) {
@@ -155,74 +194,78 @@ private:
         return options;
     }
 
-    struct Model : SceneModel {
-        osg::Matrixd conversion; ///< To z up and to metres, as far as the scene or the attribute file asks.
-        std::uint64_t nodes = 0;
-        std::string attributeFile = {};
+    struct Model {
+        std::string file; ///< The model's, or its attribute file.
+        LoadedModel loaded;
+        std::shared_ptr<const PartTree> parts;
+        std::optional<ModelSettings> ofAttributeFile = {};
+        FileUnits units = FileUnits::of(*loaded.node);
     };
 
-    Model described(std::unique_ptr<const XmlFile> xml) const {
+    Model described(std::unique_ptr<const XmlFile> xml, const ModelSettings& settings) const {
         const std::string file = xml->name();
         const auto attributes = std::make_shared<const AttributeFile>(std::move(xml));
-        const osg::Matrixd toMetres = attributes->toMetres();
-        const LoadedModel loaded = attributes->loadModel(_options);
-        const auto parts = std::make_shared<const PartTree>(*loaded.imported.node, ~0U, attributes);
+        const LoadedModel loaded = attributes->loadModel(_options, settings);
+        const auto parts = std::make_shared<const PartTree>(*loaded.node, ~0U, attributes);
         parts->components({}, {}); // a fault in the file is reported now, even if no product is ever made
-        return {{loaded.imported, parts}, loaded.turn * toMetres, loaded.size.nodes, file};
+        return {file, loaded, parts, attributes->settings()};
     }
 
-    Model read(const std::string& file, std::optional<UpAxis> up) const {
+    Model read(const std::string& file, const ModelSettings& settings) const {
         if (formatOf(file).content == Format::Content::Xml) {
             noteFile(_options, file);
             auto xml = std::make_unique<const XmlFile>(file);
             if (xml->rootName() == "scene")
                 throw Error(file + ": a scene cannot be a model: it would include itself or another scene");
-            if (up) throw Error("up belongs in the attribute file " + file);
-            return described(std::move(xml));
+            if (settings.given.up) throw Error("up belongs in the attribute file " + file);
+            return described(std::move(xml), settings);
         }
-        const LoadedModel loaded = loadModel(file, up, _options);
+        const LoadedModel loaded = loadModel(file, settings, _options);
         try {
-            const auto parts = std::make_shared<const PartTree>(*loaded.imported.node, ~0U, nullptr);
-            return {{loaded.imported, parts}, loaded.turn, loaded.size.nodes};
+            return {file, loaded, std::make_shared<const PartTree>(*loaded.node, ~0U, nullptr)};
         } catch (const Error& error) {
             throw Error(file + ": " + error.what());
         }
     }
 
     /// Objects of one model share its nodes, and so its bounding volume hierarchies.
-    const Model& model(const std::string& file, std::optional<UpAxis> up) {
-        Model& known = _models[{file, up}];
-        if (!known.parts) known = read(file, up);
-        return known;
+    const Model& model(const std::string& file, const ModelSettings& settings) {
+        const std::tuple key(file, settings.given.up, settings.chordError);
+        const auto known = _models.find(key);
+        return known != _models.end() ? known->second : _models.emplace(key, read(file, settings)).first->second;
     }
 
-    /// OSG searches a node's parents whenever one is removed, so deleting n instances would take n² steps. Past the
-    /// first few hundred, a model's instances therefore reach it through shared groups. Returns null until then.
-    osg::Group* holderOf(osg::Node& model) {
-        constexpr unsigned kMostParents = 512;
-        if (model.getNumParents() < kMostParents) return nullptr;
-        osg::ref_ptr<osg::Group>& holder = _holders[&model];
-        if (!holder || holder->getNumParents() == kMostParents) {
-            holder = new osg::Group;
-            holder->addChild(&model);
-        }
-        return holder;
+    /// Returns what takes an object's model to z up and to metres, as far as that is asked for. A scale or a tilt shows
+    /// that the author has seen to the unit or the axis, and so does convert="false".
+    osg::Matrixd convert(const Model& model, const ModelSettings& ofObject, std::optional<double> scale,
+                         bool isTilted) {
+        const ModelSettings settings = model.ofAttributeFile.value_or(ModelSettings()).within(ofObject);
+        const ModelUnits applied = settings.unitsToApply(model.units);
+        const osg::Matrixd conversion = model.units.conversionFrom(applied);
+        const ModelUnits known = settings.convert == false ? applied : settings.within({model.units.stated}).given;
+        ModelUnits placed = FileUnits{known, model.units.applied * conversion}.asLoaded();
+        if (scale) placed.metresPerUnit.reset();
+        if (isTilted) placed.up.reset();
+        _units.add(model.file, placed);
+        if (scale && scale != 1 && scale == applied.metresPerUnit && !settings.given.metresPerUnit)
+            _units.warnOnce(model.file + " is converted to metres, and then scaled by its unit a second time");
+        return conversion;
     }
 
     void place(const Model& model, const osg::Matrixd& placement, const std::optional<std::string>& pathFile,
                ObjectOptions options) {
-        if ((_nodes += model.nodes) > limits::kSceneNodes)
+        if ((_nodes += model.loaded.size.nodes) > limits::kSceneNodes)
             throw Error("the scene is past the limit of " + std::to_string(limits::kSceneNodes) +
                         " nodes, with each instance counted");
         std::vector<std::string>& excluded = options.mesh.excludedNames;
         const std::vector<std::string> ignored = model.parts->withIgnored({});
         excluded.insert(excluded.end(), ignored.begin(), ignored.end());
-        const osg::ref_ptr<osg::MatrixTransform> transform = new osg::MatrixTransform(model.conversion * placement);
+        const osg::ref_ptr<osg::MatrixTransform> transform = new osg::MatrixTransform(placement);
         transform->setName(options.name);
         transform->setDataVariance(osg::Object::DYNAMIC);
         transform->getOrCreateStateSet()->setMode(GL_NORMALIZE, osg::StateAttribute::ON);
-        osg::NodePath nodes{_scene.root, transform, model.imported.node};
-        if (osg::Group* holder = holderOf(*model.imported.node)) nodes.insert(nodes.end() - 1, holder);
+        osg::NodePath nodes{_scene.root, transform, &_holders.childFor(*model.loaded.node)};
+        if (nodes.back() != model.loaded.node) nodes.push_back(model.loaded.node);
         transform->addChild(nodes[2]);
         if (pathFile) {
             noteFile(_options, *pathFile);
@@ -233,17 +276,19 @@ private:
             _scene.duration = std::max(_scene.duration, path->getLastTime());
         }
         _scene.root->addChild(transform);
-        _scene.objects.push_back({std::move(nodes), std::move(options), model.attributeFile});
-        _objectModels.push_back({model.imported, model.parts});
+        _scene.objects.push_back({std::move(nodes), std::move(options), model.ofAttributeFile ? model.file : ""});
+        _parts.push_back(model.parts);
     }
 
     const LoadOptions& _options;
+    ModelSettings _settings;
+    UnitsCheck _units;
     Scene _scene;
-    std::vector<SceneModel> _objectModels;
+    std::vector<std::shared_ptr<const PartTree>> _parts;
     graph::PathMaker _names;
     std::uint64_t _nodes = 0;
-    std::map<std::pair<std::string, std::optional<UpAxis>>, Model> _models;
-    std::map<const osg::Node*, osg::ref_ptr<osg::Group>> _holders; ///< The latest of each model.
+    std::map<std::tuple<std::string, std::optional<UpAxis>, std::optional<double>>, Model> _models;
+    InstanceHolders _holders;
 };
 
 } // namespace
@@ -251,20 +296,26 @@ private:
 LoadedScene loadSceneXml(const std::string& file, const LoadOptions& options) {
     noteFile(options, file);
     auto xml = std::make_unique<const XmlFile>(file);
-    SceneBuilder builder(options);
     if (xml->rootName() == AttributeFile::kRoot) {
         // The file is listed again, as the scene's model. Stored checkpoints hold this list, entry for entry.
         noteFile(options, file);
+        SceneBuilder builder(options, {});
         builder.addProduct(std::move(xml));
         return builder.finish();
     }
 
     const XmlElement root = xml->root("scene", kSceneVersion);
-    root.allowOnly({"version"});
-    if (root.childCount() > limits::kSceneObjects)
+    root.allowOnly({"version", "convert", "chorderror"});
+    SceneBuilder builder(options, ModelSettings::of(root));
+    const std::size_t objects = root.childCount();
+    if (objects > limits::kSceneObjects)
         root.fail("the scene is past the limit of " + std::to_string(limits::kSceneObjects) + " objects");
-    for (const XmlElement& element : root.children()) builder.add(element);
-    if (root.childCount() == 0) root.fail("the scene has no objects");
+    std::size_t done = 0;
+    for (const XmlElement& element : root.children()) {
+        builder.add(element);
+        noteProgress(options, "loading object", ++done, objects);
+    }
+    if (objects == 0) root.fail("the scene has no objects");
     return builder.finish();
 }
 

@@ -1,14 +1,12 @@
 #include "osgcollide/files/TextFile.h"
 
 #include "osgcollide/Error.h"
-#include "osgcollide/files/NetworkName.h"
+#include "osgcollide/files/formats/FileBytes.h"
 #include "osgcollide/files/formats/Limits.h"
 
 #include <algorithm>
-#include <cerrno>
 #include <charconv>
 #include <cmath>
-#include <filesystem>
 #include <fstream>
 
 namespace osgcollide {
@@ -21,20 +19,6 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
         start = end;
     }
     return words;
-}
-
-std::optional<std::string> whyUnreadable(const std::string& file, std::uint64_t mostMegabytes) {
-    if (std::optional<std::string> cause = whyRemote(file)) return cause;
-    std::error_code error;
-    const std::filesystem::file_status status = std::filesystem::status(file, error);
-    if (status.type() == std::filesystem::file_type::not_found) return "no such file";
-    if (error) return "cannot be read: " + error.message();
-    if (std::filesystem::is_directory(status)) return "is a folder, not a file";
-    if (!std::filesystem::is_regular_file(status)) return "is not a regular file";
-    if (!std::ifstream(file)) return "cannot be read: " + std::generic_category().message(errno);
-    if (std::filesystem::file_size(file, error) > mostMegabytes * 1'000'000)
-        return "is larger than the limit of " + std::to_string(mostMegabytes) + " MB";
-    return std::nullopt;
 }
 
 void checkReadable(const std::string& file, std::uint64_t mostMegabytes) {

@@ -8,9 +8,7 @@
 
 namespace osgcollide {
 
-/// Nothing if it is a local, regular file that can be read and is no larger than that.
-std::optional<std::string> whyUnreadable(const std::string& file, std::uint64_t mostMegabytes);
-/// Throws that, with the file's name.
+/// Throws Error, with the file's name, unless it is a local, regular file that can be read and is no larger than that.
 void checkReadable(const std::string& file, std::uint64_t mostMegabytes);
 std::string readBytes(const std::string& file);
 

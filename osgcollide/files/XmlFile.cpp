@@ -1,9 +1,9 @@
 #include "osgcollide/files/XmlFile.h"
 
 #include "osgcollide/Error.h"
-#include "osgcollide/files/NetworkName.h"
 #include "osgcollide/files/TextFile.h"
 #include "osgcollide/files/formats/Limits.h"
+#include "osgcollide/files/formats/NetworkName.h"
 
 #include <osgDB/FileNameUtils>
 #include <osgDB/XmlParser>

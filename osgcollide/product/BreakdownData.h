@@ -14,6 +14,7 @@ struct Breakdown::Data {
     std::unordered_map<std::string, ComponentId> byPath; ///< Of the first object's components.
     osg::Matrixd conversion;
     MeshOptions meshOptions;
+    ModelUnits stated = {}; ///< By the model's file.
     core::Lazy<ComponentIndex> byName = {};
 
     /// Leaves `members`, `attributes` and `byPath` to `finish`.

@@ -1,6 +1,6 @@
 #include "osgcollide/Product.h"
 
-#include "osgcollide/files/ModelFile.h"
+#include "osgcollide/files/formats/Format.h"
 #include "osgcollide/internal/Checks.h"
 #include "osgcollide/product/ProductState.h"
 
@@ -62,10 +62,10 @@ osg::ref_ptr<Product> Product::load(const std::string& file, const LoadOptions& 
     if (formatOf(file).content == Format::Content::Xml)
         return new Product(std::make_unique<State>(loadSceneXml(file, loading), true, options));
 
-    const ImportedModel model = loadModel(file, std::nullopt, loading).imported;
-    const SceneObject object{{model.node.get()}, {.name = osgDB::getStrippedName(file)}};
+    const osg::ref_ptr<osg::Node> model = loadModel(file, loading);
+    const SceneObject object{{model.get()}, {.name = osgDB::getStrippedName(file)}};
     try {
-        return new Product(std::make_unique<State>(LoadedScene{{.objects = {object}}, {{model}}}, true, options));
+        return new Product(std::make_unique<State>(LoadedScene{{.objects = {object}}}, true, options));
     } catch (const Error& error) {
         throw Error(file + ": " + error.what());
     }

@@ -1,5 +1,6 @@
 #include "osgcollide/product/ProductState.h"
 
+#include "osgcollide/files/formats/FileUnits.h"
 #include "osgcollide/internal/Checks.h"
 #include "osgcollide/product/BreakdownData.h"
 #include "osgcollide/world/WorldControl.h"
@@ -28,20 +29,11 @@ void place(Mobility& mobility, const core::Affine& placement) {
     mobility.max *= axis.norm();
 }
 
-/// What loading has found out about an object's model. Its parts are looked for in `copy` if loading has not done so.
-SceneModel modelOf(const LoadedScene& loaded, std::size_t index, osg::Node& copy) {
+/// An object's parts are looked for in `copy` if loading has not done so.
+std::shared_ptr<const PartTree> partTreeOf(const LoadedScene& loaded, std::size_t index, osg::Node& copy) {
     const SceneObject& object = loaded.scene.objects[index];
-    SceneModel model = loaded.models.empty() ? SceneModel() : loaded.models[index];
-    if (!model.parts)
-        model.parts =
-            std::make_shared<const PartTree>(PartTree::of(copy, object.options.mesh.nodeMask, object.attributeFile));
-    return model;
-}
-
-/// A loaded model's pose scales all directions alike.
-std::optional<double> chordErrorOf(const ImportedModel& model, const core::Affine& pose) {
-    if (!model.chordError) return std::nullopt;
-    return *model.chordError * pose.linear.col(0).norm();
+    if (!loaded.parts.empty()) return loaded.parts[index];
+    return std::make_shared<const PartTree>(PartTree::of(copy, object.options.mesh.nodeMask, object.attributeFile));
 }
 
 /// Puts a transform above each source's node. `top` leads to the model's parent, and the paths then start with it.
@@ -92,9 +84,9 @@ Product::State::State(const LoadedScene& loaded, bool converted, const ProductOp
     for (std::size_t which = 0; which < objects.size(); ++which) {
         const SceneObject& object = objects[which];
         const osg::ref_ptr<osg::Node> model = osg::clone(object.path.back(), osg::CopyOp::DEEP_COPY_NODES);
-        const SceneModel known = modelOf(loaded, which, *model);
-        Access::BreakdownData own = Access::BreakdownData::of(*known.parts, object.options.name, object.options.mesh);
-        std::vector<Source> sources = known.parts->sourcesIn(*model);
+        const std::shared_ptr<const PartTree> parts = partTreeOf(loaded, which, *model);
+        Access::BreakdownData own = Access::BreakdownData::of(*parts, object.options.name, object.options.mesh);
+        std::vector<Source> sources = parts->sourcesIn(*model);
         sources.resize(own.components.size());
         own.meshOptions.tree = options.tree.value_or(own.meshOptions.tree);
         const core::Affine conversion = toCore(own.conversion);
@@ -130,7 +122,7 @@ Product::State::State(const LoadedScene& loaded, bool converted, const ProductOp
                 index + 1 < sources.size() && !sources[index + 1].path.empty() && sources[index + 1].owner == index;
             adopt(first + static_cast<ComponentId>(index), addPart(*_world, path, partOptions, ownsNext));
             _survey.add(first + static_cast<ComponentId>(index), *scene()[placement.object.index].body, placement.home,
-                        chordErrorOf(known.imported, pose).value_or(0));
+                        chordErrorOf(*path.back()) * placement.home.linear.colwise().norm().maxCoeff());
         }
     }
     if (_partOfBody.empty()) throw Error("the product has no parts: all its triangles are ignored");

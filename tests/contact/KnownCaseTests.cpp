@@ -1,8 +1,7 @@
-// Runs the commands of tests/cases/touching and tests/cases/clashes through the tool. tests/cases/README.md says how
-// their expectations are written.
+// Runs the commands of tests/cases/touching and tests/cases/clashes through the tool.
 
 #include "tests/contact/Faceting.h"
-#include "tests/support/Program.h"
+#include "tests/support/KnownCases.h"
 
 #include <iomanip>
 #include <sstream>
@@ -11,44 +10,6 @@ namespace test {
 namespace {
 
 using Json = nlohmann::json;
-
-bool fitsExpectation(const Json& got, const Json& want);
-
-/// A key is a dotted path, or several with '|' between them, of which any may fit.
-bool fitsRow(const Json& row, const Json& want) {
-    for (const auto& entry : want.items()) {
-        bool any = false;
-        std::istringstream paths(entry.key());
-        for (std::string path; std::getline(paths, path, '|');) {
-            std::replace(path.begin(), path.end(), '.', '/');
-            const Json::json_pointer pointer('/' + path);
-            any = any || (row.contains(pointer) && fitsExpectation(row[pointer], entry.value()));
-        }
-        if (!any) return false;
-    }
-    return true;
-}
-
-bool fitsRule(const Json& got, const std::string& rule, const Json& value) {
-    const auto has = [&](const Json& want) {
-        return std::any_of(got.begin(), got.end(), [&](const Json& row) { return fitsRow(row, want); });
-    };
-    if (rule == "between") return got.is_number() && value[0] <= got && got <= value[1];
-    REQUIRE(got.is_array());
-    if (rule == "count") return got.size() == value;
-    if (rule == "hasAll") return std::all_of(value.begin(), value.end(), has);
-    REQUIRE((rule == "has" || rule == "hasNo"));
-    return has(value) == (rule == "has");
-}
-
-bool fitsExpectation(const Json& got, const Json& want) {
-    if (want.is_number()) return got.is_number() && near(got, want, 1e-4 * std::max(1.0, std::abs(want.get<double>())));
-    if (want.is_array()) return std::equal(got.begin(), got.end(), want.begin(), want.end(), fitsExpectation);
-    if (!want.is_object()) return got == want;
-    const auto rules = want.items();
-    return std::all_of(rules.begin(), rules.end(),
-                       [&](const auto& rule) { return fitsRule(got, rule.key(), rule.value()); });
-}
 
 /// A case in other units and axes, with its vertices rounded to floats again.
 class Recast {

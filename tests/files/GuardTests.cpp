@@ -69,7 +69,7 @@ TEST_SUITE("guards") {
         scratch.write("cube.osgt", *cube().geometry());
         CHECK(inspect(*loadModel(scratch.write("outer.osgt", *proxyOf({"cube.osgt.2.scale"})))).bounds.xMax() == 1);
         checkRefused({"info", scratch.path("a.lua")}, "runs scripts");
-        checkRefused({"info", scratch.write("wing.STEP", "ISO-10303-21;")}, "convert the model to triangles");
+        checkRefused({"info", scratch.write("wing.SLDPRT", "")}, "export the model as STEP");
     }
 
     TEST_CASE("what is past a limit is refused before it is worked on") {
@@ -96,8 +96,7 @@ TEST_SUITE("guards") {
         nlohmann::json gltf{{"asset", {{"version", "2.0"}}}, {"scenes", {{{"nodes", {0}}}}}};
         for (int node = 1; node <= 40; ++node) gltf["nodes"].push_back({{"children", {node, node}}});
         gltf["nodes"].push_back(nlohmann::json::object());
-        CHECK_REFUSED(loadModel(scratch.write("m.gltf", gltf.dump())),
-                      (OSGCOLLIDE_HAS_ASSIMP ? "limit of 2000000 nodes" : "without Assimp"));
+        CHECK_REFUSED(loadModel(scratch.write("m.gltf", gltf.dump())), "limit of 2000000 nodes");
 
         CHECK(loadModel(scratch.write("deep.osgt", nestedGroups(1000))));
         CHECK_REFUSED(loadModel(scratch.write("deep.osgt", nestedGroups(1001))), "limit of 1000 levels");

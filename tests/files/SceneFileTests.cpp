@@ -104,7 +104,7 @@ TEST_SUITE("files") {
         CHECK_REFUSED(scene("<object model='t.stl'>"), "s.xml:3: not well-formed XML");
         CHECK_REFUSED(scene(""), "no objects");
         CHECK_REFUSED(loadScene(scratch.write("s.xml", "<scene version='2'/>")), "format version 2 is unknown");
-        CHECK_REFUSED(loadModel(scratch.write("part.step", "ISO-10303-21;")), "no reader for '.step'");
+        CHECK_REFUSED(loadModel(scratch.write("part.jt", "")), "no reader for '.jt'");
         CHECK_REFUSED(loadModel(scratch.write("cut.osgb", "osg")), "cut.osgb: cannot be read");
         CHECK_REFUSED(loadModel(scratch.path("")), "is a folder");
     }

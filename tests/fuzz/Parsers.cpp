@@ -50,6 +50,14 @@ void parse(char kind, const std::string& text) {
     case 'a':
         Breakdown::of(*shelf, saved(".xml", text)).draft("shelf.obj");
         break;
+    case 'm': { // a line with the extension, and then the model
+        constexpr std::array kExtensions{".3mf", ".dae", ".fbx", ".glb", ".gltf", ".obj", ".off", ".ply", ".stl"};
+        for (const std::string extension : kExtensions) {
+            if (text.starts_with(extension + '\n'))
+                inspect(*loadModel(saved(extension, text.substr(extension.size() + 1)), {.textures = false}));
+        }
+        break;
+    }
     case 'k':
         resume(saved(".checkpoint", text));
         break;

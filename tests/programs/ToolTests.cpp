@@ -25,10 +25,11 @@ TEST_SUITE("programs") {
 
     TEST_CASE("a loader's chatter and a name that is not UTF-8 do not spoil the JSON") {
         const Scratch scratch;
-        const std::string model = scratch.write(
-            "m.obj", "mtllib lost.mtl\no d\xE9mo\nusemtl none\nv 1 0 0\nv 0 2 0\nv 0 0 3\nwhat\nf 1 2 3\n");
+        scratch.write("m.obj", "o d\xE9mo\nv 1 0 0\nv 0 2 0\nv 0 0 3\nf 1 2 3\n");
+        const std::string model = scratch.write("s.xml", "<scene><object model='m.obj'/><object model='" +
+                                                             sourceFile("tests/cases/files/tetra.wrl") + "'/></scene>");
         const Finished finished = runTool({"info", model, "--json"});
-        CHECK(finished.json()["triangles"] == 1);
+        CHECK(finished.json()["triangles"] == 5);
         CHECK(!finished.errors.empty());
     }
 

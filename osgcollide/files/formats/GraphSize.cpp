@@ -15,6 +15,10 @@
 namespace osgcollide {
 namespace {
 
+void checkLimit(std::uint64_t value, std::uint64_t limit, const char* what) {
+    if (value > limit) throw Error("it is past the limit of " + std::to_string(limit) + ' ' + what);
+}
+
 /// A primitive set that claims more vertices than there are is counted as far as they go.
 std::uint64_t mostTrianglesOf(const osg::Geometry& geometry) {
     const unsigned vertices = geometry.getVertexArray() ? geometry.getVertexArray()->getNumElements() : 0;
@@ -40,7 +44,7 @@ public:
     explicit GraphMeter(const GraphSize::ByNode& measured) : _measured(measured) {}
 
     GraphSize measure(osg::Node& node, std::uint64_t depth) {
-        if (depth > limits::kNodeNesting) refuse("levels of nested nodes", limits::kNodeNesting);
+        checkNesting(depth);
         if (const auto before = _measured.find(&node); before != _measured.end()) return before->second;
         std::optional<GraphSize>& known = _sizes[&node];
         if (known) return *known;
@@ -51,29 +55,40 @@ public:
             osg::Node& child = *node.asGroup()->getChild(index);
             if (const auto met = _sizes.find(&child); met != _sizes.end() && !met->second) {
                 node.asGroup()->removeChild(index); // or the ring would never be freed
-                throw Error("it includes itself: a node is among its own descendants");
+                refuseRing();
             }
             const GraphSize below = measure(child, depth + 1);
             size = {size.nodes + below.nodes, size.triangles + below.triangles, std::max(size.depth, below.depth + 1),
                     size.hasUnloadedChildren || below.hasUnloadedChildren};
-            if (size.nodes > limits::kModelNodes) refuse("nodes, with each instance counted", limits::kModelNodes);
+            checkNodeCount(size.nodes);
         }
-        if (size.depth > limits::kNodeNesting) refuse("levels of nested nodes", limits::kNodeNesting);
-        if (size.triangles > limits::kModelTriangles)
-            refuse("triangles, with each instance counted", limits::kModelTriangles);
+        checkNesting(size.depth);
+        checkTriangleTotal(size.triangles);
         return known.emplace(size);
     }
 
 private:
-    [[noreturn]] static void refuse(const std::string& what, std::uint64_t limit) {
-        throw Error("it is past the limit of " + std::to_string(limit) + ' ' + what);
-    }
-
     const GraphSize::ByNode& _measured;
     std::unordered_map<const osg::Node*, std::optional<GraphSize>> _sizes; ///< Empty while the node is being measured.
 };
 
 } // namespace
+
+void checkNesting(std::uint64_t levels) {
+    checkLimit(levels, limits::kNodeNesting, "levels of nested nodes");
+}
+
+void checkNodeCount(std::uint64_t nodes) {
+    checkLimit(nodes, limits::kModelNodes, "nodes, with each instance counted");
+}
+
+void checkTriangleTotal(std::uint64_t triangles) {
+    checkLimit(triangles, limits::kModelTriangles, "triangles, with each instance counted");
+}
+
+void refuseRing() {
+    throw Error("it includes itself: a node is among its own descendants");
+}
 
 GraphSize GraphSize::of(osg::Node& root, const ByNode& measured) {
     return GraphMeter(measured).measure(root, 1);

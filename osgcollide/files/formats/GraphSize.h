@@ -25,4 +25,10 @@ struct GraphSize {
     static GraphSize of(osg::Node& root, const ByNode& measured = {});
 };
 
+// The same refusals, for a reader that must make them before it has built the graph.
+void checkNesting(std::uint64_t levels);
+void checkNodeCount(std::uint64_t nodes);
+void checkTriangleTotal(std::uint64_t triangles);
+[[noreturn]] void refuseRing();
+
 } // namespace osgcollide

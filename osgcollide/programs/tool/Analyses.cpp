@@ -11,20 +11,31 @@ JobOptions jobOf(const SharedRequest& request, const Context& context) {
     return {context.monitor, request.threads, request.any, request.checkpoint, context.transport};
 }
 
-SceneSource sceneSource(const std::string& file, const Outputs& outputs) {
-    return {file, [&file, &outputs](const LoadOptions& options) {
+LoadOptions loadingOf(const Context& context, unsigned threads) {
+    LoadOptions options = context.loading;
+    options.threads = threads;
+    return options;
+}
+
+SceneSource sceneSource(const std::string& file, const LoadOptions& loading, const Outputs& outputs) {
+    return {file,
+            [&file, &outputs](const LoadOptions& options) {
                 return outputs.protecting(options, [&](const LoadOptions& listing) {
                     return reportingCrashes(file, [&] { return loadScene(file, listing); });
                 });
-            }};
+            },
+            loading};
 }
 
-ProductSource productSource(const std::string& file, const ProductOptions& building, const Outputs& outputs) {
-    return {file, [&file, building, &outputs](const LoadOptions& options) {
+ProductSource productSource(const std::string& file, const ProductOptions& building, const Context& context,
+                            const Outputs& outputs) {
+    return {file,
+            [&file, building, &outputs](const LoadOptions& options) {
                 return outputs.protecting(options, [&](const LoadOptions& listing) {
                     return reportingCrashes(file, [&] { return Product::load(file, listing, building); });
                 });
-            }};
+            },
+            loadingOf(context, building.threads)};
 }
 
 osg::Vec3d vectorOf(const std::string& text, const std::string& flag) {
@@ -57,7 +68,8 @@ Outcome run(const RunRequest& request, Context& context) {
     const RunOptions options{optionsOf(request.play), request.play.trial, request.parts,
                              request.output.report.has_value(), request.timings};
     context.hasJoinedRanks = true;
-    return outputs.deliver(playScene(sceneSource(request.play.scene, outputs), options, job));
+    return outputs.deliver(
+        playScene(sceneSource(request.play.scene, loadingOf(context, request.threads), outputs), options, job));
 }
 
 Outcome study(const StudyRequest& request, Context& context) {
@@ -65,7 +77,8 @@ Outcome study(const StudyRequest& request, Context& context) {
     const Outputs outputs(request.output, job);
     const StudyOptions options{optionsOf(request.play), request.trials};
     context.hasJoinedRanks = true;
-    StudyResult result = runStudy(sceneSource(request.play.scene, outputs), options, job);
+    StudyResult result =
+        runStudy(sceneSource(request.play.scene, loadingOf(context, request.threads), outputs), options, job);
     result.replayAdvice =
         "To replay one, give run or view the same scene, --vary and --seed, and --trial with its number.";
     return outputs.deliver(result);
@@ -75,8 +88,8 @@ Outcome clash(const ClashRequest& request, Context& context) {
     const JobOptions job = jobOf(request, context);
     const Outputs outputs(request.output, job);
     context.hasJoinedRanks = true;
-    const ClashResult result =
-        findClashes(productSource(request.model, {request.threads, request.tree}, outputs), request.options, job);
+    const ClashResult result = findClashes(
+        productSource(request.model, {request.threads, request.tree}, context, outputs), request.options, job);
     Outcome outcome = outputs.deliver(result);
     outcome.failed = request.failOn && std::any_of(result.assessments.begin(), result.assessments.end(),
                                                    [](const ClashAssessment& assessment) {
@@ -85,13 +98,13 @@ Outcome clash(const ClashRequest& request, Context& context) {
     return outcome;
 }
 
-Outcome pull(const PullRequest& request, const AnalysisMonitor& monitor) {
-    const JobOptions job{monitor};
+Outcome pull(const PullRequest& request, const Context& context) {
+    const JobOptions job{context.monitor};
     const Outputs outputs(request.output, job);
     const PullOptions options = pullOptionsOf(request);
     if (request.path) outputs.protect({*request.path});
-    return outputs.deliver(
-        checkPull(productSource(request.model, {request.threads, request.tree}, outputs), options, monitor));
+    return outputs.deliver(checkPull(productSource(request.model, {request.threads, request.tree}, context, outputs),
+                                     options, context.monitor));
 }
 
 } // namespace osgcollide::tool

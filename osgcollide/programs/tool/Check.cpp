@@ -16,15 +16,16 @@ struct Findings {
     std::array<Part, 2> parts; ///< At the contact's point, or else at the closest points.
 };
 
-Findings examine(const CheckRequest& request, const AnalysisMonitor& monitor) {
+Findings examine(const CheckRequest& request, const Context& context) {
     osg::Matrixd poseA = poseOf(request.poseA, "--pose-a");
     osg::Matrixd poseB = poseOf(request.poseB, "--pose-b");
     osg::Matrixd toB = request.toB ? poseOf(*request.toB, "--to-b") : poseB;
-    const auto [a, placementA] = loadMesh(request.modelA, request.tree, monitor);
-    const auto [b, placementB] = loadMesh(request.modelB, request.tree, monitor);
-    poseA.preMult(placementA);
-    poseB.preMult(placementB);
-    toB.preMult(placementB);
+    const auto [inputA, inputB] = loadMeshes(request.modelA, request.modelB, request.tree, context);
+    const Mesh& a = inputA.mesh;
+    const Mesh& b = inputB.mesh;
+    poseA.preMult(inputA.placement);
+    poseB.preMult(inputB.placement);
+    toB.preMult(inputB.placement);
 
     Findings found;
     found.trianglePairs = intersectingTriangles(a, poseA, b, poseB).size();
@@ -80,8 +81,8 @@ std::string asText(const Findings& found) {
 
 } // namespace
 
-Outcome check(const CheckRequest& request, const AnalysisMonitor& monitor) {
-    const Findings found = examine(request, monitor);
+Outcome check(const CheckRequest& request, const Context& context) {
+    const Findings found = examine(request, context);
     return {request.json ? asJson(found) : asText(found), found.contact || found.inside || found.impact};
 }
 

@@ -17,6 +17,7 @@ enum ExitStatus { Ran = 0, FoundContact = 1, BadInput = 2 };
 struct Invocation {
     std::function<Outcome(Context&)> command;
     bool failOnContact = false;
+    LoadOptions loading;
 };
 
 bool isFirstRank(const Context& context) {
@@ -24,8 +25,8 @@ bool isFirstRank(const Context& context) {
 }
 
 template <class Request>
-Outcome perform(Outcome (*command)(const Request&, const AnalysisMonitor&), const Request& request, Context& context) {
-    return isFirstRank(context) ? command(request, context.monitor) : Outcome();
+Outcome perform(Outcome (*command)(const Request&, const Context&), const Request& request, Context& context) {
+    return isFirstRank(context) ? command(request, context) : Outcome();
 }
 
 template <class Request>
@@ -131,13 +132,32 @@ void addPlay(CLI::App& options, PlayRequest& play) {
     addTree(options, play.options.tree);
 }
 
+/// Every command loads models.
+void addLoading(CLI::App& options, LoadOptions& loading) {
+    options.add_flag("--convert", loading.convert, "Take each model to metres and z up, by what its file states");
+    options
+        .add_option("--chord-error", loading.chordError,
+                    "Mesh STEP and IGES to within so many metres (default: 0.0001, less for small parts)")
+        ->type_name("D");
+}
+
 void addInfo(CLI::App& app, Invocation& invocation) {
-    const auto [options, request] =
-        addCommand(app, invocation, "info", "List a model's parts, and what is left out of it", "car.osgt", info);
+    const auto [options, request] = addCommand(
+        app, invocation, "info", "List a model's assemblies and parts, and what is left out of it", "car.osgt", info);
     options.add_option("MODEL", request.model, "A model, or its attribute file")->required();
     CLI::Option* write =
         options.add_option("--write", request.write, "Draft an attribute file for the model")->type_name("FILE.xml");
     options.add_flag("--force", request.force, "Let --write replace a file")->needs(write);
+    addResultFlags(options, request.json, nullptr);
+}
+
+void addConvert(CLI::App& app, Invocation& invocation) {
+    const auto [options, request] =
+        addCommand(app, invocation, "convert", "Write a model as .osgb or .glb, so that it is meshed only once",
+                   "gearbox.step gearbox.osgb --chord-error 0.00005", convert);
+    options.add_option("IN", request.input, "A model, its attribute file, or scene XML")->required();
+    options.add_option("OUT", request.output, "The file to write or replace")->required();
+    addThreads(options, request.threads);
     addResultFlags(options, request.json, nullptr);
 }
 
@@ -217,7 +237,7 @@ void addClash(CLI::App& app, Invocation& invocation) {
 }
 
 void addPull(CLI::App& app, Invocation& invocation) {
-    const auto [options, request] = addCommand<PullRequest, const AnalysisMonitor>(
+    const auto [options, request] = addCommand<PullRequest, const Context>(
         app, invocation, "pull", "Check a part's whole way out, and list what it strikes",
         "aircraft.xml engine --by=0,1,0 --clearance 0.02", pull);
     options.add_option("MODEL_OR_SCENE", request.model, kProductHelp);
@@ -268,6 +288,8 @@ int obey(int argc, char** argv, Context& context) {
     addPull(app, invocation);
     addView(app, invocation);
     addCompare(app, invocation);
+    addConvert(app, invocation);
+    for (CLI::App* command : app.get_subcommands({})) addLoading(*command, invocation.loading);
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
@@ -282,6 +304,7 @@ int obey(int argc, char** argv, Context& context) {
     const Outcome outcome = [&] {
         Console console; // it wipes its line before the result is printed
         context.monitor = console.monitor();
+        context.loading = console.watching(invocation.loading);
         return invocation.command(context);
     }();
     results.write(outcome.output);

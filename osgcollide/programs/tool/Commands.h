@@ -31,6 +31,13 @@ struct InfoRequest {
     bool json = false;
 };
 
+struct ConvertRequest {
+    std::string input;
+    std::string output;
+    unsigned threads = 0;
+    bool json = false;
+};
+
 struct CheckRequest {
     std::string modelA;
     std::string modelB;
@@ -98,20 +105,22 @@ struct PullRequest {
     OutputRequest output;
 };
 
-/// What a command that is shared among ranks needs besides its request.
+/// What a command needs besides its request.
 struct Context {
     AnalysisMonitor monitor;
+    LoadOptions loading;
     RankTransport* transport = nullptr; ///< Null without MPI.
     /// Set just before an analysis is called. A rank that never gets that far must tell the others so.
     bool hasJoinedRanks = false;
 };
 
 // Only rank 0 calls these.
-Outcome info(const InfoRequest& request, const AnalysisMonitor& monitor);
-Outcome check(const CheckRequest& request, const AnalysisMonitor& monitor);
-Outcome compare(const CompareRequest& request, const AnalysisMonitor& monitor);
-Outcome pull(const PullRequest& request, const AnalysisMonitor& monitor);
-Outcome view(const PlayRequest& request, const AnalysisMonitor& monitor);
+Outcome info(const InfoRequest& request, const Context& context);
+Outcome convert(const ConvertRequest& request, const Context& context);
+Outcome check(const CheckRequest& request, const Context& context);
+Outcome compare(const CompareRequest& request, const Context& context);
+Outcome pull(const PullRequest& request, const Context& context);
+Outcome view(const PlayRequest& request, const Context& context);
 // Every rank calls these, and only rank 0 has an outcome.
 Outcome run(const RunRequest& request, Context& context);
 Outcome study(const StudyRequest& request, Context& context);

@@ -53,9 +53,21 @@ struct Measures {
 
 class Comparison {
 public:
-    Comparison(const CompareRequest& request, const AnalysisMonitor& monitor)
-        : Comparison(request, monitor, loadMesh(request.modelA, TreeLayout::Wide, monitor),
-                     loadMesh(request.modelB, TreeLayout::Wide, monitor)) {}
+    Comparison(const CompareRequest& request, const AnalysisMonitor& monitor, const InputMesh& a, const InputMesh& b)
+        : _a(a.mesh), _b(b.mesh), _poseA(a.placement * poseOf(request.poseA, "--pose-a")) {
+        if (request.poseB) {
+            _posesB.push_back(b.placement * poseOf(*request.poseB, "--pose-b"));
+        } else {
+            scatter(request.poses, b.placement);
+        }
+        for (std::size_t layout = 0; layout < kLayoutNames.size(); ++layout) {
+            monitor.onProgress({"tree", layout, kLayoutNames.size()});
+            _measures.push_back(measure(static_cast<TreeLayout>(layout)));
+            if (_measures.back().answers != _measures.front().answers)
+                throw Error(std::string("the tree '") + kLayoutNames[layout] +
+                            "' gives other answers than the default, which is a fault of osgcollide");
+        }
+    }
 
     std::string text() const {
         std::vector<Row> rows{{"tree", "bytes", "a triangle", "build ms", "yes/no us", "all pairs us", "distance us",
@@ -92,24 +104,6 @@ public:
     }
 
 private:
-    using Placed = std::pair<Mesh, osg::Matrixd>;
-
-    Comparison(const CompareRequest& request, const AnalysisMonitor& monitor, const Placed& a, const Placed& b)
-        : _a(a.first), _b(b.first), _poseA(a.second * poseOf(request.poseA, "--pose-a")) {
-        if (request.poseB) {
-            _posesB.push_back(b.second * poseOf(*request.poseB, "--pose-b"));
-        } else {
-            scatter(request.poses, b.second);
-        }
-        for (std::size_t layout = 0; layout < kLayoutNames.size(); ++layout) {
-            monitor.onProgress({"tree", layout, kLayoutNames.size()});
-            _measures.push_back(measure(static_cast<TreeLayout>(layout)));
-            if (_measures.back().answers != _measures.front().answers)
-                throw Error(std::string("the tree '") + kLayoutNames[layout] +
-                            "' gives other answers than the default, which is a fault of osgcollide");
-        }
-    }
-
     /// A corner of B comes near one of A, so that they touch or nearly do whatever their sizes.
     void scatter(unsigned count, const osg::Matrixd& placementB) {
         std::mt19937_64 random(count);
@@ -178,8 +172,9 @@ private:
 
 } // namespace
 
-Outcome compare(const CompareRequest& request, const AnalysisMonitor& monitor) {
-    const Comparison comparison(request, monitor);
+Outcome compare(const CompareRequest& request, const Context& context) {
+    const auto [a, b] = loadMeshes(request.modelA, request.modelB, TreeLayout::Wide, context);
+    const Comparison comparison(request, context.monitor, a, b);
     return {request.json ? document(comparison.json()) : comparison.text()};
 }
 

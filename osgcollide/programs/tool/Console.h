@@ -18,16 +18,21 @@ public:
 
     /// For use while this lives.
     AnalysisMonitor monitor();
+    /// The same options, with their warnings and their progress shown here while this lives.
+    LoadOptions watching(LoadOptions options);
 
 private:
     void warn(const std::string& warning);
     void show(const AnalysisProgress& progress);
+    void showIfDue(const AnalysisProgress& progress);
     void wipe();
+
+    static constexpr std::chrono::milliseconds kPatience{500};
 
     bool _onTerminal;
     std::set<std::string> _warned;
     std::string _unit; ///< Of the last progress.
-    std::chrono::steady_clock::time_point _nextShow;
+    std::chrono::steady_clock::time_point _nextShow = std::chrono::steady_clock::now() + kPatience;
     bool _shown = false;
 };
 

@@ -24,23 +24,34 @@ PlayOptions optionsOf(const PlayRequest& request) {
     return options;
 }
 
-InputModel loadInput(const std::string& file) {
+InputModel loadInput(const std::string& file, LoadOptions options) {
     const ReaderCrashReport report(file);
-    if (osgDB::getLowerCaseFileExtension(file) != "xml") return {loadModel(file, {.textures = false})};
-
-    const Scene scene = loadScene(file, {.textures = false});
-    if (scene.objects.size() > 1) return {scene.root};
+    options.textures = false;
+    if (osgDB::getLowerCaseFileExtension(file) != "xml") {
+        const osg::ref_ptr<osg::Node> model = loadModel(file, options);
+        return {model, {}, {}, unitsOf(*model)};
+    }
+    const Scene scene = loadScene(file, options);
+    if (scene.objects.size() > 1) return {scene.root, {}, {}, scene.units};
     const osg::NodePath& path = scene.objects.front().path;
-    return {path.back(), scene.objects.front().options.mesh, osg::computeLocalToWorld({path.begin(), path.end() - 1})};
+    return {path.back(), scene.objects.front().options.mesh, osg::computeLocalToWorld({path.begin(), path.end() - 1}),
+            scene.units};
 }
 
-std::pair<Mesh, osg::Matrixd> loadMesh(const std::string& file, TreeLayout tree, const AnalysisMonitor& monitor) {
-    auto placed = withModel(file, [&](InputModel model) {
-        model.options.tree = tree;
-        return std::pair(Mesh::fromNode(*model.node, model.options), model.placement);
-    });
-    warnOfSkipped(file, placed.first.skipped(), monitor);
-    return placed;
+std::array<InputMesh, 2> loadMeshes(const std::string& fileA, const std::string& fileB, TreeLayout tree,
+                                    const Context& context) {
+    const auto load = [&](const std::string& file) {
+        InputMesh input = withModel(file, context.loading, [&](InputModel model) {
+            model.options.tree = tree;
+            return InputMesh{Mesh::fromNode(*model.node, model.options), model.placement, model.units};
+        });
+        warnOfSkipped(file, input.mesh.skipped(), context.monitor);
+        return input;
+    };
+    std::array meshes{load(fileA), load(fileB)};
+    for (const std::string& warning : unitMismatches(fileA, meshes[0].units, fileB, meshes[1].units))
+        context.monitor.onWarning(warning);
+    return meshes;
 }
 
 } // namespace osgcollide::tool

@@ -16,15 +16,16 @@ struct InputModel {
     osg::ref_ptr<osg::Node> node;
     MeshOptions options;
     osg::Matrixd placement;
+    ModelUnits units; ///< Of the placed model.
 };
 
 /// A model without its textures, or the one that an attribute file names, as that file has it.
-InputModel loadInput(const std::string& file);
+InputModel loadInput(const std::string& file, LoadOptions options);
 
 /// Gives what `use` makes of the model. An Error from that gets the file's name.
 template <class Use>
-auto withModel(const std::string& file, const Use& use) {
-    const InputModel model = loadInput(file);
+auto withModel(const std::string& file, const LoadOptions& options, const Use& use) {
+    const InputModel model = loadInput(file, options);
     try {
         return use(model);
     } catch (const Error& error) {
@@ -32,7 +33,14 @@ auto withModel(const std::string& file, const Use& use) {
     }
 }
 
-/// With the placement that its file gives it. What is left out of it is warned of.
-std::pair<Mesh, osg::Matrixd> loadMesh(const std::string& file, TreeLayout tree, const AnalysisMonitor& monitor);
+struct InputMesh {
+    Mesh mesh;
+    osg::Matrixd placement; ///< That its file gives it.
+    ModelUnits units;
+};
+
+/// Warns of what is left out of either, and if their units or axes differ.
+std::array<InputMesh, 2> loadMeshes(const std::string& fileA, const std::string& fileB, TreeLayout tree,
+                                    const Context& context);
 
 } // namespace osgcollide::tool

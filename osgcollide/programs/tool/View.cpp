@@ -11,10 +11,10 @@
 
 namespace osgcollide::tool {
 
-Outcome view(const PlayRequest& request, const AnalysisMonitor& monitor) {
-    Scene scene = reportingCrashes(request.scene, [&] { return loadScene(request.scene); });
-    warnOfSkipped(request.scene, scene.skipped, monitor);
-    varyScene(scene, optionsOf(request), request.trial, monitor);
+Outcome view(const PlayRequest& request, const Context& context) {
+    Scene scene = reportingCrashes(request.scene, [&] { return loadScene(request.scene, context.loading); });
+    warnOfSkipped(request.scene, scene.skipped, context.monitor);
+    varyScene(scene, optionsOf(request), request.trial, context.monitor);
     for (SceneObject& object : scene.objects) {
         object.options.continuous = object.options.continuous || request.options.continuous;
         object.options.mesh.tree = request.options.tree;
