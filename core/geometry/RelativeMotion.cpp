@@ -30,8 +30,9 @@ double timeToClose(double gap, double rate, double acceleration) {
     return acceleration > 0 ? (rate + root) / acceleration : kInfinity;
 }
 
-/// The least and the greatest distance of a triangle in the plane z = 0 from the origin.
-Interval radiiOf(const Triangle& flat) {
+/// The least and the greatest distance of a triangle from the z axis.
+Interval radiiOf(Triangle flat) {
+    for (Vec3& corner : flat) corner.z() = 0;
     Interval squared{kInfinity, 0};
     int turns = 0;
     for (int corner = 0; corner < 3; ++corner) {
@@ -75,12 +76,13 @@ RelativeMotion::RelativeMotion(const Motion& first, const Box& firstBounds, cons
     if (first.spin.isZero(0) == second.spin.isZero(0)) return;
     const Motion& turning = _movers[first.spin.isZero(0) ? 1 : 0].motion;
     const Vec3 axis = turning.spin.normalized();
-    Affine flatten{Mat3::Zero(), Vec3::Zero()};
-    flatten.linear.row(0) = axis.unitOrthogonal();
-    flatten.linear.row(1) = axis.cross(axis.unitOrthogonal());
-    _lathe = Lathe{{flatten * _movers[0].motion.at(0).shifted(-turning.position),
-                    flatten * _movers[1].motion.at(0).shifted(-turning.position)},
-                   flatten.direction(first.spin.isZero(0) ? velocity : -velocity),
+    Affine toAxis{Mat3::Zero(), Vec3::Zero()};
+    toAxis.linear.row(0) = axis.unitOrthogonal();
+    toAxis.linear.row(1) = axis.cross(axis.unitOrthogonal());
+    toAxis.linear.row(2) = axis;
+    _lathe = Lathe{{toAxis * _movers[0].motion.at(0).shifted(-turning.position),
+                    toAxis * _movers[1].motion.at(0).shifted(-turning.position)},
+                   toAxis.direction(first.spin.isZero(0) ? velocity : -velocity),
                    _movers[0].stretchSpeed + _movers[1].stretchSpeed};
 }
 
@@ -140,7 +142,17 @@ bool RelativeMotion::turnClearOfEachOther(const Triangle& first, const Triangle&
     const Interval a = radiiOf(flat[0]);
     const Interval b = radiiOf(flat[1]);
     return std::max(a.min - b.max, b.min - a.max) >
-           reach + 0.5 * (span.max - span.min) * _lathe->drift.norm() + _lathe->stretch + 16 * _noise;
+           reach + 0.5 * (span.max - span.min) * _lathe->drift.head<2>().norm() + _lathe->stretch + 16 * _noise;
+}
+
+Box RelativeMotion::profileOf(std::size_t which, const Triangle& triangle, double reach) const {
+    const Vec3 halfway = _movers[which].motion.spin.isZero(0) ? Vec3(-0.5 * _lathe->drift) : Vec3::Zero();
+    const Triangle placed = shifted(_lathe->toAxis[which](triangle), halfway);
+    const Interval radii = radiiOf(placed);
+    const Interval heights = project(placed, Vec3::UnitZ());
+    const Vec3 slack =
+        Vec3(halfway.head<2>().norm(), std::abs(halfway.z()), 0).array() + reach + _lathe->stretch + 16 * _noise;
+    return {Vec3(radii.min, heights.min, 0) - slack, Vec3(radii.max, heights.max, 0) + slack};
 }
 
 /// There is none if the triangles stay apart throughout the span. Its time does not depend on the span's end.

@@ -34,6 +34,12 @@ public:
     std::optional<TriangleImpact> timeOfImpact(const Triangle& first, const Triangle& second, const Interval& span,
                                                double tolerance, double margin = 0) const;
 
+    /// Whether just one of the two turns, so that `profileOf` may be called.
+    bool hasOneAxis() const { return _lathe.has_value(); }
+    /// The distances from that axis, as x, and the heights along it, as y, that the points within `reach` of a triangle
+    /// of the first or the second shape have during the whole motion. Triangles whose profiles are apart never meet.
+    Box profileOf(std::size_t which, const Triangle& triangle, double reach) const;
+
 private:
     struct Mover {
         Motion motion;
@@ -42,9 +48,9 @@ private:
     };
     struct Instant;
 
-    /// Where just one of the two turns: how far each one's points are from its axis.
+    /// Where just one of the two turns: where each one's points are about its axis.
     struct Lathe {
-        std::array<Affine, 2> toAxis; ///< At the start. The z of the result is always zero.
+        std::array<Affine, 2> toAxis; ///< At the start. The z of the result is along the axis.
         Vec3 drift;                   ///< Of the axis, as the other sees it.
         double stretch;               ///< How far changes of shape move points.
     };

@@ -7,6 +7,7 @@
 
 #include "core/queries/MeshPairQueries.h"
 
+#include "core/body/BoxTree.h"
 #include "core/geometry/RelativeMotion.h"
 #include "core/geometry/TriangleIntersection.h"
 #include "core/geometry/TriangleOverlap.h"
@@ -50,6 +51,24 @@ struct NearestSoFar {
         return Walk::Continue;
     }
 };
+
+/// If they do not, the one mesh may spin as it likes without meeting the other, as a shaft does in its bore.
+bool profilesOverlap(const RelativeMotion& relative, const std::array<const TriangleMesh*, 2>& meshes, double reach) {
+    std::vector<Box> ofGuest;
+    meshes[Guest]->forEachTriangle([&](LeafOrderIndex index) {
+        ofGuest.push_back(relative.profileOf(Guest, meshes[Guest]->triangleAt(index), 0));
+    });
+    BoxTree tree;
+    tree.build(ofGuest);
+    bool found = false;
+    meshes[Host]->forEachTriangle([&](LeafOrderIndex index) {
+        if (found) return;
+        const Box profile = relative.profileOf(Host, meshes[Host]->triangleAt(index), reach);
+        found = tree.walk([&](const Box& node) { return overlap(node, profile) ? 0 : kInfinity; }, 0,
+                          [](std::uint32_t /*triangle*/) { return Walk::Stop; }) == Walk::Stop;
+    });
+    return found;
+}
 
 } // namespace
 
@@ -173,15 +192,22 @@ std::optional<MeshImpact> firstImpact(const TriangleMesh& a, const Motion& motio
     const RelativeMotion relative(motions[Host], bounds[Host], motions[Guest], bounds[Guest]);
 
     std::optional<MeshImpact> best;
+    std::size_t pairsMet = 0;
+    bool hasTriedProfiles = false;
     const int spanCount = relative.spanCount();
     for (int index = 0; index < spanCount && !best; ++index) {
         const Interval span{static_cast<double>(index) / spanCount, static_cast<double>(index + 1) / spanCount};
         if (span.min > limit) break;
+        // The profiles are tried once, when the spans have cost as much as they will.
+        if (relative.hasOneAxis() && pairsMet > a.size() + b.size() && !std::exchange(hasTriedProfiles, true) &&
+            !profilesOverlap(relative, meshes, scope.margin + tolerance))
+            break;
         const RelativeMotion::Chord chord = relative.chord(span, scope.margin + tolerance);
         double limitInSpan = (limit - span.min) * spanCount;
         walkSweptPairs(
             {meshes, chord.secondToFirst, chord.chordDeviation}, limitInSpan, [&](const LeafOrderPair& indices) {
                 const TriangleIdPair ids{a.idAt(indices[roleOfA]), b.idAt(indices[otherRole(roleOfA)])};
+                ++pairsMet;
                 if (scope.filter && !(*scope.filter)(ids)) return Walk::Continue;
                 // Faces that meet flat have many ties, which higher ids cannot win.
                 const double latest = best && best->ids < ids ? std::nextafter(limit, -1.0) : limit;

@@ -1,3 +1,4 @@
+#include "tests/contact/Machined.h"
 #include "tests/support/BruteForce.h"
 
 namespace test {
@@ -68,6 +69,29 @@ TEST_SUITE("queries") {
         CHECK(near(impact.point, {std::sqrt(3), 1, 0}, 1e-7));
         CHECK(near(impact.normal, {0, -1, 0}));
         CHECK(near(impact.closingSpeed, 3 * std::sqrt(3), 1e-6));
+    }
+
+    TEST_CASE("a shaft that spins in its bore is clear, until it drifts into the wall or onto its shoulder") {
+        using namespace machined;
+        Random random(4);
+        const Mesh bore = turned({{1.01, 2}, {1.01, 0}, {2, 0}, {2, 2}, {1.01, 2}}, 48).mesh();
+        const Mesh shaft = turned({{0, -1}, {1, -1}, {1, 2.1}, {1.5, 2.1}, {1.5, 3}, {0, 3}}, 40).mesh();
+        for (const auto& [drift, least, most] : {std::tuple(osg::Vec3d(0.003, 0, -0.05), 2.0, 2.0),
+                                                 {{0, 0, -0.125}, 0.8, 0.8},
+                                                 {{0.0125, 0, 0}, 0.6, 1.0},
+                                                 {{0, 0, 0.5}, 2.0, 2.0}}) {
+            const osg::Matrixd tilt = random.rigidPose(5);
+            const osg::Matrixd turn = osg::Matrixd::rotate(3, osg::Z_AXIS);
+            const osg::Matrixd shift = osg::Matrixd::translate(drift);
+            const osg::Matrixd back = osg::Matrixd::translate(-drift);
+            // The shaft does both, or each of the two does one.
+            for (const auto& [ofBore, ofShaft] :
+                 {std::pair(osg::Matrixd(), turn * shift), {back, turn}, {turn, shift}}) {
+                const double time =
+                    firstImpact(bore, {tilt, ofBore * tilt}, shaft, {tilt, ofShaft * tilt}).value_or(Impact{2}).time;
+                CHECK_MESSAGE((time >= least - 1e-5 && time <= most + 1e-5), drift, " gives ", time);
+            }
+        }
     }
 
     TEST_CASE("flat faces meet with their own normal, centred, even when they come at a slant") {
