@@ -55,6 +55,8 @@ struct RunOptions {
     bool clearances = false;
     /// Fills RunResult::timings.
     bool timings = false;
+    /// Fills RunResult::impacts. Where objects pass through each other, that takes far longer than the events do.
+    bool impacts = true;
 };
 
 /// A part of one of a scene's objects, named in a way that holds for every copy of the scene.

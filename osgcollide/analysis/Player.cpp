@@ -101,7 +101,7 @@ bool Player::canMove(std::size_t object) const {
 }
 
 void Player::start(unsigned threads, bool forStudy) {
-    _world = World::create({.threads = _threads = threads, .impacts = true});
+    _world = World::create({.threads = _threads = threads, .impacts = _options.impacts});
     _objects.clear();
     _movable.clear();
     for (SceneObject object : _scene.objects) {

@@ -36,6 +36,8 @@ public:
             playSettings(options(), loading(), varies ? std::optional(options().trial) : std::nullopt, job());
         all["command"] = {"the command", "run"};
         all["--report"] = {nameIn(job().monitor, "clearances"), options().clearances};
+        all["--no-impacts"] = {nameIn(job().monitor, "impacts"),
+                               options().impacts ? jobs::Record() : jobs::Record(true)};
         return all;
     }
 
@@ -67,9 +69,11 @@ private:
             heartbeat();
             player.play(frame);
             const World& world = player.world();
-            if (job().answerOnly && (!world.events().empty() || !world.impacts().empty())) return jobs::FirstContact();
+            const std::span<const ImpactEvent> impacts =
+                options().impacts ? std::span(world.impacts()) : std::span<const ImpactEvent>();
+            if (job().answerOnly && (!world.events().empty() || !impacts.empty())) return jobs::FirstContact();
             for (const ContactEvent& event : world.events()) span.events.push_back(playedEvent(event, frame));
-            for (const ImpactEvent& impact : world.impacts()) span.impacts.push_back(playedImpact(impact, frame));
+            for (const ImpactEvent& impact : impacts) span.impacts.push_back(playedImpact(impact, frame));
             span.totalSeconds += world.statistics().totalSeconds;
             span.worstSeconds = std::max(span.worstSeconds, world.statistics().totalSeconds);
 

@@ -97,7 +97,7 @@ std::string toJson(const RunResult& result) {
                                   {"depth", event.depth},
                                   {"inside", event.inside}});
     }
-    json["impacts"] = Json::array();
+    if (result.options.impacts) json["impacts"] = Json::array();
     for (const PlayedImpact& impact : result.impacts) {
         json["impacts"].push_back({{"time", impact.time},
                                    {"frame", impact.frame},

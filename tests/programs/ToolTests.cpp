@@ -23,6 +23,13 @@ TEST_SUITE("programs") {
         CHECK(runTool({"info", sourceFile("data/car.osgt")}).output.find("wheels/front_left") != std::string::npos);
     }
 
+    TEST_CASE("a run without impacts has the same events, and does not claim that there are no impacts") {
+        const nlohmann::json whole = runTool({"run", sourceFile("tests/cases/touching/town.xml"), "--json"}).json();
+        const nlohmann::json quick =
+            runTool({"run", sourceFile("tests/cases/touching/town.xml"), "--no-impacts", "--json"}).json();
+        CHECK((!whole["impacts"].empty() && !quick.contains("impacts") && quick["events"] == whole["events"]));
+    }
+
     TEST_CASE("a loader's chatter and a name that is not UTF-8 do not spoil the JSON") {
         const Scratch scratch;
         scratch.write("m.obj", "o d\xE9mo\nv 1 0 0\nv 0 2 0\nv 0 0 3\nf 1 2 3\n");

@@ -65,8 +65,8 @@ PullOptions pullOptionsOf(const PullRequest& request) {
 Outcome run(const RunRequest& request, Context& context) {
     const JobOptions job = jobOf(request, context);
     const Outputs outputs(request.output, job);
-    const RunOptions options{optionsOf(request.play), request.play.trial, request.parts,
-                             request.output.report.has_value(), request.timings};
+    const RunOptions options{optionsOf(request.play),           request.play.trial, request.parts,
+                             request.output.report.has_value(), request.timings,    !request.noImpacts};
     context.hasJoinedRanks = true;
     return outputs.deliver(
         playScene(sceneSource(request.play.scene, loadingOf(context, request.threads), outputs), options, job));

@@ -137,7 +137,7 @@ void addLoading(CLI::App& options, LoadOptions& loading) {
     options.add_flag("--convert", loading.convert, "Take each model to metres and z up, by what its file states");
     options
         .add_option("--chord-error", loading.chordError,
-                    "Mesh STEP and IGES to within so many metres (default: 0.0001, less for small parts)")
+                    "Mesh STEP and IGES to within so many metres (default: 0.0001 for most parts)")
         ->type_name("D");
 }
 
@@ -193,6 +193,7 @@ void addRun(CLI::App& app, Invocation& invocation) {
     addPlay(options, request.play);
     options.add_flag("--parts", request.parts, "Report each pair of parts, not only the first of each pair of objects");
     options.add_flag("--timings", request.timings, "Also report how long collision took");
+    options.add_flag("--no-impacts", request.noImpacts, "List only where contacts begin and end, which is quicker");
     addReplay(options, request.play);
     addSharing(options, request);
     addOutputs(options, request.output, invocation, {{"SCENE", &request.play.scene}});

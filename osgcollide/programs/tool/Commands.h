@@ -76,6 +76,7 @@ struct RunRequest : SharedRequest {
     PlayRequest play;
     bool parts = false;
     bool timings = false;
+    bool noImpacts = false;
 };
 
 struct StudyRequest : SharedRequest {

@@ -11,8 +11,9 @@ namespace {
 
 std::string flagFor(const std::string& name) {
     static const std::map<std::string, std::string> kDiffering{
-        {"answerOnly", "--any"},          {"chordError", "--chord-error"}, {"clearances", "--report"},
-        {"inspect", "`osgcollide info`"}, {"partEvents", "--parts"},       {"ranges", "--vary"}};
+        {"answerOnly", "--any"},     {"chordError", "--chord-error"},  {"clearances", "--report"},
+        {"impacts", "--no-impacts"}, {"inspect", "`osgcollide info`"}, {"partEvents", "--parts"},
+        {"ranges", "--vary"}};
     const auto found = kDiffering.find(name);
     return found == kDiffering.end() ? "--" + name : found->second;
 }

@@ -79,7 +79,7 @@ Contest againstSerial(Words job, Pair pair, int rounds) {
         start = test::mpirun();
         start.insert(start.end(), {"-n", "2", tool + "-mpi"});
     } else {
-        job.back() = "2";
+        job.back() = std::to_string(2);
     }
     return {1,
             launched("ours", start, job, sharedOutput),
@@ -94,15 +94,16 @@ void addSharingContests() {
     for (const Pair pair : {Pair::OfThreads, Pair::OfRanks}) {
         const std::string name = pair == Pair::OfThreads ? "2 threads" : "2 ranks";
         addContest("method 5, 31 objects", name, [=] {
-            return againstSerial({"run", writeTumblers(), "--duration", "16.65"}, pair, 9);
+            return againstSerial({"run", writeTumblers(), "--no-impacts", "--duration", "16.65"}, pair, 9);
         });
         addContest("method 5, 31 objects", name + ", 100 times the steps", [=] {
-            return againstSerial({"run", writeTumblers(), "--duration", "16.65", "--rate", "6000"}, pair, 3);
+            return againstSerial({"run", writeTumblers(), "--no-impacts", "--duration", "16.65", "--rate", "6000"},
+                                 pair, 3);
         });
     }
     addContest("a minute's study", "2 ranks", [] {
         return againstSerial({"study", ownFile("crash.xml"), "--vary", "truck.speed=0.7:1.3", "--vary",
-                              "truck.start=0:1", "--continuous", "--trials", "45000"},
+                              "truck.start=0:1", "--continuous", "--trials", "12000"},
                              Pair::OfRanks, 1);
     });
 }
