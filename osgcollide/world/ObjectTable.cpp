@@ -290,11 +290,9 @@ std::size_t ObjectTable::syncWithGraph() {
     top.release();
     _watchList.commit();
     catchUpInstances();
-    if (anyContinuous()) teleportWrapped();
     return std::exchange(_tracking.refits, 0);
 }
 
-/// For the objects that have just changed. A part whose own path has wrapped leaves its object's sweep as it is.
 void ObjectTable::teleportWrapped() {
     graph::PinnedTop top;
     for (const core::BodyId body : scene().changed()) {

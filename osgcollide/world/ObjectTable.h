@@ -75,6 +75,9 @@ public:
     void refresh(Object& object, bool thoroughly);
     /// Catches up with all that has changed in the graph. Returns how many drawables have changed since the last call.
     std::size_t syncWithGraph();
+    /// Makes a jump of each change that a looping path has made by wrapping. If only a part's path has, its object is
+    /// still swept.
+    void teleportWrapped();
     /// Makes the present state the start of the next step.
     void settle();
 
@@ -91,7 +94,6 @@ private:
     void sync(Object& object, graph::WatchList::Marks marks, graph::PinnedTop& top);
     void applyMoves(const graph::WatchList::Moves& moves);
     void catchUpInstances();
-    void teleportWrapped();
 
     std::vector<Object> _objects;
     std::vector<std::uint32_t> _free;

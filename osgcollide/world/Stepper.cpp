@@ -144,6 +144,7 @@ void Stepper::step(ObjectTable& objects, double time, const WorldOptions& option
                         options.describeEvents, &_contacts.nearPairs()};
     ++_stepNumber;
     _statistics.refittedDrawables = objects.syncWithGraph();
+    if (objects.anyContinuous() || options.impacts) objects.teleportWrapped();
     _statistics.graphSeconds = stopwatch.lap();
 
     chooseCandidates(objects, span);

@@ -88,6 +88,20 @@ TEST_SUITE("graph") {
         CHECK(strikesOnPost(looping(body, closed), {-2, 0, 0}) == 2);
     }
 
+    TEST_CASE("nor does a car that is on the road all the time strike a house of the same model as it wraps") {
+        const osg::ref_ptr<osg::Node> car =
+            looping(cube().geometry(), {{-5, 0, 0.5}, {-5, 5, 0.5}, {5, 5, 0.5}, {5, 0, 0.5}});
+        const osg::ref_ptr<osg::Group> root = group({car, sheet(20, 2).append(cube(1), at(0, 1, 1)).geometry()});
+        const osg::ref_ptr<World> world = World::create({.impacts = true});
+        world->add(*car);
+        world->add(*root->getChild(1));
+        world->attach(*root);
+        for (unsigned frame = 0; frame <= 8; ++frame) {
+            update(*root, frame, frame / 2.0);
+            CHECK(world->impacts().empty());
+        }
+    }
+
     TEST_CASE("earth-centred vertices keep their millimetres beside one that no triangle uses") {
         std::vector<osg::Vec3d> points{kFarAway + osg::Vec3d(0.001, 0, 0),
                                        kFarAway + osg::Vec3d(1.002, 0, 0),
