@@ -24,8 +24,8 @@ struct LoadOptions {
     /// Turns each model to z up and scales it to metres, as far as its file or its format states its axis and its unit.
     /// What a scene or an attribute file gives goes before that.
     bool convert = false;
-    /// How far the triangles of a STEP or IGES part may lie from its surface, in metres. By default that is 0.1 mm, or
-    /// a thousandth of the part's diagonal if that is less.
+    /// How far the triangles of a STEP or IGES part may lie from its surface, in metres. By default that is 0.1 mm, but
+    /// less for parts under 10 cm, and more for those over 10 m.
     std::optional<double> chordError = {};
     /// The most threads that mesh such parts; 0 for all cores. The meshes do not depend on it.
     unsigned threads = 0;

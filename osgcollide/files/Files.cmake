@@ -45,7 +45,8 @@ set(cad_module osgcollide_cad-${PROJECT_VERSION})
 target_compile_definitions(osgcollide_formats PRIVATE
     OSGCOLLIDE_CAD_MODULE="${CMAKE_SHARED_MODULE_PREFIX}${cad_module}${CMAKE_SHARED_MODULE_SUFFIX}")
 set(cad_libraries "")
-foreach(name TKernel TKMath TKG3d TKBRep TKTopAlgo TKMesh TKLCAF TKXCAF TKXSBase TKSTEPBase TKSTEP TKXDESTEP TKIGES TKXDEIGES)
+foreach(name TKernel TKMath TKG3d TKBRep TKTopAlgo TKMesh TKShHealing TKLCAF TKXCAF TKXSBase
+             TKSTEPBase TKSTEP TKXDESTEP TKIGES TKXDEIGES)
     find_library(${name}_library ${name})
     list(APPEND cad_libraries ${${name}_library})
 endforeach()

@@ -2,6 +2,8 @@
 
 #include "tests/files/Samples.h"
 
+#include <future>
+
 namespace test::samples {
 namespace {
 
@@ -162,6 +164,7 @@ TEST_SUITE("cad") {
         check(withEntity(text, "CYLINDRICAL_SURFACE", "UNHEARD_OF_SURFACE('')"), "part 'plate'");
         check(withEntity(text, "MANIFOLD_SOLID_BREP", "CARTESIAN_POINT('',(0.,0.,0.))"),
               "part 'plate' comes out empty");
+        check(withEntity(text, "MANIFOLD_SOLID_BREP", "UNHEARD_OF_SOLID('')"), "part 'plate' is damaged");
         check(withEntity(text, "ITEM_DEFINED_TRANSFORMATION", "ITEM_DEFINED_TRANSFORMATION('','')"),
               "assembly is damaged");
     }
@@ -199,6 +202,20 @@ TEST_SUITE("cad") {
                               std::filesystem::copy_options::overwrite_existing);
         std::filesystem::rename(scratch.path("plate.stp"), scratch.path("Träger.stp"));
         checkMount(inspect(*withPlateIn("C:\\\\work\\\\Träger.stp")));
+    }
+}
+
+TEST_SUITE("threads") {
+
+    TEST_CASE("parts are meshed on several threads, while another thread loads too") {
+        const std::string file = cadFile("mount.step");
+        std::size_t reports = 0;
+        const auto onProgress = [&](const std::string& /*unit*/, std::size_t /*done*/, std::size_t /*total*/) {
+            ++reports;
+        };
+        auto other = std::async(std::launch::async, [] { return loadModel(knownFile("hex_prism.ply")); });
+        checkMount(inspect(*loadModel(file, {.threads = 2, .onProgress = onProgress})));
+        CHECK((reports >= 5 && inspect(*other.get()).triangles == 20));
     }
 }
 

@@ -14,8 +14,9 @@ inline constexpr double kMetresPerMillimetre = 0.001;
 using FaceColours = std::map<const TopoDS_TShape*, osg::Vec4f>;
 
 /// Gives the definition its mesh and its chord error. The shape is only read, so shapes that share faces can be meshed
-/// at once. Throws Error, with the cause alone, if a face gets no triangles.
-void meshShape(const TopoDS_Shape& shape, const FaceColours& colours, const CadRequest& request,
+/// at once. Throws Error, with the cause alone, if a face gets no triangles. Returns false if the
+/// shape is closed but its mesh has gaps.
+bool meshShape(const TopoDS_Shape& shape, const FaceColours& colours, const CadRequest& request,
                CadModel::Definition& definition);
 
 } // namespace osgcollide::cad

@@ -59,12 +59,14 @@ std::string causeOf(const Standard_Failure& failure) {
 /// Of several failures, that of the first part is thrown, whichever thread meets it.
 void meshAll(Assembly& assembly, const CadRequest& request) {
     std::vector<std::string> failures(assembly.bodies.size());
+    std::vector<std::uint8_t> isWhole(failures.size());
     std::mutex mutex;
     std::size_t done = 0;
     request.forEach(failures.size(), [&](std::size_t index) {
         const Assembly::Body& body = assembly.bodies[index];
         try {
-            meshShape(body.shape, assembly.faceColours, request, assembly.model.definitions[body.definition]);
+            isWhole[index] =
+                meshShape(body.shape, assembly.faceColours, request, assembly.model.definitions[body.definition]);
         } catch (const Error& error) {
             failures[index] = error.what();
         } catch (const Standard_Failure& failure) {
@@ -74,8 +76,11 @@ void meshAll(Assembly& assembly, const CadRequest& request) {
         request.onProgress("meshing part", ++done, failures.size());
     });
     for (std::size_t index = 0; index < failures.size(); ++index) {
-        if (!failures[index].empty())
-            throw Error("part '" + assembly.bodies[index].owner + "' cannot be meshed: " + failures[index]);
+        const std::string part = "part '" + assembly.bodies[index].owner + '\'';
+        if (!failures[index].empty()) throw Error(part + " cannot be meshed: " + failures[index]);
+        if (!isWhole[index])
+            assembly.model.warnings.push_back(part +
+                                              " is a solid, but its mesh has gaps; another chord error may close them");
     }
 }
 

@@ -85,12 +85,22 @@ bool placesParts(const Handle(Standard_Transient)& entity) {
 bool isGeometry(const Handle(Standard_Transient)& entity) {
     const std::string_view type = entity->DynamicType()->Name();
     return (type.starts_with("StepGeom_") || type.starts_with("StepShape_")) &&
-           (entity->IsKind(STANDARD_TYPE(StepRepr_RepresentationItem)) ||
-            entity->IsKind(STANDARD_TYPE(StepRepr_Representation)));
+           entity->IsKind(STANDARD_TYPE(StepRepr_RepresentationItem));
 }
 
 std::string labelOf(const Handle(Standard_Transient)& entity, const StepData_StepModel& model) {
     return "entity #" + std::to_string(model.IdentLabel(entity));
+}
+
+/// A shape may list an item of an unknown kind. That is mostly an annotation, but it is a solid if faces are left over.
+void checkListsOfItems(const StepData_StepModel& model, const Interface_Graph& graph, const std::string& leftOver) {
+    for (int number = 1; number <= model.NbEntities(); ++number) {
+        const Handle(Standard_Transient)& entity = model.Value(number);
+        if (!entity->IsKind(STANDARD_TYPE(StepRepr_Representation)) || !model.Check(number, true)->HasFailed())
+            continue;
+        if (const std::optional<std::string> owner = ownerOf(entity, graph))
+            throw Error("part '" + *owner + "' is damaged at " + labelOf(entity, model) + ": " + leftOver);
+    }
 }
 
 /// A fault in a date, a colour or the like is passed over, as real files have many.
@@ -133,9 +143,7 @@ std::optional<std::string> transferStep(const CadRequest& request, Handle(TDocSt
     withholdExternalFiles(reader);
     reader.Transfer(document, progress);
 
-    std::optional<std::string> whyEmpty;
-    if (request.bytes.find("TRIANGULATED_FACE") != std::string::npos)
-        whyEmpty = "its faces may be stored as triangles only, which this release of Open CASCADE does not read";
+    std::optional<std::string> leftOver;
     const Handle(Transfer_TransientProcess) process = session->TransferReader()->TransientProcess();
     for (int number = 1; number <= model->NbEntities(); ++number) {
         const Handle(Standard_Transient)& entity = model->Value(number);
@@ -145,9 +153,11 @@ std::optional<std::string> transferStep(const CadRequest& request, Handle(TDocSt
         if (const std::optional<std::string> owner = ownerOf(entity, session->Graph()))
             throw Error("part '" + *owner + "' cannot be meshed: its face at " + labelOf(entity, *model) +
                         " is unsound");
-        whyEmpty = "the file is damaged: it has faces that belong to no part, such as " + labelOf(entity, *model);
+        leftOver = "there are faces that belong to no part, such as " + labelOf(entity, *model);
     }
-    return whyEmpty;
+    if (leftOver) checkListsOfItems(*model, session->Graph(), *leftOver);
+    if (leftOver || request.bytes.find("TRIANGULATED_FACE") == std::string::npos) return leftOver;
+    return "its faces may be stored as triangles only, which this release of Open CASCADE does not read";
 }
 
 } // namespace osgcollide::cad
