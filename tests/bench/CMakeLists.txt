@@ -2,6 +2,7 @@ find_package(benchmark CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(peers REQUIRED IMPORTED_TARGET fcl ode bullet)
 find_library(embree_library NAMES embree4 embree3 REQUIRED)
+find_library(assimp_library assimp REQUIRED)
 
 file(GLOB peer_sources CONFIGURE_DEPENDS peers/*.cpp)
 add_library(osgcollide_peers SHARED ${peer_sources})
@@ -17,7 +18,7 @@ target_compile_definitions(osgcollide_bench PRIVATE
     OSGCOLLIDE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" OSGCOLLIDE_BUILD_DIR="${PROJECT_BINARY_DIR}")
 add_dependencies(osgcollide_bench osgcollide_tool)
 target_link_libraries(osgcollide_bench PRIVATE
-    osgcollide osgcollide_nodevisitors osgcollide_peers vehicle_simulation benchmark::benchmark)
+    osgcollide osgcollide_nodevisitors osgcollide_peers vehicle_simulation benchmark::benchmark ${assimp_library})
 
 # `tests/run versus` builds these itself, once for each side. They are targets so that the checks see them.
 file(GLOB versus_sources CONFIGURE_DEPENDS versus/*.cpp)

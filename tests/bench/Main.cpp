@@ -17,6 +17,7 @@ int main(int argc, char** argv) {
     bench::addPairContests();
     bench::addRayContests();
     bench::addBuildContests();
+    bench::addLoadContests();
     bench::addBroadPhaseContests();
     bench::addWorldContests();
     bench::addContactContests();

@@ -5,6 +5,7 @@ namespace bench {
 void addPairContests();
 void addRayContests();
 void addBuildContests();
+void addLoadContests();
 void addBroadPhaseContests();
 void addWorldContests();
 void addPagingFigure();
