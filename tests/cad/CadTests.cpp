@@ -169,6 +169,25 @@ TEST_SUITE("cad") {
               "assembly is damaged");
     }
 
+    TEST_CASE("an assembly that holds itself, or doubles past the limit, is refused before it is followed") {
+        const Scratch scratch;
+        const auto withUses = [&](const std::vector<std::pair<int, int>>& uses) {
+            std::ostringstream added;
+            for (int product = 0; product <= 40; ++product)
+                added << '#' << 90000 + product << " = PRODUCT_DEFINITION('','',#6,#9);\n";
+            int number = 91000;
+            for (const auto& [assembly, member] : uses)
+                added << '#' << ++number << " = NEXT_ASSEMBLY_USAGE_OCCURRENCE('','','',#" << 90000 + assembly << ",#"
+                      << 90000 + member << ",$);\n";
+            std::string text = readFile(cadFile("mount.step"));
+            return loadModel(scratch.write("m.step", text.insert(text.rfind("ENDSEC"), added.str())));
+        };
+        CHECK_REFUSED(withUses({{0, 1}, {1, 2}, {2, 1}}), "includes itself");
+        std::vector<std::pair<int, int>> doubling;
+        for (int level = 0; level < 40; ++level) doubling.insert(doubling.end(), 2, {level, level + 1});
+        CHECK_REFUSED(withUses(doubling), "limit of 2000000 nodes");
+    }
+
     TEST_CASE("external references pass the guards, are each read once, and are named when they are missing") {
         const Scratch scratch;
         std::filesystem::copy(cadFile("in_parts"), scratch.path(""));

@@ -171,6 +171,7 @@ TEST_SUITE("formats") {
             if (name == "m.obj" || name == "m.off")
                 variants.push_back("# title\n" + replaced(clean, "\n", " # row\n# note\n"));
             if (name == "m.obj") variants.push_back("# C:\\models\\\n" + replaced(clean, "f 1", "f \\\n1"));
+            if (name == "m.stl") variants.push_back(replaced(clean, "solid sample", "solid" + std::string(99, '\0')));
             if (name == "m.off") variants.push_back(replaced(clean, "OFF\n", "OFF"));
             for (const std::string& text : variants) {
                 INFO(text);
@@ -289,6 +290,17 @@ TEST_SUITE("formats") {
         const std::string spaced = replaced(collada(tetrahedron()), "name='part'", "name='left wing'");
         CHECK(pathsOf(read(scratch.write("m.dae", spaced))) ==
               std::vector<std::string>{"left/steel"}); // as in release 1.0
+    }
+
+    TEST_CASE("COLLADA's geometry may be in another file, whose other unit is warned of") {
+        const Scratch scratch;
+        const std::string outer = scratch.write("m.dae", replaced(collada({}), "url='#g'", "url='other%20file.dae#g'"));
+        scratch.write("other file.dae", collada(tetrahedron()));
+        checkShape(read(outer));
+        scratch.write("other file.dae", collada(tetrahedron(), {"<unit meter='0.01'/>"}));
+        std::vector<std::string> warnings;
+        read(outer, &warnings);
+        CHECK((warnings.size() == 1 && holds(warnings[0], "another unit")));
     }
 
     TEST_CASE("an animated COLLADA file keeps its animation, unless that would cost its right shape") {

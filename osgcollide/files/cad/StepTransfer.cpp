@@ -25,10 +25,31 @@
 #include <XSControl_TransferReader.hxx>
 #include <XSControl_WorkSession.hxx>
 
-#include <sstream>
+#include <istream>
 
 namespace osgcollide::cad {
 namespace {
+
+/// Hands the parser the request's bytes a megabyte at a time, and tells how far it has come.
+class WatchedText : public std::streambuf {
+public:
+    explicit WatchedText(const CadRequest& request)
+        : _request(request), _next(request.bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0) {}
+
+private:
+    int_type underflow() override {
+        constexpr std::size_t kMegabyte = 1'000'000;
+        _request.onProgress("megabyte", _next / kMegabyte, _request.bytes.size() / kMegabyte + 1);
+        _chunk = _request.bytes.substr(_next, kMegabyte);
+        _next += _chunk.size();
+        setg(_chunk.data(), _chunk.data(), _chunk.data() + _chunk.size());
+        return _chunk.empty() ? traits_type::eof() : traits_type::to_int_type(_chunk.front());
+    }
+
+    const CadRequest& _request;
+    std::size_t _next;
+    std::string _chunk;
+};
 
 /// Enters each external file as one that has been read and has no shape. The reader would otherwise open them itself,
 /// past the guards, and pass over those that it cannot. It now only notes their names on the parts.
@@ -73,6 +94,16 @@ std::optional<std::string> ownerOf(const Handle(Standard_Transient)& entity, con
         }
     }
     return std::nullopt;
+}
+
+/// Open CASCADE follows every instance, so the uses of products are measured before it starts.
+void checkUsesOfProducts(const StepData_StepModel& model, const CadRequest& request) {
+    CadRequest::Uses uses;
+    for (int number = 1; number <= model.NbEntities(); ++number) {
+        if (const auto use = Handle(StepRepr_NextAssemblyUsageOccurrence)::DownCast(model.Value(number)))
+            uses.emplace(use->RelatingProductDefinition().get(), use->RelatedProductDefinition().get());
+    }
+    request.checkUses(uses);
 }
 
 bool placesParts(const Handle(Standard_Transient)& entity) {
@@ -133,13 +164,14 @@ std::optional<std::string> transferStep(const CadRequest& request, Handle(TDocSt
     reader.SetGDTMode(false);
     reader.SetMatMode(false);
     reader.SetViewMode(false);
-    std::istringstream text(request.bytes);
-    text.ignore(request.bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+    WatchedText watched(request);
+    std::istream text(&watched);
     if (reader.ChangeReader().ReadStream("", text) != IFSelect_RetDone)
         throw Error("it is damaged: its text is not that of a STEP file");
     const Handle(XSControl_WorkSession) session = reader.Reader().WS();
     const Handle(StepData_StepModel) model = reader.Reader().StepModel();
     checkEntities(*model, session->Graph());
+    checkUsesOfProducts(*model, request);
     withholdExternalFiles(reader);
     reader.Transfer(document, progress);
 

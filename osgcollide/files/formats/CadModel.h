@@ -6,6 +6,7 @@
 
 #include <osg/Matrixd>
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -36,6 +37,7 @@ struct CadModel {
 
 struct CadRequest {
     enum class Format { Step, Iges };
+    using Uses = std::multimap<const void*, const void*>; ///< From an assembly to each of its members.
 
     Format format;
     const std::string& file;
@@ -46,6 +48,8 @@ struct CadRequest {
     core::FunctionRef<void(std::size_t count, core::FunctionRef<void(std::size_t)>)> forEach;
     /// It must not be called from two threads at once.
     core::FunctionRef<void(const std::string& unit, std::size_t done, std::size_t total)> onProgress;
+    /// Throws if an assembly is among its own members, or is past the limits with each instance counted.
+    void (*checkUses)(const Uses& uses);
 };
 
 /// The module's one function. It throws Error with the cause alone, and opens no file but the request's.

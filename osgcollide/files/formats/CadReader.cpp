@@ -4,6 +4,7 @@
 #include "osgcollide/files/formats/FileBytes.h"
 #include "osgcollide/files/formats/Format.h"
 #include "osgcollide/files/formats/GeometryMaker.h"
+#include "osgcollide/files/formats/GraphSize.h"
 #include "osgcollide/files/formats/Limits.h"
 #include "osgcollide/files/formats/Readers.h"
 #include "osgcollide/files/formats/SharedNodes.h"
@@ -109,6 +110,25 @@ private:
     std::map<osg::Vec4f, osg::ref_ptr<osg::StateSet>> _states;
 };
 
+/// Empty groups stand for the products.
+osg::Node& groupFor(const void* product, const CadRequest::Uses& uses, SharedNodes& groups) {
+    return groups.get(product, [&]() -> osg::ref_ptr<osg::Node> {
+        const osg::ref_ptr<osg::Group> group = new osg::Group;
+        for (auto [use, end] = uses.equal_range(product); use != end; ++use)
+            group->addChild(&groupFor(use->second, uses, groups));
+        return group;
+    });
+}
+
+void checkUses(const CadRequest::Uses& uses) {
+    SharedNodes groups;
+    GraphSize::ByNode measured;
+    for (const auto& [assembly, member] : uses) {
+        osg::Node& group = groupFor(assembly, uses, groups);
+        measured[&group] = GraphSize::of(group, measured);
+    }
+}
+
 ImportedModel readCad(const ReadRequest& request, CadRequest::Format format) {
     const core::Workers& workers = core::Workers::upTo(request.options.threads);
     const auto forEach = [&](std::size_t count, core::FunctionRef<void(std::size_t)> work) {
@@ -119,7 +139,7 @@ ImportedModel readCad(const ReadRequest& request, CadRequest::Format format) {
     };
     CadModel model;
     cadModule()({format, request.file, readModelBytes(request.file), request.options.chordError, workers.count() == 1,
-                 forEach, onProgress},
+                 forEach, onProgress, checkUses},
                 model);
     for (const std::string& warning : model.warnings) request.warn(warning);
     return {CadGraph(model, request).root()};

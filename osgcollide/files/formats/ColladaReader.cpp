@@ -81,18 +81,17 @@ public:
     explicit ColladaReader(const ReadRequest& request) : _request(request), _files(request) {}
 
     ImportedModel read() {
-        const ModelUnits stated = unitsOfAsset(childCalled(_files.root(), "asset"));
-        const osg::Matrixd turn = turnToZUp(_request.keepAxes ? UpAxis::Z : stated.up.value_or(UpAxis::Y));
+        const osg::Matrixd turn = turnToZUp(_request.keepAxes ? UpAxis::Z : _stated.up.value_or(UpAxis::Y));
         const osg::ref_ptr<osg::Group> root = turn.isIdentity() ? new osg::Group : new osg::MatrixTransform(turn);
         root->setName("Collada visual scene group");
         for (const pugi::xml_node node : childrenCalled(visualScene(), "node")) root->addChild(&nodeOf(node));
-        if (!_files.root().find_node(isAnimatedElement)) return {root, {stated, turn}};
+        if (!_files.root().find_node(isAnimatedElement)) return {root, {_stated, turn}};
 
         const std::uint64_t triangles = GraphSize::of(*root).triangles; // before the plugin copies each instance
         const osg::ref_ptr<osg::Node> animated = _suitsPlugin ? readAnimatedCollada(_request, turn) : nullptr;
-        if (animated && GraphSize::of(*animated).triangles >= triangles) return {animated, {stated, turn}};
+        if (animated && GraphSize::of(*animated).triangles >= triangles) return {animated, {_stated, turn}};
         _request.warn("it is read at rest, without its animations, skins and switches");
-        return {root, {stated, turn}};
+        return {root, {_stated, turn}};
     }
 
 private:
@@ -120,6 +119,7 @@ private:
 
     osg::Node& nodeOf(const pugi::xml_node& node) {
         return _shared.get(node.internal_object(), [&]() -> osg::ref_ptr<osg::Node> {
+            checkUnitsOf(node);
             const osg::ref_ptr<osg::Group> group = placed(node);
             group->setName(firstWordOf(node.attribute("name").as_string(node.attribute("id").value())));
             for (const pugi::xml_node instance : childrenCalled(node, "instance_controller"))
@@ -146,6 +146,7 @@ private:
     }
 
     void addGeometry(const pugi::xml_node& geometry, const pugi::xml_node& instance, osg::Group& parent) try {
+        checkUnitsOf(geometry);
         if (childCalled(geometry, "brep") || childCalled(geometry, "convex_mesh"))
             throw Error("it is a <brep> or a <convex_mesh>, and only a <mesh> is read");
         for (const char* kind : {"lines", "linestrips", "polygons", "polylist", "triangles", "trifans", "tristrips"}) {
@@ -168,17 +169,37 @@ private:
         return node;
     }
 
-    osg::StateSet* stateBoundTo(const char* symbol, const pugi::xml_node& instance) {
+    /// A material in a file that cannot be read costs only the look. The plugin must then not try that file either.
+    osg::StateSet* stateBoundTo(const char* symbol, const pugi::xml_node& instance) try {
         const pugi::xml_node binding = childCalled(childCalled(instance, "bind_material"), "technique_common")
                                            .find_child_by_attribute("symbol", symbol);
         const pugi::xml_node material = _files.find(binding, binding.attribute("target").value(), "material");
         osg::ref_ptr<osg::StateSet>& state = _states[material];
         if (!state) state = stateOf(_files.lookOf(material), _request);
         return state;
+    } catch (const Error&) {
+        _suitsPlugin = false;
+        return nullptr;
+    }
+
+    /// A node or another file may state a unit or an axis of its own.
+    void checkUnitsOf(const pugi::xml_node& element) {
+        const pugi::xml_node top =
+            element.root().find_child([](const pugi::xml_node& child) { return localNameOf(child) == "COLLADA"; });
+        for (const pugi::xml_node& asset : {childCalled(element, "asset"), childCalled(top, "asset")}) {
+            const ModelUnits own = unitsOfAsset(asset);
+            const bool differs = (childCalled(asset, "unit") && own.metresPerUnit != _stated.metresPerUnit) ||
+                                 (childCalled(asset, "up_axis") && own.up != _stated.up);
+            if (differs && !std::exchange(_hasMixedUnits, true))
+                _request.warn("'" + std::string(element.attribute("id").value()) +
+                              "' states another unit or up axis than the file, and is not converted");
+        }
     }
 
     const ReadRequest& _request;
     ColladaFiles _files;
+    ModelUnits _stated = unitsOfAsset(childCalled(_files.root(), "asset"));
+    bool _hasMixedUnits = false;
     SharedNodes _shared;
     std::map<pugi::xml_node, osg::ref_ptr<osg::StateSet>> _states;
     std::uint64_t _dressedCount = 0;

@@ -18,11 +18,13 @@ struct StlSolids {
     std::vector<std::string> names;
 };
 
-/// A binary file's title may start with "solid" too, but the count of its facets holds a byte that no text has.
+/// A binary file's title may start with "solid" too, but the count of its facets holds a byte that no text has. A text
+/// file whose name is padded with NULs is told by its first loop.
 bool isBinaryStl(std::string_view bytes) {
     if (bytes.size() < kStlHeader || bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return false;
     const std::string_view start = bytes.substr(0, kStlHeader + kStlFacet);
-    return std::any_of(start.begin(), start.end(), [](char byte) { return static_cast<unsigned char>(byte) < '\t'; });
+    return std::any_of(start.begin(), start.end(), [](char byte) { return static_cast<unsigned char>(byte) < '\t'; }) &&
+           bytes.substr(0, 1000).find("outer loop") == std::string_view::npos;
 }
 
 std::size_t facetsOfBinaryStl(std::string_view bytes) {
