@@ -21,7 +21,7 @@ constexpr const char* kSharedTrials = "60";
 /// The run of one world, stepped through all the frames in turn.
 json eventsOfOneWorld(const std::string& file, bool continuous, bool parts) {
     const Scene scene = loadScene(file);
-    const osg::ref_ptr<World> world = World::create({.threads = 1});
+    const osg::ref_ptr<World> world = World::create({.threads = 1, .impacts = true});
     update(*scene.root, 0, 0);
     for (const SceneObject& object : scene.objects)
         world->add(object.path, {.name = object.options.name, .continuous = continuous, .partEvents = parts});

@@ -191,7 +191,7 @@ private:
             const bool differs = (childCalled(asset, "unit") && own.metresPerUnit != _stated.metresPerUnit) ||
                                  (childCalled(asset, "up_axis") && own.up != _stated.up);
             if (differs && !std::exchange(_hasMixedUnits, true))
-                _request.warn("'" + std::string(element.attribute("id").value()) +
+                _request.warn(std::string("'") + element.attribute("id").value() +
                               "' states another unit or up axis than the file, and is not converted");
         }
     }
