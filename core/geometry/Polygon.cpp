@@ -50,7 +50,7 @@ public:
             Loop& hole = _holes.emplace_back(end - holeStarts[index]);
             std::iota(hole.begin(), hole.end(), holeStarts[index]);
             if (_view.isAnticlockwise(corners.subspan(hole.front(), hole.size()))) std::ranges::reverse(hole);
-            std::ranges::rotate(hole, std::ranges::max_element(hole, {}, reach));
+            std::rotate(hole.begin(), std::ranges::max_element(hole, {}, reach), hole.end());
         }
         std::ranges::stable_sort(_holes, {}, [&](const Loop& hole) { return reach(hole.front()); });
     }

@@ -53,8 +53,8 @@ public:
             const auto bytes = std::bit_cast<std::array<char, 4>>(static_cast<std::uint32_t>(value));
             return std::string(bytes.begin(), bytes.end());
         };
-        return "glTF" + word(2) + word(length) + word(text.size()) + "JSON" + text + word(_buffer.size()) +
-               std::string("BIN", 4) + _buffer;
+        return "glTF" + word(2) + word(length) + word(text.size()) + "JSON" + text + word(_buffer.size()) + "BIN" +
+               '\0' + _buffer;
     }
 
 private:

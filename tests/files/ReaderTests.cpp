@@ -94,9 +94,10 @@ TEST_SUITE("formats") {
             tilt(star, random.rotation());
             Polygons tangle = star;
             for (osg::Vec3d& point : tangle.points) point = random.point(1);
-            for (const auto& [name, bytes] : inEachPolygonFormat(star)) {
+            for (const auto& file : inEachPolygonFormat(star)) {
+                const std::string& name = file.first;
                 INFO(name, " with ", corners);
-                const ModelInfo info = read(scratch.write(name, bytes));
+                const ModelInfo info = read(scratch.write(name, file.second));
                 CHECK((info.triangles == corners - 2 && near(info.area, area, 1e-4)));
                 CHECK(read(scratch.write(name, inEachPolygonFormat(tangle)[name])).triangles == corners - 2);
             }
@@ -134,9 +135,10 @@ TEST_SUITE("formats") {
         const osg::Vec3d corner(500000.123, 5400000.456, 78.9);
         Polygons model = tetrahedron(corner, 0.01);
         model.points.emplace_back(0, 0, 0);
-        for (const auto& [name, bytes] : inEachPolygonFormat(model)) {
-            INFO(name);
-            checkShape(read(scratch.write(name, bytes)), corner, corner + osg::Vec3d(0.01, 0.02, 0.03), 9e-4);
+        for (const auto& file : inEachPolygonFormat(model)) {
+            INFO(file.first);
+            checkShape(read(scratch.write(file.first, file.second)), corner, corner + osg::Vec3d(0.01, 0.02, 0.03),
+                       9e-4);
         }
         const std::string two = "o far\n" + obj(model) + "o near\nv 1 0 0\nv 0 1 0\nf -3 -2 -1\n";
         CHECK(near(read(scratch.write("two.obj", two)).parts.at(0).bounds._min, corner, 1e-6));
@@ -190,7 +192,9 @@ TEST_SUITE("formats") {
         files["m.fbx"] = fbx("");
         files["binary.fbx"] = readFile(sourceFile("tests/files/models/barrier.fbx"));
         files["rack.glb"] = readFile(sourceFile("tests/compatibility/1.0/rack.glb"));
-        for (const auto& [name, bytes] : files) {
+        for (const auto& file : files) {
+            const std::string& name = file.first;
+            const std::string& bytes = file.second;
             if (!canRead(name)) continue;
             const double area = read(scratch.write(name, bytes)).area;
             for (std::size_t size = 0; size < bytes.size(); size += 1 + bytes.size() / 150) {

@@ -189,9 +189,10 @@ TEST_SUITE("formats") {
                                               scratch.write("m.dae", colladaInCentimetres()),
                                               scratch.write("outer.osgt", *proxy)};
         for (const std::string& input : inputs) {
-            for (const auto& [name, converts] :
+            for (const auto& [output, converts] :
                  {std::pair("out.osgb", false), {"out.GLB", false}, {"out.osgb", true}, {"out.glb", true}}) {
-                INFO(input, " as ", std::string(name));
+                const std::string name = output;
+                INFO(input, " as ", name);
                 const osg::ref_ptr<osg::Node> model = loadModel(input, {.convert = converts});
                 const ModelInfo before = inspect(*model);
                 const Scratch elsewhere;

@@ -89,7 +89,7 @@ TEST_SUITE("queries") {
                  {std::pair(osg::Matrixd(), turn * shift), {back, turn}, {turn, shift}}) {
                 const double time =
                     firstImpact(bore, {tilt, ofBore * tilt}, shaft, {tilt, ofShaft * tilt}).value_or(Impact{2}).time;
-                CHECK_MESSAGE((time >= least - 1e-5 && time <= most + 1e-5), drift, " gives ", time);
+                CHECK_MESSAGE((time >= least - 1e-5 && time <= most + 1e-5), shift.getTrans(), " gives ", time);
             }
         }
     }

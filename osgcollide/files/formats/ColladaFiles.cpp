@@ -56,7 +56,7 @@ void addPrimitives(const pugi::xml_node& group, PolygonMesh& mesh,
 ColladaFiles::ColladaFiles(const ReadRequest& request)
     : _request(request), _root(add("", readModelBytes(request.file))) {}
 
-pugi::xml_node ColladaFiles::add(const std::string& name, std::string bytes) {
+pugi::xml_node ColladaFiles::add(const std::string& name, std::string&& bytes) {
     const pugi::xml_node top = _documents.try_emplace(name, std::move(bytes)).first->second.root();
     if (localNameOf(top) != "COLLADA")
         throw Error("it is no COLLADA file: its root is <" + std::string(top.name()) + '>');

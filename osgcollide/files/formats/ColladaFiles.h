@@ -30,7 +30,7 @@ private:
     };
     using Inputs = std::array<Input, 4>; ///< By CornerTable::Attribute.
 
-    pugi::xml_node add(const std::string& name, std::string bytes);
+    pugi::xml_node add(const std::string& name, std::string&& bytes);
     std::vector<osg::Vec3d> vectorsOf(const pugi::xml_node& source);
     const PolygonMesh& attributesOf(const Inputs& inputs);
     /// Returns how many indices a corner has.

@@ -83,7 +83,8 @@ private:
         if (isKeyword(keyword, "vn")) return _source.normals.push_back(lenientVector(_scanner));
         if (isKeyword(keyword, "vt")) {
             const osg::Vec3f place = lenientVector(_scanner);
-            return _source.textureCoordinates.push_back({place.x(), place.y()});
+            _source.textureCoordinates.emplace_back(place.x(), place.y());
+            return;
         }
         if (keyword == "l" || keyword == "p") return readElement(keyword == "l" ? Element::Line : Element::Points);
         if (keyword == "surf") _scanner.fail("it has a free-form surface; export it as polygons, or as STEP");
