@@ -114,7 +114,7 @@ TEST_SUITE("real models") {
             return std::pair(std::string(), -1.0);
         };
         // The flap's upper skin stands 3 mm above its lower one, on a rim that they share.
-        const auto [skin, gap] = firstStrike("Flap-Outer-T", {0, -3, 0});
+        const auto [skin, gap] = firstStrike("Flap-Outer-L/Flap-Outer-L-Inner/Flap-Outer-T", {0, -3, 0});
         CHECK((skin == "Flap-Outer-B" && near(gap, 0.003, 1e-4)));
         // The disc has no hole, and lies 16 cm into the spinner. It leaves backward, and forward it only goes deeper.
         CHECK(firstStrike("PropellerDisk", {0.15, 0, 0}).first.empty());
