@@ -2,10 +2,10 @@
 
 build_packages=(build-essential cmake file ninja-build pkg-config libopenscenegraph-dev libeigen3-dev libhwy-dev libtbb-dev
                 libpugixml-dev nlohmann-json3-dev libcli11-dev libcsv-dev zlib1g-dev libassimp-dev libzip-dev
-                libdraco-dev libmeshoptimizer-dev libocct-data-exchange-dev)
+                libdraco-dev libmeshoptimizer-dev libocct-data-exchange-dev libnanoflann-dev)
 viewer_packages=(openscenegraph libgl1-mesa-dri fonts-dejavu-core)
 test_packages=(doctest-dev libgmp-dev xvfb xdotool libopenmpi-dev openmpi-bin locales)
-bench_packages=(libbenchmark-dev libfcl-dev libode-dev libbullet-dev libembree-dev)
+bench_packages=(libbenchmark-dev libfcl-dev libode-dev libbullet-dev libembree-dev libompl-dev)
 
 as_root() {
     if [ "$(id -u)" -eq 0 ]; then

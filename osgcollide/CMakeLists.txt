@@ -1,5 +1,5 @@
 file(GLOB headers CONFIGURE_DEPENDS *.h)
-file(GLOB sources CONFIGURE_DEPENDS internal/*.cpp mesh/*.cpp overlay/*.cpp product/*.cpp world/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS internal/*.cpp mesh/*.cpp overlay/*.cpp planning/*.cpp product/*.cpp world/*.cpp)
 
 add_library(osgcollide SHARED ${sources})
 add_library(osgcollide::osgcollide ALIAS osgcollide)
@@ -14,6 +14,9 @@ target_include_directories(osgcollide INTERFACE
 target_link_libraries(osgcollide PUBLIC osgcollide::OpenSceneGraph PRIVATE osgcollide_nodevisitors)
 target_link_options(osgcollide PRIVATE
     "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/Exports.map" LINKER:-Bsymbolic-functions)
+
+find_path(nanoflann_headers nanoflann.hpp REQUIRED)
+target_include_directories(osgcollide SYSTEM PRIVATE ${nanoflann_headers})
 
 include(files/Files.cmake)
 

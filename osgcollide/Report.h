@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include <osgcollide/Inspection.h>
+#include <osgcollide/Plan.h>
 #include <osgcollide/Study.h>
 
 namespace osgcollide {
@@ -13,18 +13,21 @@ OSGCOLLIDE_API std::string toText(const RunResult& result);
 OSGCOLLIDE_API std::string toText(const StudyResult& result);
 OSGCOLLIDE_API std::string toText(const ClashResult& result);
 OSGCOLLIDE_API std::string toText(const PullResult& result);
+OSGCOLLIDE_API std::string toText(const PlanResult& result);
 
 /// One JSON document. Bytes of a name that are not UTF-8 become replacement characters.
 OSGCOLLIDE_API std::string toJson(const RunResult& result);
 OSGCOLLIDE_API std::string toJson(const StudyResult& result);
 OSGCOLLIDE_API std::string toJson(const ClashResult& result);
 OSGCOLLIDE_API std::string toJson(const PullResult& result);
+OSGCOLLIDE_API std::string toJson(const PlanResult& result);
 
-/// A header, and a row for each event, trial or clash. OutputFile::writeCsv saves it for a spreadsheet.
+/// A header, and a row for each event, trial, clash or step. OutputFile::writeCsv saves it for a spreadsheet.
 OSGCOLLIDE_API std::string toCsv(const RunResult& result);
 OSGCOLLIDE_API std::string toCsv(const StudyResult& result);
 OSGCOLLIDE_API std::string toCsv(const ClashResult& result);
 OSGCOLLIDE_API std::string toCsv(const PullResult& result);
+OSGCOLLIDE_API std::string toCsv(const PlanResult& result);
 
 // One page with tables, plots and up to 60 pictures. It needs no other file, and making it needs no display. The
 // monitor is told of the pictures' progress, and can cancel.
@@ -36,5 +39,7 @@ OSGCOLLIDE_API std::string toHtml(const ClashResult& result, const AnalysisMonit
 /// Moves the component for each picture and then puts it where it was, so no other thread may use the product
 /// meanwhile.
 OSGCOLLIDE_API std::string toHtml(const PullResult& result, const AnalysisMonitor& monitor = {});
+/// It has a picture of every step.
+OSGCOLLIDE_API std::string toHtml(const PlanResult& result, const AnalysisMonitor& monitor = {});
 
 } // namespace osgcollide

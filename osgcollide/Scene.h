@@ -52,6 +52,11 @@ OSGCOLLIDE_API osg::ref_ptr<osg::Node> loadModel(const std::string& file, const 
 OSGCOLLIDE_API ModelInfo convertModel(const std::string& input, const std::string& output,
                                       const LoadOptions& options = {});
 
+/// Writes a `.osgb`, `.osgt`, `.glb`, `.obj` or `.stl` file, whole or not at all, which loads with the same
+/// coordinates. The last three hold only the triangles that collide. A `.glb` file keeps the paths of
+/// AnimationPathCallbacks too.
+OSGCOLLIDE_API void saveModel(const osg::Node& model, const std::string& file);
+
 /// OSG's rows of `time x y z qx qy qz qw`, or CSV whose header names its columns. The path holds at both ends.
 OSGCOLLIDE_API osg::ref_ptr<osg::AnimationPath> loadPath(const std::string& file);
 

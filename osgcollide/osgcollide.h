@@ -12,6 +12,7 @@
 #include <osgcollide/Overlay.h>
 #include <osgcollide/PairQueries.h>
 #include <osgcollide/Part.h>
+#include <osgcollide/Plan.h>
 #include <osgcollide/Playback.h>
 #include <osgcollide/Product.h>
 #include <osgcollide/Ray.h>

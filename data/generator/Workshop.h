@@ -15,5 +15,7 @@ osg::ref_ptr<osg::Group> ladder();
 osg::ref_ptr<osg::Group> tools();
 /// Racks of units that slide out toward -y.
 osg::ref_ptr<osg::Group> avionicsBay();
+/// A fuel pump that comes out through a hatch.
+osg::ref_ptr<osg::Group> pumpBay();
 
 } // namespace models

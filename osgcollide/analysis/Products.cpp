@@ -18,6 +18,16 @@ osg::ref_ptr<Product> loadProduct(const ProductSource& source, unsigned threads,
     return product;
 }
 
+ComponentId findComponent(const Breakdown& breakdown, const std::string& name, const AnalysisMonitor& monitor) {
+    const ComponentId found = breakdown.find(name);
+    const std::vector<Component>& all = breakdown.components();
+    const auto isNamesake = [&](const Component& one) { return one.name == name && &one != &all[found]; };
+    if (const auto other = std::find_if(all.begin(), all.end(), isNamesake); other != all.end() && monitor.onWarning)
+        monitor.onWarning("'" + name + "' is taken as a path; others of that name have paths such as '" + other->path +
+                          "'");
+    return found;
+}
+
 Product& productOf(const osg::ref_ptr<Product>& product) {
     if (!product) throw Error("the result has no product");
     return *product;

@@ -11,6 +11,10 @@ namespace osgcollide::analysis {
 osg::ref_ptr<Product> loadProduct(const ProductSource& source, unsigned threads, const AnalysisMonitor& monitor,
                                   std::vector<std::string>& files);
 
+/// As Breakdown::find. The first of several siblings has their name as its path, so the user may have meant another,
+/// and is warned of that.
+ComponentId findComponent(const Breakdown& breakdown, const std::string& name, const AnalysisMonitor& monitor);
+
 /// A result's product. Throws if it has none.
 Product& productOf(const osg::ref_ptr<Product>& product);
 

@@ -1,22 +1,13 @@
 #include "osgcollide/analysis/Products.h"
 #include "osgcollide/internal/Checks.h"
 #include "osgcollide/jobs/Scheduler.h"
+#include "osgcollide/planning/Envelope.h"
 #include "osgcollide/product/Joint.h"
 #include "osgcollide/product/LeastClearance.h"
 #include "osgcollide/product/RemovalTracker.h"
 
 namespace osgcollide {
 namespace {
-
-/// The first of several siblings has their name as its path, so the user may have meant another.
-void warnOfNamesakes(const Breakdown& breakdown, ComponentId found, const std::string& name,
-                     const AnalysisMonitor& monitor) {
-    const std::vector<Component>& all = breakdown.components();
-    const auto isNamesake = [&](const Component& one) { return one.name == name && &one != &all[found]; };
-    if (const auto other = std::find_if(all.begin(), all.end(), isNamesake); other != all.end() && monitor.onWarning)
-        monitor.onWarning("'" + name + "' is taken as a path; others of that name have paths such as '" + other->path +
-                          "'");
-}
 
 /// A quaternion holds half the angle, so one that is 90 degrees or more from the last has turned by 180 or more.
 void appendOffsets(const osg::AnimationPath& path, std::vector<osg::Matrixd>& offsets,
@@ -39,15 +30,20 @@ void appendOffsets(const osg::AnimationPath& path, std::vector<osg::Matrixd>& of
         "between to say which way it turns");
 }
 
+std::vector<Stroke> strokesOf(const RemovalTracker& tracker, const PullOptions& options,
+                              std::vector<std::string>& remarks) {
+    std::vector<osg::Matrixd> offsets = options.offsets;
+    if (options.path) appendOffsets(*options.path, offsets, remarks);
+    return strokesOf(tracker, offsets, options.moves);
+}
+
 void examinePull(const PullOptions& options, PullResult& result) {
     const Access::ProductState& product = Access::state(*result.product);
     RemovalOptions removal = options.removal;
     for (const std::string& name : options.without) removal.without.push_back(product.breakdown().find(name));
-    std::vector<osg::Matrixd> offsets = options.offsets;
-    if (options.path) appendOffsets(*options.path, offsets, result.remarks);
 
     RemovalTracker tracker(product, result.component, removal);
-    const std::vector<Stroke> strokes = strokesOf(tracker, offsets, options.moves);
+    const std::vector<Stroke> strokes = strokesOf(tracker, options, result.remarks);
     for (const Stroke& stroke : strokes) tracker.passThrough(stroke);
     result.events = std::move(tracker.alarms().events());
     result.out = tracker.validator().isOut(tracker.offset());
@@ -65,8 +61,7 @@ PullResult checkPull(const ProductSource& source, const PullOptions& options, co
     result.name = source.name;
     std::vector<std::string> files;
     result.product = analysis::loadProduct(source, 0, monitor, files);
-    result.component = result.product->breakdown().find(options.part);
-    warnOfNamesakes(result.product->breakdown(), result.component, options.part, monitor);
+    result.component = analysis::findComponent(result.product->breakdown(), options.part, monitor);
 
     jobs::reportProgress(monitor, {"task", 0, 1});
     examinePull(options, result);
@@ -75,6 +70,17 @@ PullResult checkPull(const ProductSource& source, const PullOptions& options, co
     result.contact = std::any_of(result.events.begin(), result.events.end(),
                                  [](const RemovalEvent& event) { return event.type == RemovalEvent::Type::Strike; });
     return result;
+}
+
+Envelope envelopeOf(const Product& product, const PullOptions& pull, std::optional<double> accuracy) {
+    const ComponentId component = product.breakdown().find(pull.part);
+    const RemovalTracker tracker(Access::state(product), component, pull.removal);
+    std::vector<std::string> remarks;
+    Envelope envelope;
+    planning::addEnvelope(Access::state(product),
+                          {component, tracker.validator().parts(), strokesOf(tracker, pull, remarks)}, accuracy,
+                          envelope);
+    return envelope;
 }
 
 } // namespace osgcollide

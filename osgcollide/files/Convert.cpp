@@ -1,14 +1,11 @@
 #include "osgcollide/Error.h"
 #include "osgcollide/OutputFile.h"
-#include "osgcollide/files/GlbWriter.h"
 #include "osgcollide/files/ModelFile.h"
+#include "osgcollide/files/ModelWriter.h"
 
 #include <osg/PagedLOD>
 #include <osg/ProxyNode>
 #include <osgDB/FileNameUtils>
-#include <osgDB/Registry>
-
-#include <sstream>
 
 namespace osgcollide {
 namespace {
@@ -73,16 +70,6 @@ osg::ref_ptr<osg::Node> snapshotOf(const Scene& scene, const std::string& file) 
     return root;
 }
 
-std::string osgbOf(const osg::Node& model) {
-    osgDB::ReaderWriter* const writer = osgDB::Registry::instance()->getReaderWriterForExtension("osgb");
-    if (!writer) throw Error("OSG's plugin for its own formats is missing");
-    const osg::ref_ptr<osgDB::Options> options = new osgDB::Options("WriteImageHint=IncludeData");
-    std::ostringstream bytes;
-    const osgDB::ReaderWriter::WriteResult result = writer->writeNode(model, bytes, options);
-    if (!result.success()) throw Error("OSG cannot write it: " + result.statusMessage());
-    return std::move(bytes).str();
-}
-
 } // namespace
 
 ModelInfo convertModel(const std::string& input, const std::string& output, const LoadOptions& options) {
@@ -101,7 +88,7 @@ ModelInfo convertModel(const std::string& input, const std::string& output, cons
     std::string bytes;
     try {
         info = inspect(*model);
-        bytes = extension == "glb" ? glbOf(*model) : osgbOf(*model);
+        bytes = modelBytesOf(*model, extension);
     } catch (const Error& error) {
         throw Error(input + ": " + error.what());
     }

@@ -8,6 +8,7 @@
 #include "osgcollide/files/formats/Limits.h"
 
 #include <nlohmann/json.hpp>
+#include <osg/AnimationPath>
 #include <osg/Material>
 #include <osg/Transform>
 
@@ -112,8 +113,43 @@ private:
             matrix.makeTranslate(graph::toOsg(_triangles.at(drawable)->vertices.origin));
             node["mesh"] = meshOf(*drawable, colour);
         }
-        if (!matrix.isIdentity()) node["matrix"] = std::vector(matrix.ptr(), matrix.ptr() + 16);
+        const auto* follower = dynamic_cast<const osg::AnimationPathCallback*>(source.getUpdateCallback());
+        if (source.asTransform() && follower && follower->getAnimationPath()) {
+            addAnimation(*follower->getAnimationPath(), node);
+        } else if (!matrix.isIdentity()) {
+            node["matrix"] = std::vector(matrix.ptr(), matrix.ptr() + 16);
+        }
         return node;
+    }
+
+    /// For the node that is added next, which rests at the path's start.
+    void addAnimation(const osg::AnimationPath& path, nlohmann::json& node) {
+        std::vector<float> times;
+        std::vector<osg::Vec3f> positions;
+        std::vector<osg::Vec4f> rotations;
+        std::vector<osg::Vec3f> scales;
+        for (const auto& [time, key] : path.getTimeControlPointMap()) {
+            if (!times.empty() && static_cast<float>(time) <= times.back()) continue;
+            const osg::Vec4f rotation = key.getRotation().asVec4();
+            rotations.push_back(!times.empty() && rotation * rotations.back() < 0 ? -rotation : rotation);
+            times.push_back(static_cast<float>(time));
+            positions.emplace_back(key.getPosition());
+            scales.emplace_back(key.getScale());
+        }
+        if (times.empty()) return;
+        const osg::Vec3d start = path.getTimeControlPointMap().begin()->second.getPosition();
+        node.update({{"translation", start._v}, {"rotation", rotations[0]._v}, {"scale", scales[0]._v}});
+        const std::size_t input = addAccessor(times, "SCALAR", GL_FLOAT);
+        _json["accessors"].back().update({{"min", {times.front()}}, {"max", {times.back()}}});
+        const auto addChannel = [&](const char* property, std::size_t output) {
+            nlohmann::json& animation = _json["animations"][0];
+            animation["channels"].push_back({{"sampler", animation["samplers"].size()},
+                                             {"target", {{"node", _json["nodes"].size()}, {"path", property}}}});
+            animation["samplers"].push_back({{"input", input}, {"output", output}});
+        };
+        addChannel("translation", addAccessor(positions, "VEC3", GL_FLOAT));
+        addChannel("rotation", addAccessor(rotations, "VEC4", GL_FLOAT));
+        addChannel("scale", addAccessor(scales, "VEC3", GL_FLOAT));
     }
 
     std::size_t meshOf(osg::Drawable& drawable, const osg::Vec4f& colour) {

@@ -5,11 +5,17 @@
 #include "osgcollide/files/formats/Limits.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <fstream>
 
 namespace osgcollide {
+
+std::string shortestText(double value) {
+    std::array<char, 32> text{};
+    return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value + 0.0).ptr};
+}
 
 std::vector<std::string> split(std::string_view text, std::string_view separators) {
     std::vector<std::string> words;

@@ -18,6 +18,9 @@ std::string readBytes(const std::string& file);
 /// Whatever the locale; nothing unless all of the word is a finite number.
 std::optional<double> parseNumber(std::string_view word);
 
+/// The fewest digits that parseNumber reads as the same value. Zero has no sign.
+std::string shortestText(double value);
+
 /// Without empty words.
 std::vector<std::string> split(std::string_view text, std::string_view separators);
 /// White space or semicolons separate the numbers, and a comma may follow each. A comma inside a number is then a

@@ -122,7 +122,7 @@ std::vector<Stroke> strokesOf(const RemovalTracker& tracker, std::span<const osg
     const auto reached = [&] { return strokes.empty() ? tracker.offset() : strokes.back().end; };
     for (const osg::Matrixd& offset : offsets)
         strokes.push_back(Stroke::between(reached(), checkedOffset(offset), core::Vec3::Zero()));
-    for (const Move& move : moves) strokes.push_back(Stroke::of(reached(), move, tracker.middle()));
+    for (const Stroke& stroke : Stroke::chain(reached(), moves, tracker.middle())) strokes.push_back(stroke);
     return strokes;
 }
 

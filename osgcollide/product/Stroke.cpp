@@ -25,6 +25,16 @@ Stroke Stroke::of(const core::Affine& from, const Move& move, const core::Vec3& 
     return {motion, motion.at(1)};
 }
 
+std::vector<Stroke> Stroke::chain(core::Affine from, std::span<const Move> moves, const core::Vec3& middle) {
+    std::vector<Stroke> strokes;
+    for (const Move& move : moves) from = strokes.emplace_back(of(from, move, middle)).end;
+    return strokes;
+}
+
+Stroke Stroke::shift(const core::Affine& from, const core::Vec3& by) {
+    return {{.velocity = by, .shape = from}, from.shifted(by)};
+}
+
 double Stroke::reachOf(const core::Box& box) const {
     return offset.velocity.norm() + offset.spin.norm() * offset.radiusOf(box);
 }

@@ -1,5 +1,6 @@
 #include "osgcollide/report/Gallery.h"
 
+#include "osgcollide/report/Camera.h"
 #include "osgcollide/report/Html.h"
 
 #include <sstream>
@@ -12,24 +13,28 @@ constexpr std::size_t kMostAntialiased = 12;
 std::string figureOf(std::size_t number, const std::string& caption, const Subject& subject, const Picture& picture) {
     std::ostringstream html;
     html.imbue(std::locale::classic());
-    html << "<figure><svg viewBox='0 0 " << Picture::kWidth << ' ' << Picture::kHeight << "' width='" << Picture::kWidth
-         << "' role='img' aria-label='Picture " << number << "'><image width='100%' height='100%' href='"
-         << dataUri("image/png", picture.png) << "'/><g fill='none' stroke-linecap='round' transform='translate("
-         << Picture::kWidth / 2 << ' ' << Picture::kHeight / 2 << ") rotate("
+    html << figureStart(number, picture.png) << "<g fill='none' stroke-linecap='round' transform='translate("
+         << kPictureWidth / 2 << ' ' << kPictureHeight / 2 << ") rotate("
          << fixed(osg::RadiansToDegrees(std::atan2(picture.normalTip.y(), picture.normalTip.x())), 1) << ")'>";
     for (const char* stroke : {"stroke='#fff' stroke-width='5'", "stroke='#111' stroke-width='2'"}) {
         html << "<circle r='7' " << stroke << "/>";
         if (picture.normalTip.length() > 16)
             html << "<path " << stroke << " d='M7 0H" << fixed(picture.normalTip.length(), 0) << "m-8-5l8 5l-8 5'/>";
     }
-    html << "</g></svg><figcaption><b>" << number << ".</b> " << escaped(caption)
-         << "<span class='key' style='background:" << Picture::kColourA << "'></span>"
-         << escaped(subject.sides[0].label) << "<span class='key' style='background:" << Picture::kColourB
-         << "'></span>" << escaped(subject.sides[1].label) << "</figcaption></figure>\n";
+    html << "</g></svg><figcaption><b>" << number << ".</b> " << escaped(caption) << colourKey(kColourA)
+         << escaped(subject.sides[0].label) << colourKey(kColourB) << escaped(subject.sides[1].label)
+         << "</figcaption></figure>\n";
     return html.str();
 }
 
 } // namespace
+
+std::string figureStart(std::size_t number, const std::string& png) {
+    const std::string width = std::to_string(kPictureWidth);
+    return "<figure><svg viewBox='0 0 " + width + ' ' + std::to_string(kPictureHeight) + "' width='" + width +
+           "' role='img' aria-label='Picture " + std::to_string(number) + "'><image width='100%' height='100%' href='" +
+           dataUri("image/png", png) + "'/>";
+}
 
 void Gallery::add(const World& world, const Subject& subject, std::size_t row, const std::string& caption) {
     const auto isShown = [&](const Subject::Side& side) {

@@ -4,6 +4,9 @@
 
 namespace osgcollide::report {
 
+/// Opens a figure, and in it an SVG element that shows the picture and can be drawn on.
+std::string figureStart(std::size_t number, const std::string& png);
+
 /// The pictures of a report: one for each of the first rows of its table.
 class Gallery {
 public:

@@ -46,6 +46,10 @@ std::string htmlTable(const std::vector<Row>& rows) {
     return html + "</table>\n";
 }
 
+std::string colourKey(const std::string& colour) {
+    return "<span class='key' style='background:" + colour + "'></span>";
+}
+
 std::string dataUri(const std::string& type, const std::string& bytes) {
     std::string encoded;
     osgDB::Base64encoder().encode(bytes.data(), static_cast<int>(bytes.size()), encoded);

@@ -10,6 +10,9 @@ std::string escaped(const std::string& text);
 /// The first row is the heading. All cells are text.
 std::string htmlTable(const std::vector<Row>& rows);
 
+/// A small square of a colour that is given as in CSS.
+std::string colourKey(const std::string& colour);
+
 std::string dataUri(const std::string& type, const std::string& bytes);
 
 /// A whole page that needs no other file. The title is text, and the body is HTML.

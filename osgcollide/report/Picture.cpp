@@ -3,15 +3,12 @@
 #include "core/queries/Dispatch.h"
 #include "core/queries/MeshQueries.h"
 #include "nodevisitors/Convert.h"
-#include "osgcollide/Error.h"
-#include "osgcollide/report/DepthBuffer.h"
+#include "osgcollide/report/Camera.h"
 #include "osgcollide/world/WorldControl.h"
 
 #include <osg/Material>
-#include <osgDB/Registry>
 
 #include <map>
-#include <sstream>
 
 namespace osgcollide::report {
 namespace {
@@ -19,8 +16,6 @@ namespace {
 using graph::toCore;
 using graph::toOsg;
 
-const std::array<osg::Vec3d, 2> kPartColours{osg::Vec3d(0xf2, 0x71, 0x1c) / 255, osg::Vec3d(0x18, 0xb6, 0xd9) / 255};
-constexpr double kDistanceInRadii = 3.4;
 /// A ray costs about as much as rasterising this many triangles.
 constexpr std::size_t kTrianglesForRay = 16;
 
@@ -36,10 +31,7 @@ constexpr unsigned kShownShift = 24;
 constexpr unsigned kSightShift = 26;
 
 std::uint32_t sampleOf(const osg::Vec3d& colour, std::size_t shown) {
-    std::uint32_t sample = kRankOfShown[shown] << kShownShift;
-    for (int channel = 0; channel < 3; ++channel)
-        sample |= static_cast<std::uint32_t>(std::clamp(255 * colour[channel], 0.0, 255.0)) << (8 * channel);
-    return sample;
+    return kRankOfShown[shown] << kShownShift | packed(colour);
 }
 
 std::size_t shownIn(std::uint32_t sample) {
@@ -49,34 +41,12 @@ std::size_t shownIn(std::uint32_t sample) {
 /// The subject's parts show through what hides them.
 std::uint32_t seenThrough(std::uint32_t sample) {
     if (sample >> kSightShift == 0 || shownIn(sample) != kOtherPart) return sample;
-    osg::Vec3d colour = osg::Vec3d(sample & 255U, sample >> 8U & 255U, sample >> 16U & 255U) * (1.0 / 255);
+    osg::Vec3d colour = unpacked(sample);
     for (unsigned side = 0; side < 2; ++side) {
         if ((sample >> (kSightShift + side) & 1U) != 0) colour = colour * 0.7 + kPartColours[side] * 0.3;
     }
     return sampleOf(colour, kOtherPart);
 }
-
-struct Camera {
-    /// From the direction `toEye`, it sees `radius` above and below `target`.
-    Camera(const osg::Vec3d& target, double radius, const osg::Vec3d& toEye)
-        : eye(target + toEye * (kDistanceInRadii * radius)), ahead(-toEye), right(ahead ^ osg::Vec3d(0, 0, 1)),
-          unit(radius) {
-        right.normalize();
-        up = right ^ ahead;
-    }
-
-    /// From the coordinates that a pose starts with to a DepthBuffer's eye space.
-    core::Affine toEyeSpace(const core::Affine& pose) const {
-        core::Affine view;
-        view.linear.row(0) = toCore(right / unit);
-        view.linear.row(1) = toCore(up / unit);
-        view.linear.row(2) = toCore(ahead / unit);
-        return view * pose.shifted(-toCore(eye));
-    }
-
-    osg::Vec3d eye, ahead, right, up;
-    double unit; ///< Of eye space.
-};
 
 /// In eye space, with a sample to spare on each side.
 core::Volume frustumOf(const DepthBuffer& image) {
@@ -95,10 +65,7 @@ struct Finish {
     std::size_t shown;
 
     /// For a unit normal in eye space, on the side of the eye.
-    std::uint32_t lit(const osg::Vec3d& normal) const {
-        static const osg::Vec3d light = osg::Vec3d(-0.45, 0.8, -0.7) / osg::Vec3d(-0.45, 0.8, -0.7).length();
-        return sampleOf(colour * (0.66 + 0.4 * (normal * light)), shown);
-    }
+    std::uint32_t lit(const osg::Vec3d& normal) const { return sampleOf(colour * brightnessOf(normal), shown); }
 };
 
 /// Between the sizes of the two objects, so that a small one is seen with some of its surroundings.
@@ -118,18 +85,16 @@ public:
     Camera bestCamera() {
         std::optional<Camera> best;
         double bestScore = -1;
-        for (int index = 0; index < 36; ++index) {
-            const double azimuth = 0.2 + index * osg::PI / 6;
-            const double elevation = index < 12 ? 0.45 : (index < 24 ? 0.85 : 0.15);
-            const Camera camera(_target, _radius,
-                                osg::Vec3d(std::cos(azimuth), std::sin(azimuth), 0) * std::cos(elevation) +
-                                    osg::Vec3d(0, 0, std::sin(elevation)));
+        const std::array<osg::Vec3d, 36> toEyes = viewpoints();
+        for (std::size_t index = 0; index < toEyes.size(); ++index) {
+            const Camera camera(_target, _radius, toEyes[index]);
             std::array<double, 4> seen{1, 1, 1, 1};
             const DepthBuffer sketch = draw(camera, 48, 32);
             for (int y = 0; y < sketch.height(); ++y) {
                 for (int x = 0; x < sketch.width(); ++x) seen[shownIn(sketch.at(x, y))] += 1;
             }
-            const bool hidden = _world.intersects(Ray{camera.eye, camera.ahead, (kDistanceInRadii - 0.1) * _radius});
+            const bool hidden =
+                _world.intersects(Ray{camera.eye, camera.ahead, (Camera::kDistanceInRadii - 0.1) * _radius});
             const double score = std::min(seen[0], seen[1]) * std::sqrt(std::max(seen[0], seen[1])) *
                                  (hidden ? 0.25 : 1) * (index < 12 ? 1.5 : 1);
             if (score > bestScore) best = camera;
@@ -160,7 +125,7 @@ private:
 
     /// Rasterising costs each triangle in view, hidden or not. Where those far outnumber the samples, rays are cheaper.
     DepthBuffer draw(const Camera& camera, int width, int height) {
-        DepthBuffer image(width, height, 2 / kDistanceInRadii / height, sampleOf({0.93, 0.95, 0.97}, kSky));
+        DepthBuffer image(width, height, Camera::pitchFor(height), sampleOf(kSkyColour, kSky));
         const core::Volume frustum = frustumOf(image);
         const auto inView = [&](const core::Affine& pose) {
             return [&frustum, toEye = camera.toEyeSpace(pose)](const core::Box& box) {
@@ -203,9 +168,7 @@ private:
                     isOfManyDrawables = isPlacedByHand(_world, surface.object);
                     finish = finishOf(surface);
                 }
-                osg::Vec3d normal = (triangle[1] - triangle[0]) ^ (triangle[2] - triangle[0]);
-                normal.normalize();
-                return finish->lit(normal * triangle[0] > 0 ? -normal : normal);
+                return finish->lit(facingNormalOf(triangle));
             });
             return core::Walk::Continue;
         });
@@ -272,30 +235,6 @@ private:
     std::map<const osg::Drawable*, double> _greys;
 };
 
-std::string encodePng(const DepthBuffer& painted, int samples) {
-    const osg::ref_ptr<osg::Image> image = new osg::Image;
-    image->allocateImage(Picture::kWidth, Picture::kHeight, 1, GL_RGB, GL_UNSIGNED_BYTE);
-    for (int y = 0; y < Picture::kHeight; ++y) {
-        unsigned char* next = image->data(0, y);
-        for (int x = 0; x < Picture::kWidth; ++x) {
-            std::array<std::uint32_t, 3> sums{};
-            for (int row = y * samples; row < (y + 1) * samples; ++row) {
-                for (int column = x * samples; column < (x + 1) * samples; ++column) {
-                    const std::uint32_t colour = seenThrough(painted.at(column, row));
-                    sums = {sums[0] + (colour & 255U), sums[1] + (colour >> 8U & 255U),
-                            sums[2] + (colour >> 16U & 255U)};
-                }
-            }
-            for (const std::uint32_t sum : sums) *next++ = static_cast<unsigned char>(sum / (samples * samples));
-        }
-    }
-    std::ostringstream bytes;
-    const osgDB::ReaderWriter* writer = osgDB::Registry::instance()->getReaderWriterForExtension("png");
-    if (!writer || !writer->writeImage(*image, bytes).success())
-        throw Error("the report needs OpenSceneGraph's PNG plugin for its pictures");
-    return bytes.str();
-}
-
 } // namespace
 
 Picture Picture::of(const World& world, const Subject& subject, bool antialiased) {
@@ -303,7 +242,8 @@ Picture Picture::of(const World& world, const Subject& subject, bool antialiased
     const int samples = antialiased ? 2 : 1;
     Painter painter(world, subject);
     const Camera camera = painter.bestCamera();
-    return {encodePng(painter.paint(camera, samples * kWidth, samples * kHeight), samples),
+    const DepthBuffer image = painter.paint(camera, samples * kPictureWidth, samples * kPictureHeight);
+    return {encodePng(samples, [&](int x, int y) { return seenThrough(image.at(x, y)); }),
             osg::Vec2d(subject.normal * camera.right, -(subject.normal * camera.up)) * kNormalPixels};
 }
 

@@ -21,11 +21,6 @@ struct Subject {
 
 /// A subject drawn in software from the world's own triangles, so that no display is needed.
 struct Picture {
-    static constexpr int kWidth = 560;
-    static constexpr int kHeight = 360;
-    static constexpr const char* kColourA = "#f2711c";
-    static constexpr const char* kColourB = "#18b6d9";
-
     std::string png;
     osg::Vec2d normalTip; ///< In pixels from the middle, where the point of contact is; y runs down.
 

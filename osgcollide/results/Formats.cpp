@@ -1,5 +1,7 @@
 #include "osgcollide/results/Formats.h"
 
+#include "osgcollide/analysis/Products.h"
+
 namespace osgcollide::results {
 namespace {
 
@@ -23,6 +25,19 @@ Json jsonOf(const PlayedPart& part) {
 
 Json jsonOf(const Component& part) {
     return partJson(part.object, part.name, part.path);
+}
+
+Json jsonOf(const Breakdown& parts, const std::vector<RestInterference>& overlaps) {
+    Json list = Json::array();
+    for (const RestInterference& overlap : overlaps)
+        list.emplace_back(jsonOf(parts[overlap.other]))
+            .update({{"depth", overlap.depth}, {"by", jsonOf(parts[overlap.by])}});
+    return list;
+}
+
+std::string overlapText(const Product& product, const RestInterference& overlap) {
+    return "as assembled, " + analysis::titleOf(product, overlap.by) + " and " +
+           analysis::titleOf(product, overlap.other) + " overlap by " + report::brief(overlap.depth);
 }
 
 std::string labelOf(const PlayedPart& part) {

@@ -16,6 +16,8 @@ Json jsonOf(const osg::Vec3d& vector);
 /// {object, part, path}. What has no named node in its model goes by its object's name.
 Json jsonOf(const PlayedPart& part);
 Json jsonOf(const Component& part);
+Json jsonOf(const Breakdown& parts, const std::vector<RestInterference>& overlaps);
+std::string overlapText(const Product& product, const RestInterference& overlap);
 
 std::string labelOf(const PlayedPart& part);
 /// Three cells: the object, the part and its path.

@@ -21,10 +21,8 @@ std::vector<std::string> summaryOf(const PullResult& result) {
         return event.type == RemovalEvent::Type::Strike;
     });
     std::vector<std::string> lines;
-    for (const RestInterference& overlap : result.interferences) {
-        lines.push_back("Excused: as assembled, " + titleOf(product, overlap.by) + " and " +
-                        titleOf(product, overlap.other) + " overlap by " + brief(overlap.depth));
-    }
+    for (const RestInterference& overlap : result.interferences)
+        lines.push_back("Excused: " + overlapText(product, overlap));
     if (const std::optional<LeastClearance>& least = result.leastClearance) {
         lines.push_back("The least clearance is " + brief(least->distance) + ", to " + titleOf(product, least->other) +
                         " after a travel of " + fixed(least->travel, 4));
@@ -83,7 +81,7 @@ std::string toJson(const PullResult& result) {
 
     json.update({{"out", result.out},
                  {"leastClearance", nullptr},
-                 {"interferences", Json::array()},
+                 {"interferences", jsonOf(parts, result.interferences)},
                  {"remarks", result.remarks}});
     if (const std::optional<LeastClearance>& least = result.leastClearance) {
         json["leastClearance"] = jsonOf(parts[least->other]);
@@ -91,11 +89,6 @@ std::string toJson(const PullResult& result) {
                                        {"travel", least->travel},
                                        {"point", jsonOf(least->point)},
                                        {"by", jsonOf(parts[least->by])}});
-    }
-    for (const RestInterference& overlap : result.interferences) {
-        json["interferences"]
-            .emplace_back(jsonOf(parts[overlap.other]))
-            .update({{"depth", overlap.depth}, {"by", jsonOf(parts[overlap.by])}});
     }
     return document(json);
 }

@@ -1,5 +1,6 @@
-// The commands that the library carries out whole: run, study, clash and pull.
+// The commands that the library carries out whole: run, study, clash, pull and plan.
 
+#include "osgcollide/programs/tool/Format.h"
 #include "osgcollide/programs/tool/Input.h"
 #include "osgcollide/programs/tool/Outputs.h"
 #include "osgcollide/programs/tool/ReaderCrash.h"
@@ -60,6 +61,19 @@ PullOptions pullOptionsOf(const PullRequest& request) {
     return options;
 }
 
+/// Writes the envelope, and adds its accuracy to what is printed.
+void deliverEnvelope(const Envelope& envelope, const OutputRequest& request, Outcome& outcome) {
+    saveModel(*envelope.node, request.envelope.value());
+    if (request.json) {
+        Json json = Json::parse(outcome.output);
+        json["envelope"] = {{"file", *request.envelope}, {"accuracy", envelope.accuracy}};
+        outcome.output = document(json);
+    } else if (request.csv != "") {
+        outcome.output +=
+            "The envelope in " + *request.envelope + " is at most " + brief(envelope.accuracy) + " too wide\n";
+    }
+}
+
 } // namespace
 
 Outcome run(const RunRequest& request, Context& context) {
@@ -103,8 +117,36 @@ Outcome pull(const PullRequest& request, const Context& context) {
     const Outputs outputs(request.output, job);
     const PullOptions options = pullOptionsOf(request);
     if (request.path) outputs.protect({*request.path});
-    return outputs.deliver(checkPull(productSource(request.model, {request.threads, request.tree}, context, outputs),
-                                     options, context.monitor));
+    const PullResult result = checkPull(productSource(request.model, {request.threads, request.tree}, context, outputs),
+                                        options, context.monitor);
+    Outcome outcome = outputs.deliver(result);
+    if (request.output.envelope)
+        deliverEnvelope(envelopeOf(*result.product, options, request.output.accuracy), request.output, outcome);
+    return outcome;
+}
+
+Outcome plan(const PlanRequest& request, const Context& context) {
+    const OutputRequest& output = request.output;
+    const JobOptions job{context.monitor};
+    const Outputs outputs(output, job);
+    if (request.all != request.options.part.empty()) throw Error("give either a PART to take out, or --all");
+    PlanOptions options = request.options;
+    if (request.to) options.goal = poseOf(*request.to, "--to");
+    const PlanResult result =
+        findPlan(productSource(request.model, {options.threads}, context, outputs), options, context.monitor);
+
+    Outcome outcome = outputs.deliver(result);
+    if (result.procedure.steps.empty()) {
+        for (const std::optional<std::string>& file : {output.procedure, output.animation, output.envelope}) {
+            if (file) context.monitor.onWarning(*file + " is not written, since there are no steps");
+        }
+        return outcome;
+    }
+    if (output.procedure) saveProcedure(result.procedure, *output.procedure);
+    if (output.animation) saveModel(*animate(result.procedure), *output.animation);
+    if (output.envelope)
+        deliverEnvelope(envelopeOf(result.procedure, output.accuracy, context.monitor), output, outcome);
+    return outcome;
 }
 
 } // namespace osgcollide::tool

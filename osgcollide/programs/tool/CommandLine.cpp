@@ -5,6 +5,7 @@
 #include "osgcollide/programs/tool/ResultStream.h"
 
 #include <CLI/CLI.hpp>
+#include <osgDB/FileNameUtils>
 
 #include <iostream>
 
@@ -58,7 +59,7 @@ void addThreads(CLI::App& options, unsigned& threads) {
 }
 
 /// `arguments` are the command's positional ones, all of which it needs.
-void addOutputs(CLI::App& options, OutputRequest& output, Invocation& invocation,
+void addOutputs(CLI::App& options, OutputRequest& output, bool* failOnContact,
                 const std::vector<std::pair<std::string, std::string*>>& arguments) {
     options.add_option("--report", output.report, "Write a page with a table and pictures")->type_name("FILE.html");
     options
@@ -69,7 +70,7 @@ void addOutputs(CLI::App& options, OutputRequest& output, Invocation& invocation
         ->expected(0, 1)
         ->allow_extra_args(false)
         ->type_name("[FILE]");
-    addResultFlags(options, output.json, &invocation.failOnContact);
+    addResultFlags(options, output.json, failOnContact);
 
     options.parse_complete_callback([&output, arguments] {
         // In `run --csv crash.xml`, the word after the flag is the scene.
@@ -196,7 +197,7 @@ void addRun(CLI::App& app, Invocation& invocation) {
     options.add_flag("--no-impacts", request.noImpacts, "List only where contacts begin and end, which is quicker");
     addReplay(options, request.play);
     addSharing(options, request);
-    addOutputs(options, request.output, invocation, {{"SCENE", &request.play.scene}});
+    addOutputs(options, request.output, &invocation.failOnContact, {{"SCENE", &request.play.scene}});
 }
 
 void addStudy(CLI::App& app, Invocation& invocation) {
@@ -210,7 +211,7 @@ void addStudy(CLI::App& app, Invocation& invocation) {
         ->type_name("N")
         ->check(CLI::Range(1, kMostTrials).description(""));
     addSharing(options, request);
-    addOutputs(options, request.output, invocation, {{"SCENE", &request.play.scene}});
+    addOutputs(options, request.output, &invocation.failOnContact, {{"SCENE", &request.play.scene}});
 }
 
 constexpr const char* kProductHelp = "A model, its attribute file, or scene XML";
@@ -234,7 +235,33 @@ void addClash(CLI::App& app, Invocation& invocation) {
         ->type_name("WHAT")
         ->transform(CLI::IsMember({"interference"}, CLI::ignore_case))
         ->excludes("--any");
-    addOutputs(options, request.output, invocation, {{"MODEL_OR_SCENE", &request.model}});
+    addOutputs(options, request.output, &invocation.failOnContact, {{"MODEL_OR_SCENE", &request.model}});
+}
+
+/// Refuses a wrong kind of file before the work is done.
+CLI::Validator endingIn(const std::vector<std::string>& extensions) {
+    const auto objection = [extensions](const std::string& file) -> std::string {
+        if (std::ranges::count(extensions, osgDB::getLowerCaseFileExtension(file)) > 0) return "";
+        return "the name must end in ." + CLI::detail::join(extensions, ", .");
+    };
+    return {objection, ""};
+}
+
+void addEnvelope(CLI::App& options, OutputRequest& output) {
+    CLI::Option* envelope =
+        options.add_option("--envelope", output.envelope, "Write the space that is needed: .obj, .stl, .glb or .osgb")
+            ->type_name("FILE")
+            ->check(endingIn({"obj", "stl", "glb", "osgb", "osgt"}));
+    options.add_option("--accuracy", output.accuracy, "How much too wide that may be (default: 4% of the part's size)")
+        ->type_name("D")
+        ->check(CLI::PositiveNumber.description(""))
+        ->needs(envelope);
+}
+
+void addWithout(CLI::App& options, std::vector<std::string>& without) {
+    options.add_option("--without", without, "Leave this part or assembly out; it may be repeated")
+        ->type_name("PART")
+        ->allow_extra_args(false);
 }
 
 void addPull(CLI::App& app, Invocation& invocation) {
@@ -253,22 +280,54 @@ void addPull(CLI::App& app, Invocation& invocation) {
     options.add_option("--about", request.about, "A point on that axis (default: the part's middle)")
         ->type_name("x,y,z")
         ->needs(turn);
-    options.add_option("--without", request.without, "Leave this part or assembly out; it may be repeated")
-        ->type_name("PART")
-        ->allow_extra_args(false);
+    addWithout(options, request.without);
     options.add_option("--path", request.path, "Move it through these offsets from its seat")->type_name("FILE");
     options.add_option("--clearance", request.options.clearance, "Also list what it passes this near")->type_name("D");
     addTolerance(options, request.options.tolerance);
     options.add_flag("--parts", request.options.partEvents, "Report each of an assembly's parts on its own");
     addTree(options, request.tree);
     addThreads(options, request.threads);
-    addOutputs(options, request.output, invocation, {{"MODEL_OR_SCENE", &request.model}, {"PART", &request.part}});
+    addEnvelope(options, request.output);
+    addOutputs(options, request.output, &invocation.failOnContact,
+               {{"MODEL_OR_SCENE", &request.model}, {"PART", &request.part}});
+}
+
+void addPlan(CLI::App& app, Invocation& invocation) {
+    const auto [options, request] = addCommand<PlanRequest, const Context>(
+        app, invocation, "plan", "Find a part's way out and what must come off first, or take everything apart",
+        "pump_bay.xml impeller --report impeller.html", plan);
+    PlanOptions& planning = request.options;
+    options.add_option("MODEL_OR_SCENE", request.model, kProductHelp);
+    options.add_option("PART", planning.part, "The name or the path of a part or an assembly");
+    CLI::Option* all = options.add_flag("--all", request.all, "Take everything apart, in place of one part");
+    options.add_flag("--alone", planning.alone, "Move no other part first")->excludes(all);
+    options.add_option("--to", request.to, "Take it to this offset from its seat: x,y,z[,qx,qy,qz,qw]")
+        ->type_name("POSE")
+        ->excludes(all);
+    addWithout(options, planning.without);
+    addTolerance(options, planning.tolerance);
+    options.add_option("--clearance", planning.clearance, "Keep this far from all but its seats")->type_name("D");
+    options.add_option("--seed", planning.seed, "Chooses the random search (default: 1)")
+        ->type_name("N")
+        ->check(CLI::NonNegativeNumber.description(""));
+    options.add_option("--time-limit", planning.timeLimit, "Search for so many seconds at most (default: 30)")
+        ->type_name("S");
+    addThreads(options, planning.threads);
+    options.add_option("--write", request.output.procedure, "Write the steps as a procedure, which view plays")
+        ->type_name("FILE.xml")
+        ->check(endingIn({"xml"}));
+    options.add_option("--animation", request.output.animation, "Write the steps as an animated model: .glb or .osgb")
+        ->type_name("FILE")
+        ->check(endingIn({"glb", "osgb", "osgt"}));
+    addEnvelope(options, request.output);
+    addOutputs(options, request.output, nullptr, {{"MODEL_OR_SCENE", &request.model}});
 }
 
 void addView(CLI::App& app, Invocation& invocation) {
     const auto [options, request] =
-        addCommand(app, invocation, "view", "Play a scene in a window, with its contacts marked", "crash.xml", view);
-    options.add_option("SCENE", request.scene, "As for run")->required();
+        addCommand(app, invocation, "view", "Play a scene with its contacts marked, or a procedure, in a window",
+                   "crash.xml", view);
+    options.add_option("SCENE", request.scene, "As for run, or a procedure file")->required();
     options.add_flag("--continuous", request.options.continuous, "Sweep between frames");
     addTree(options, request.options.tree);
     addReplay(options, request);
@@ -287,6 +346,7 @@ int obey(int argc, char** argv, Context& context) {
     addStudy(app, invocation);
     addClash(app, invocation);
     addPull(app, invocation);
+    addPlan(app, invocation);
     addView(app, invocation);
     addCompare(app, invocation);
     addConvert(app, invocation);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <osgcollide/Inspection.h>
+#include <osgcollide/Plan.h>
 #include <osgcollide/Playback.h>
 
 #include <optional>
@@ -22,6 +22,11 @@ struct OutputRequest {
     bool json = false;
     std::optional<std::string> csv; ///< A file, or empty for standard output.
     std::optional<std::string> report;
+    // Only for ways out:
+    std::optional<std::string> envelope;
+    std::optional<double> accuracy;
+    std::optional<std::string> procedure;
+    std::optional<std::string> animation;
 };
 
 struct InfoRequest {
@@ -106,6 +111,14 @@ struct PullRequest {
     OutputRequest output;
 };
 
+struct PlanRequest {
+    std::string model;
+    bool all = false;
+    std::optional<std::string> to;
+    PlanOptions options; ///< Without its goal.
+    OutputRequest output;
+};
+
 /// What a command needs besides its request.
 struct Context {
     AnalysisMonitor monitor;
@@ -121,6 +134,7 @@ Outcome convert(const ConvertRequest& request, const Context& context);
 Outcome check(const CheckRequest& request, const Context& context);
 Outcome compare(const CompareRequest& request, const Context& context);
 Outcome pull(const PullRequest& request, const Context& context);
+Outcome plan(const PlanRequest& request, const Context& context);
 Outcome view(const PlayRequest& request, const Context& context);
 // Every rank calls these, and only rank 0 has an outcome.
 Outcome run(const RunRequest& request, Context& context);

@@ -33,11 +33,14 @@ public:
         if (!_prints) return {};
         if (_page) _page->write(toHtml(result, _job.monitor));
         if (_csv) _csv->writeCsv(toCsv(result));
-        if (_request.csv == "") return {toCsv(result), result.contact};
-        return {_request.json ? toJson(result) : toText(result), result.contact};
+        Outcome outcome{_request.csv == "" ? toCsv(result) : (_request.json ? toJson(result) : toText(result))};
+        if constexpr (std::is_base_of_v<AnalysisResult, Result>) outcome.contact = result.contact;
+        return outcome;
     }
 
 private:
+    std::vector<std::pair<const char*, std::string>> filesByFlag() const;
+
     const OutputRequest& _request;
     const JobOptions& _job;
     bool _prints;

@@ -10,8 +10,12 @@
 #include <osgViewer/ViewerEventHandlers>
 
 namespace osgcollide::tool {
+namespace {
 
-Outcome view(const PlayRequest& request, const Context& context) {
+osg::ref_ptr<osg::Node> nodeToView(const PlayRequest& request, const Context& context) {
+    if (isProcedureFile(request.scene))
+        return animate(reportingCrashes(request.scene, [&] { return loadProcedure(request.scene, context.loading); }),
+                       true);
     Scene scene = reportingCrashes(request.scene, [&] { return loadScene(request.scene, context.loading); });
     warnOfSkipped(request.scene, scene.skipped, context.monitor);
     varyScene(scene, optionsOf(request), request.trial, context.monitor);
@@ -19,8 +23,13 @@ Outcome view(const PlayRequest& request, const Context& context) {
         object.options.continuous = object.options.continuous || request.options.continuous;
         object.options.mesh.tree = request.options.tree;
     }
-    const osg::ref_ptr<osg::Node> root = viewableScene(scene);
+    return viewableScene(scene);
+}
 
+} // namespace
+
+Outcome view(const PlayRequest& request, const Context& context) {
+    const osg::ref_ptr<osg::Node> root = nodeToView(request, context);
     osg::DisplaySettings::instance()->setNumMultiSamples(4);
     osgViewer::Viewer viewer;
     viewer.setSceneData(root);

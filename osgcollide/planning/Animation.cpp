@@ -1,0 +1,171 @@
+#include "nodevisitors/Convert.h"
+#include "osgcollide/overlay/Hud.h"
+#include "osgcollide/planning/Replay.h"
+
+#include <osg/AnimationPath>
+
+namespace osgcollide {
+namespace {
+
+constexpr double kPauseSeconds = 0.4;
+constexpr double kFadeSeconds = 0.2;
+/// A part that is gone is shrunk to this, since neither a path nor glTF can hide it.
+constexpr double kGoneScale = 1e-4;
+
+/// Copies a part's nodes, without those of the parts that it holds.
+class OwnNodesCopy : public osg::CopyOp {
+public:
+    explicit OwnNodesCopy(std::set<const osg::Node*> others) : CopyOp(DEEP_COPY_NODES), _others(std::move(others)) {}
+
+    using osg::CopyOp::operator();
+    osg::Node* operator()(const osg::Node* node) const override {
+        return _others.contains(node) ? new osg::Group : osg::CopyOp::operator()(node);
+    }
+
+private:
+    std::set<const osg::Node*> _others;
+};
+
+/// One part, which moves and shrinks about its middle.
+class Actor {
+public:
+    Actor(const planning::Replay& replay, ComponentId part)
+        : _middle(replay.boundsOf({&part, 1}).center()), _now(keyOf(replay.present().at(part), 1)) {
+        const Access::ProductState::Placement& placement = replay.product()[part];
+        std::set<const osg::Node*> others;
+        for (const ComponentId owned : placement.owned) others.insert(replay.product()[owned].transform);
+        const osg::ref_ptr<osg::MatrixTransform> centred =
+            new osg::MatrixTransform(graph::toOsg(placement.above.shifted(-_middle)));
+        centred->addChild(osg::clone(placement.transform->getChild(0), OwnNodesCopy(std::move(others))));
+        for (const osg::Node* above : placement.transform->getParentalNodePaths(&replay.product().root()).front()) {
+            if (above->getStateSet()) centred->getOrCreateStateSet()->merge(*above->getStateSet());
+        }
+        osg::Matrixd start;
+        _now.getMatrix(start);
+        _node->setMatrix(start);
+        _node->addChild(centred);
+        _path->insert(0, _now);
+    }
+
+    /// It stays as it is until the span begins.
+    void change(const core::Interval& span, const core::Affine& offset, double scale = 1) {
+        _path->insert(span.min, _now);
+        _path->insert(span.max, _now = keyOf(offset, scale));
+    }
+
+    osg::Node* finish(double duration) {
+        if (_path->getTimeControlPointMap().size() == 1) return _node;
+        _path->insert(duration, _now);
+        _node->setUpdateCallback(new osg::AnimationPathCallback(_path));
+        return _node;
+    }
+
+private:
+    osg::AnimationPath::ControlPoint keyOf(const core::Affine& offset, double scale) const {
+        return {graph::toOsg(offset(_middle)), graph::toOsg(offset).getRotate(), {scale, scale, scale}};
+    }
+
+    core::Vec3 _middle;
+    osg::AnimationPath::ControlPoint _now;
+    osg::ref_ptr<osg::MatrixTransform> _node = new osg::MatrixTransform;
+    osg::ref_ptr<osg::AnimationPath> _path = new osg::AnimationPath;
+};
+
+/// Shows the text that has begun last, with the same clock as the paths.
+class CaptionCallback : public osg::NodeCallback {
+public:
+    CaptionCallback(std::map<double, std::string> texts, double duration)
+        : _texts(std::move(texts)), _duration(duration) {}
+
+    osg::Node* node() const { return _hud.node(); }
+
+    void operator()(osg::Node* node, osg::NodeVisitor* visitor) override {
+        const double now = visitor->getFrameStamp() ? visitor->getFrameStamp()->getSimulationTime() : 0;
+        if (!_start) _start = now;
+        const auto next = _texts.upper_bound(std::fmod(now - *_start, _duration));
+        _hud.setText("", next == _texts.begin() ? "" : std::prev(next)->second);
+        traverse(node, visitor);
+    }
+
+private:
+    std::map<double, std::string> _texts;
+    double _duration;
+    std::optional<double> _start;
+    overlay::Hud _hud;
+};
+
+class Director {
+public:
+    explicit Director(const Procedure& procedure) : _replay(procedure), _shown(_replay.present()) {
+        for (const auto& [part, offset] : _shown) _actors.try_emplace(part, _replay, part);
+    }
+
+    void play(const ProcedureStep& step, const std::string& caption) {
+        constexpr double kTurnPerKey = 0.2; // radians
+        const std::vector<Stroke> strokes = _replay.begin(step);
+        showOnlyThosePresent();
+        _captions[_time] = caption;
+        _time += kPauseSeconds;
+
+        // A long move takes longer than a short one, but not in proportion.
+        const core::Box bounds = _replay.boundsOf(step.parts);
+        for (const Stroke& stroke : strokes) {
+            const double seconds = std::clamp(std::sqrt(stroke.reachOf(bounds) / bounds.sizes().norm()), 0.05, 5.0);
+            const int keys = 1 + static_cast<int>(stroke.offset.spin.norm() / kTurnPerKey);
+            for (int key = 1; key <= keys; ++key) {
+                const double start = std::exchange(_time, _time + seconds / keys);
+                for (const ComponentId part : step.parts)
+                    _actors.at(part).change({start, _time}, _shown[part] = stroke.at(1.0 * key / keys));
+            }
+        }
+        _time += kPauseSeconds;
+        _replay.end(step, strokes);
+    }
+
+    osg::ref_ptr<osg::Node> finish(bool captions) {
+        const double duration = _time + 3 * kPauseSeconds;
+        const osg::ref_ptr<osg::Group> root = new osg::Group;
+        for (auto& [part, actor] : _actors) root->addChild(actor.finish(duration));
+        if (captions) {
+            const osg::ref_ptr<CaptionCallback> callback = new CaptionCallback(std::move(_captions), duration);
+            root->addChild(callback->node());
+            root->setUpdateCallback(callback);
+        }
+        return root;
+    }
+
+private:
+    void showOnlyThosePresent() {
+        const core::Interval fade{_time, _time + kFadeSeconds};
+        for (const auto& [part, offset] : _shown) {
+            if (!_replay.present().contains(part)) _actors.at(part).change(fade, offset, kGoneScale);
+        }
+        for (const auto& [part, offset] : _replay.present()) {
+            if (!_shown.contains(part)) _actors.at(part).change(fade, offset);
+        }
+        _shown = _replay.present();
+        _time = fade.max;
+    }
+
+    planning::Replay _replay;
+    std::map<ComponentId, core::Affine> _shown;
+    std::map<ComponentId, Actor> _actors;
+    std::map<double, std::string> _captions;
+    double _time = 0;
+};
+
+} // namespace
+
+osg::ref_ptr<osg::Node> animate(const Procedure& procedure, bool captions) {
+    Director director(procedure);
+    for (std::size_t index = 0; index < procedure.steps.size(); ++index) {
+        const ProcedureStep& step = procedure.steps[index];
+        const Component& part = procedure.product->breakdown()[step.component];
+        director.play(step, "Step " + std::to_string(index + 1) + " of " + std::to_string(procedure.steps.size()) +
+                                (step.opens ? ": open " : ": take out ") +
+                                (part.given.label.empty() ? part.name : part.given.label));
+    }
+    return director.finish(captions);
+}
+
+} // namespace osgcollide

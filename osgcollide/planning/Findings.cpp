@@ -1,0 +1,131 @@
+#include "osgcollide/planning/Findings.h"
+
+#include "nodevisitors/Convert.h"
+
+namespace osgcollide::planning {
+namespace {
+
+/// Whether any of the stage's movers is in the way.
+bool obstructs(const Stage& stage, const Bench& bench, const Way& way) {
+    const Judge judge(bench.problem, way.movers);
+    const std::vector<Stroke> strokes = judge.strokesOf(way.moves);
+    const auto isSeen = [&](const Placed& other) {
+        if (way.direction && way.movers.size() == 1) return bench.graph.blocks(other, way.movers[0], *way.direction);
+        return std::ranges::any_of(strokes, [&](const Stroke& one) { return judge.interferesSomewhere(one, other); });
+    };
+    return std::ranges::any_of(stage, isSeen) || !judge.blockersOf(strokes, stage).empty();
+}
+
+/// The steps that each must follow, without those that follow from the others.
+class Precedence {
+public:
+    Precedence(const Bench& bench, std::span<const Step> steps) : _bench(bench), _steps(steps) {}
+
+    /// For each step in turn.
+    std::vector<std::size_t> next() {
+        const std::size_t index = _implied.size();
+        std::vector<bool> implied(index);
+        std::vector<std::size_t> direct;
+        for (std::size_t earlier = index; earlier-- > 0;) {
+            if (implied[earlier] || !mustPrecede(earlier, _steps[index])) continue;
+            direct.insert(direct.begin(), earlier);
+            for (std::size_t before = 0; before < earlier; ++before)
+                implied[before] = implied[before] || _implied[earlier][before];
+            implied[earlier] = true;
+        }
+        _implied.push_back(std::move(implied));
+        return direct;
+    }
+
+private:
+    bool mustPrecede(std::size_t index, const Step& later) const {
+        const Step& earlier = _steps[index];
+        if (earlier.from != later.from) return later.from == index;
+        if (obstructs(stageOf(_bench.problem, earlier.way.movers), _bench, later.way)) return true;
+        if (!later.way.opens) return false;
+        Stage opened = stageOf(_bench.problem, later.way.movers);
+        carryOut(later, opened);
+        return obstructs(opened, _bench, earlier.way);
+    }
+
+    const Bench& _bench;
+    std::span<const Step> _steps;
+    std::vector<std::vector<bool>> _implied;
+};
+
+/// Names the first part that is nearer than the clearance as assembled, and is no seat.
+void remarkOnClearance(const Judge& judge, const Stage& stage, std::vector<std::string>& remarks) {
+    const Problem& problem = judge.problem();
+    const Breakdown& parts = problem.product().breakdown();
+    const double clearance = problem.options().clearance;
+    if (clearance == 0) return;
+    for (const MovingPair& pair : judge.validator().pairsAlong(Stroke::shift({}, Vec3::Zero()), clearance)) {
+        const auto holdsOther = [&](const Placed& placed) {
+            return std::ranges::binary_search(problem[placed.id].parts, pair.other);
+        };
+        if (problem.gapOf(pair).value_or(clearance) >= clearance || std::ranges::none_of(stage, holdsOther)) continue;
+        remarks.push_back(std::string("'") + parts[pair.by].name + "' is within the clearance of '" +
+                          parts[pair.other].name + "' at rest, so it only keeps from coming nearer");
+        return;
+    }
+}
+
+} // namespace
+
+void describeSteps(const Bench& whole, std::span<const Step> steps, PlanResult& result) {
+    const Problem& problem = whole.problem;
+    result.procedure.tolerance = problem.options().tolerance;
+    result.procedure.clearance = problem.options().clearance;
+    result.procedure.without = problem.without();
+
+    Precedence precedence(whole, steps);
+    Stage stage = whole.start;
+    std::optional<std::size_t> from;
+    for (const Step& step : steps) {
+        if (step.from && step.from != std::exchange(from, step.from))
+            stage = stageOf(problem, steps[*step.from].way.movers);
+        const Judge judge(problem, step.way.movers);
+        const MoverId largest =
+            std::ranges::max(step.way.movers, {}, [&](MoverId mover) { return problem[mover].size(); });
+        result.procedure.steps.push_back({problem[largest].component, judge.validator().parts(), step.way.opens,
+                                          step.from, precedence.next(), step.way.moves});
+        CheckedPath& path = result.paths.emplace_back(CheckedPath{{}, judge.interferences(stage)});
+        for (const Affine& offset : step.offsets) path.offsets.push_back(graph::toOsg(offset));
+        remarkOnClearance(judge, stage, result.remarks);
+        carryOut(step, stage);
+    }
+}
+
+std::vector<MoverId> blockersInTheWayOf(const Bench& bench, MoverId mover, const Stage& stage) {
+    constexpr std::size_t kMostPulls = 12;
+    std::vector<Way> ways = bench.declaredWaysOf(mover);
+    for (const DirectionId direction : bench.directionsOf(mover)) {
+        if (ways.size() < kMostPulls) ways.push_back(bench.pullOf({mover}, direction));
+    }
+
+    const Judge judge(bench.problem, {mover});
+    using Blocks = std::vector<std::pair<double, MoverId>>;
+    std::vector<Blocks> ofWays(ways.size());
+    core::Workers::current().forEach(ways.size(), 1, [&](std::size_t index) {
+        const Stroke stroke = judge.strokesOf(ways[index].moves).front();
+        for (const Placed& other : stage) {
+            const std::optional<double> time = other.id == mover ? std::nullopt : judge.firstBlock(stroke, other);
+            if (time) ofWays[index].emplace_back(*time, other.id);
+        }
+        std::ranges::sort(ofWays[index]);
+    });
+    std::erase(ofWays, Blocks());
+    std::ranges::stable_sort(ofWays, {}, [&](const Blocks& blocks) {
+        const auto isFixed = [&](const auto& block) { return bench.problem[block.second].is(Mobility::Kind::Fixed); };
+        return std::pair(std::ranges::any_of(blocks, isFixed), blocks.size());
+    });
+
+    std::vector<MoverId> blockers;
+    for (const Blocks& blocks : ofWays) {
+        for (std::size_t index = 0; index < (&blocks == ofWays.data() ? blocks.size() : 1); ++index)
+            blockers.push_back(blocks[index].second);
+    }
+    return blockers;
+}
+
+} // namespace osgcollide::planning
