@@ -1,6 +1,13 @@
 #include "osgcollide/planning/PoseTree.h"
 
+// nanoflann copies its empty trees before it has given them bounds.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 #include <nanoflann.hpp>
+#pragma GCC diagnostic pop
 
 namespace osgcollide::planning {
 
@@ -41,27 +48,13 @@ PoseTree::PoseTree(const Pose& root, double radius) : _nodes{{root, 0}}, _index(
 PoseTree::~PoseTree() = default;
 
 std::optional<PoseTree::NodeId> PoseTree::nearest(const Pose& pose, double limit) const {
-    struct Nearest {
-        using DistanceType = float;
-        using IndexType = std::uint32_t;
-
-        bool addPoint(float squaredDistance, std::uint32_t index) {
-            if (squaredDistance < least && !owner.isCutOff(owner._milestones[index])) {
-                least = squaredDistance;
-                node = owner._milestones[index];
-            }
-            return true;
-        }
-        float worstDist() const { return least; }
-        bool full() const { return node.has_value(); }
-
-        const PoseTree& owner;
-        float least;
-        std::optional<NodeId> node;
-    };
-    Nearest found{*this, static_cast<float>(std::pow(limit / _index->radius, 2)), {}};
+    std::size_t index = 0;
+    float squaredDistance = 0;
+    nanoflann::KNNResultSet<float> found(1);
+    found.init(&index, &squaredDistance);
+    squaredDistance = static_cast<float>(std::pow(limit / _index->radius, 2));
     for (const double sign : {1.0, -1.0}) _index->tree.findNeighbors(found, _index->pointOf(pose, sign).data(), {});
-    return found.node;
+    return found.full() ? std::optional(_milestones[index]) : std::nullopt;
 }
 
 std::vector<PoseTree::NodeId> PoseTree::pathTo(NodeId node) const {
@@ -77,6 +70,7 @@ PoseTree::NodeId PoseTree::add(NodeId parent, const Pose& pose) {
 }
 
 void PoseTree::makeMilestone(NodeId node) {
+    if (isCutOff(node)) return;
     const auto index = static_cast<std::uint32_t>(_milestones.size());
     _milestones.push_back(node);
     _index->points.push_back(_index->pointOf(_nodes[node].pose, 1));
@@ -87,6 +81,9 @@ void PoseTree::cutOff(NodeId node) {
     _nodes[node].isCutOff = true;
     for (NodeId later = node + 1; later < _nodes.size(); ++later)
         _nodes[later].isCutOff = _nodes[later].isCutOff || _nodes[_nodes[later].parent].isCutOff;
+    for (std::size_t index = 0; index < _milestones.size(); ++index) {
+        if (isCutOff(_milestones[index])) _index->tree.removePoint(index);
+    }
 }
 
 } // namespace osgcollide::planning
