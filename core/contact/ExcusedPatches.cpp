@@ -6,6 +6,8 @@
 #include "core/contact/SignedDistance.h"
 #include "core/queries/MeshPairQueries.h"
 
+#include <numbers>
+
 namespace osgcollide::core {
 namespace {
 
@@ -88,10 +90,40 @@ Region regionFrom(const Sheet& sheet, std::uint32_t first, const std::vector<boo
     return region;
 }
 
-/// Marks each region up to that size which can follow the faces around it through their hole: it is convex, or it
-/// stands out beyond none of their planes.
-void markPlainEnds(const Sheet& sheet, double mostSize, double allowance, std::vector<bool>& marks) {
+/// Whether the region, seen along its axis, is no wider than the marked faces next to it, nor wider by more than
+/// `depth` than those around it. So is the end of a thread that goes right through a plain hole, and a head is not.
+bool isNoWiderThanPatch(const Sheet& sheet, const Region& region, const std::vector<bool>& marks, double depth,
+                        double allowance) {
+    constexpr int kDirections = 24;
+    constexpr double kNextInDepths = 3;
+    Vec3 axis = Vec3::Zero();
+    for (const std::uint32_t face : region.faces) axis += areaNormal(sheet.triangle(face));
+    if (axis.norm() < 1e-3 * region.bounds.sizes().squaredNorm()) return false;
+    axis.normalize();
+
+    const Box near = grown(region.bounds, kNextInDepths * depth);
+    std::vector<std::uint32_t> next;
+    for (std::uint32_t face = 0; face < marks.size(); ++face) {
+        if (marks[face] && overlap(near, boundsOf(sheet.triangle(face)))) next.push_back(face);
+    }
+    for (int index = 0; index < kDirections; ++index) {
+        const Vec3 outward =
+            Eigen::AngleAxisd(2 * std::numbers::pi * index / kDirections, axis) * axis.unitOrthogonal();
+        const auto widthOf = [&](const std::vector<std::uint32_t>& faces) {
+            double width = -kInfinity;
+            for (const std::uint32_t face : faces) width = std::max(width, project(sheet.triangle(face), outward).max);
+            return width;
+        };
+        if (widthOf(region.faces) > std::min(widthOf(next), widthOf(region.around) + depth) + allowance) return false;
+    }
+    return true;
+}
+
+/// Marks each region up to that size which can follow the faces around it through their hole: it is convex, it stands
+/// out beyond none of their planes, or it is no wider than they are.
+void markPlainEnds(const Sheet& sheet, double mostSize, double depth, double allowance, std::vector<bool>& marks) {
     constexpr std::size_t kMostPlanes = 64;
+    const std::vector<bool> patch = marks;
     std::vector<bool> seen = marks;
     for (std::uint32_t first = 0; first < marks.size(); ++first) {
         if (seen[first]) continue;
@@ -104,6 +136,7 @@ void markPlainEnds(const Sheet& sheet, double mostSize, double allowance, std::v
                 return heightsOver(sheet, face, region.around[index], Front).max <= allowance;
             });
         }
+        within = within || isNoWiderThanPatch(sheet, region, patch, depth, allowance);
         for (const std::uint32_t face : region.faces) marks[face] = within;
     }
 }
@@ -128,13 +161,16 @@ ExcusedPatches::ExcusedPatches(const ShapePair& pair, const ForBoth<Affine>& pos
             markContinuation(pair.shape(which).sheets()[sheet], _marks[which][sheet]);
     }
 
+    double depth = 0;
+    for (const Intrusion& intrusion : intrusions) depth = std::max(depth, intrusion.depth);
     // The end of the larger sheet can go through the smaller only if it is about as small as the place where they
     // cross.
     for (const auto& [sheets, size] : crossings) {
         for (std::size_t which = 0; which < 2; ++which) {
             const Sheet& sheet = pair.sheet(which, sheets);
             const bool isSmaller = sheet.bounds.sizes().norm() <= pair.sheet(1 - which, sheets).bounds.sizes().norm();
-            markPlainEnds(sheet, isSmaller ? kInfinity : 2 * size, pair.allowance(), _marks[which][sheets[which]]);
+            markPlainEnds(sheet, isSmaller ? kInfinity : 2 * size, depth, pair.allowance(),
+                          _marks[which][sheets[which]]);
         }
     }
     for (const Intrusion& intrusion : intrusions) {

@@ -9,20 +9,20 @@ Disassembly::Disassembly(const Bench& bench, std::vector<MoverId> order)
     std::erase_if(_order, [&](MoverId mover) { return bench.problem[mover].is(Mobility::Kind::Fixed); });
 }
 
-std::optional<Step> Disassembly::next() {
-    std::optional<Step> step = find();
+std::optional<Step> Disassembly::next(int rounds) {
+    std::optional<Step> step = find(rounds);
     if (step) take(*step);
     return step;
 }
 
-std::optional<Step> Disassembly::find() {
+std::optional<Step> Disassembly::find(int rounds) {
     for (const MoverId mover : _order) {
         if (!_waiting.insert(mover).second) continue;
         if (std::optional<Step> step = tryPulls(mover)) return step;
     }
     if (std::optional<Step> step = tryOpenings()) return step;
     if (std::optional<Step> step = tryGroups()) return step;
-    return trySearches();
+    return trySearches(rounds);
 }
 
 std::optional<Step> Disassembly::tryWay(Way way) {
@@ -112,19 +112,20 @@ std::optional<Step> Disassembly::tryGroups() {
 }
 
 /// The mover that has had the fewest rounds is next.
-std::optional<Step> Disassembly::trySearches() {
+std::optional<Step> Disassembly::trySearches(int rounds) {
     std::vector<MoverId> candidates = _order;
     std::erase_if(candidates, [&](MoverId mover) { return !_bench.problem[mover].is(Mobility::Kind::Free); });
     if (_stage.size() == 2 && candidates.size() == 2) candidates.pop_back();
     const auto roundOf = [&](MoverId mover) { return _escapes[mover] ? _escapes[mover]->round() : 0; };
     while (!candidates.empty()) {
         const MoverId mover = *std::ranges::min_element(candidates, {}, roundOf);
+        if (roundOf(mover) >= rounds) return std::nullopt;
         std::unique_ptr<Escape>& escape = _escapes[mover];
         if (!escape) {
             escape = std::make_unique<Escape>(_bench, mover, _stage);
             _outdated.erase(mover);
         }
-        if (std::optional<Step> step = escape->advance()) return step;
+        if (std::optional<Step> step = escape->isExhausted() ? std::nullopt : escape->advance()) return step;
         // A search that is to go on for long had better know what has gone since it began.
         constexpr int kLongRound = 3;
         if (_outdated.contains(mover) && (escape->isExhausted() || escape->round() >= kLongRound)) {
@@ -133,6 +134,7 @@ std::optional<Step> Disassembly::trySearches() {
             std::erase(candidates, mover);
         }
     }
+    _hasGivenUp = true;
     return std::nullopt;
 }
 

@@ -13,22 +13,24 @@ public:
     /// Only the movers of `order` are moved, and the earlier ones are tried first. The bench must outlive it.
     Disassembly(const Bench& bench, std::vector<MoverId> order);
 
-    /// Finds a step and takes it. It gives nothing once all the searches have given up.
-    std::optional<Step> next();
+    /// Finds a step and takes it. It gives nothing once each search has had so many rounds, or has given up.
+    std::optional<Step> next(int rounds = std::numeric_limits<int>::max());
+    /// Whether more rounds would be of no use.
+    bool hasGivenUp() const { return _hasGivenUp; }
 
     const Stage& stage() const { return _stage; }
     /// The movers that are present and have been seen to stop a pull of this one.
     std::vector<MoverId> knownBlockersOf(MoverId mover) const;
 
 private:
-    std::optional<Step> find();
+    std::optional<Step> find(int rounds);
     /// Notes the blockers if there are any.
     std::optional<Step> tryWay(Way way);
     std::optional<Step> tryPulls(MoverId mover);
     std::optional<Step> tryOpenings();
     std::optional<Step> tryGroups();
     std::vector<MoverId> closureOf(MoverId mover, DirectionId direction, std::size_t most) const;
-    std::optional<Step> trySearches();
+    std::optional<Step> trySearches(int rounds);
     void take(const Step& step);
 
     const Bench& _bench;
@@ -39,6 +41,7 @@ private:
     std::set<MoverId> _waiting;
     std::map<MoverId, std::unique_ptr<Escape>> _escapes;
     std::set<MoverId> _outdated; ///< Their searches began before the last step.
+    bool _hasGivenUp = false;
 };
 
 } // namespace osgcollide::planning

@@ -70,6 +70,37 @@ void remarkOnClearance(const Judge& judge, const Stage& stage, std::vector<std::
     }
 }
 
+struct BlockedPull {
+    Way way;
+    std::vector<std::pair<double, MoverId>> blocks; ///< By their times.
+};
+
+/// The least blocked comes first, and those that something fixed blocks come last.
+std::vector<BlockedPull> blockedPullsOf(const Bench& bench, MoverId mover, const Stage& stage) {
+    constexpr std::size_t kMostPulls = 12;
+    std::vector<BlockedPull> pulls;
+    for (Way& way : bench.declaredWaysOf(mover)) pulls.push_back({std::move(way), {}});
+    for (const DirectionId direction : bench.directionsOf(mover)) {
+        if (pulls.size() < kMostPulls) pulls.push_back({bench.pullOf({mover}, direction), {}});
+    }
+
+    const Judge judge(bench.problem, {mover});
+    core::Workers::current().forEach(pulls.size(), 1, [&](std::size_t index) {
+        const Stroke stroke = judge.strokesOf(pulls[index].way.moves).front();
+        for (const Placed& other : stage) {
+            const std::optional<double> time = other.id == mover ? std::nullopt : judge.firstBlock(stroke, other);
+            if (time) pulls[index].blocks.emplace_back(*time, other.id);
+        }
+        std::ranges::sort(pulls[index].blocks);
+    });
+    std::erase_if(pulls, [](const BlockedPull& pull) { return pull.blocks.empty(); });
+    std::ranges::stable_sort(pulls, {}, [&](const BlockedPull& pull) {
+        const auto isFixed = [&](const auto& block) { return bench.problem[block.second].is(Mobility::Kind::Fixed); };
+        return std::pair(std::ranges::any_of(pull.blocks, isFixed), pull.blocks.size());
+    });
+    return pulls;
+}
+
 } // namespace
 
 void describeSteps(const Bench& whole, std::span<const Step> steps, PlanResult& result) {
@@ -96,36 +127,33 @@ void describeSteps(const Bench& whole, std::span<const Step> steps, PlanResult& 
     }
 }
 
-std::vector<MoverId> blockersInTheWayOf(const Bench& bench, MoverId mover, const Stage& stage) {
-    constexpr std::size_t kMostPulls = 12;
-    std::vector<Way> ways = bench.declaredWaysOf(mover);
-    for (const DirectionId direction : bench.directionsOf(mover)) {
-        if (ways.size() < kMostPulls) ways.push_back(bench.pullOf({mover}, direction));
+Impasse impasseOf(const Bench& bench, MoverId mover, std::span<const Step> steps) {
+    Stage stage = bench.start;
+    for (const Step& step : steps) carryOut(step, stage);
+    const std::vector<BlockedPull> pulls = blockedPullsOf(bench, mover, stage);
+    Impasse impasse;
+    for (const BlockedPull& pull : pulls) {
+        for (std::size_t index = 0; index < (&pull == pulls.data() ? pull.blocks.size() : 1); ++index)
+            impasse.blockers.push_back(pull.blocks[index].second);
     }
 
-    const Judge judge(bench.problem, {mover});
-    using Blocks = std::vector<std::pair<double, MoverId>>;
-    std::vector<Blocks> ofWays(ways.size());
-    core::Workers::current().forEach(ways.size(), 1, [&](std::size_t index) {
-        const Stroke stroke = judge.strokesOf(ways[index].moves).front();
-        for (const Placed& other : stage) {
-            const std::optional<double> time = other.id == mover ? std::nullopt : judge.firstBlock(stroke, other);
-            if (time) ofWays[index].emplace_back(*time, other.id);
-        }
-        std::ranges::sort(ofWays[index]);
-    });
-    std::erase(ofWays, Blocks());
-    std::ranges::stable_sort(ofWays, {}, [&](const Blocks& blocks) {
-        const auto isFixed = [&](const auto& block) { return bench.problem[block.second].is(Mobility::Kind::Fixed); };
-        return std::pair(std::ranges::any_of(blocks, isFixed), blocks.size());
-    });
-
-    std::vector<MoverId> blockers;
-    for (const Blocks& blocks : ofWays) {
-        for (std::size_t index = 0; index < (&blocks == ofWays.data() ? blocks.size() : 1); ++index)
-            blockers.push_back(blocks[index].second);
+    Precedence precedence(bench, steps);
+    std::vector<std::vector<std::size_t>> after(steps.size());
+    for (std::vector<std::size_t>& earlier : after) earlier = precedence.next();
+    std::vector<bool> bears(steps.size());
+    for (std::size_t index = steps.size(); index-- > 0;) {
+        const Stage moved = stageOf(bench.problem, steps[index].way.movers);
+        const Box around = core::grown(bench.problem[mover].bounds, bench.problem[mover].size() / 10);
+        const bool isNeighbour =
+            std::ranges::any_of(moved, [&](const Placed& one) { return core::overlap(one.bounds, around); });
+        const auto isCleared = [&](const BlockedPull& pull) {
+            return (isNeighbour || &pull == pulls.data()) && obstructs(moved, bench, pull.way);
+        };
+        if (!bears[index] && std::ranges::none_of(pulls, isCleared)) continue;
+        for (const std::size_t earlier : after[index]) bears[earlier] = true;
+        impasse.steps.insert(impasse.steps.begin(), steps[index]);
     }
-    return blockers;
+    return impasse;
 }
 
 } // namespace osgcollide::planning

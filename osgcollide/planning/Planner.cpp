@@ -22,6 +22,48 @@ bool endsInTime(core::FunctionRef<void()> work) {
     }
 }
 
+/// Takes all that can go from one bench. The smallest movers are tried first, so the largest is the one that stays.
+class Teardown {
+public:
+    explicit Teardown(Bench bench) : _bench(std::move(bench)), _disassembly(_bench, bySize(_bench)) {}
+
+    const Disassembly& disassembly() const { return _disassembly; }
+    const std::vector<Step>& steps() const { return _steps; }
+    bool isOf(const std::vector<MoverId>& group) const {
+        return std::ranges::equal(group, _bench.start, {}, {}, &Placed::id);
+    }
+    bool isOver() const { return _disassembly.hasGivenUp() || left().empty(); }
+
+    /// The movers that should go and have not.
+    std::vector<MoverId> left() const {
+        std::vector<MoverId> movers;
+        for (const Placed& placed : _disassembly.stage()) {
+            const bool canGo =
+                _bench.problem[placed.id].is(Mobility::Kind::Free) || !_bench.directionsOf(placed.id).empty();
+            if (canGo && !placed.opened && _disassembly.stage().size() > 1) movers.push_back(placed.id);
+        }
+        return movers;
+    }
+
+    /// Null if it finds none in so many rounds.
+    const Step* next(int rounds) {
+        std::optional<Step> step = isOver() ? std::nullopt : _disassembly.next(rounds);
+        return step ? &_steps.emplace_back(std::move(*step)) : nullptr;
+    }
+
+private:
+    static std::vector<MoverId> bySize(const Bench& bench) {
+        std::vector<MoverId> order;
+        for (const Placed& placed : bench.start) order.push_back(placed.id);
+        std::ranges::stable_sort(order, {}, [&](MoverId mover) { return bench.problem[mover].size(); });
+        return order;
+    }
+
+    Bench _bench;
+    Disassembly _disassembly;
+    std::vector<Step> _steps;
+};
+
 class Planner {
 public:
     explicit Planner(const Bench& whole) : _whole(whole), _problem(whole.problem) {}
@@ -31,11 +73,7 @@ public:
             checkGoal(*_problem.target());
             extract(_whole, std::nullopt);
         } else {
-            takeApart(_whole, std::nullopt);
-            // The groups come last, so that all work on the product itself is together.
-            for (std::size_t index = 0; index < _steps.size(); ++index) {
-                if (_steps[index].way.movers.size() > 1) takeApart(_whole.of(_steps[index].way.movers), index);
-            }
+            takeApart();
         }
         _result.found = _result.stuck.empty();
         std::ranges::sort(_result.stuck);
@@ -74,42 +112,46 @@ private:
                                       "' is declared as a slide or a hinge, which does not take it out");
         }
 
-        Stage stage = bench.start;
-        for (const Step& step : extraction.steps()) {
-            _steps.push_back({step.way, step.offsets, from});
-            carryOut(step, stage);
+        std::vector<Step> steps = extraction.steps();
+        if (!extraction.hasFreedTarget()) {
+            Impasse impasse = impasseOf(bench, target, steps);
+            steps = std::move(impasse.steps);
+            noteBlockers(impasse.blockers);
         }
+        for (const Step& step : steps) _steps.push_back({step.way, step.offsets, from});
         if (!extraction.hasFreedTarget()) {
             _result.stuck = {_problem[target].component};
-            noteBlockers(blockersInTheWayOf(bench, target, stage));
         } else if (_steps.back().way.movers.size() > 1) {
             extract(bench.of(_steps.back().way.movers), _steps.size() - 1);
         }
     }
 
-    /// The smallest movers are tried first, so the largest is the one that stays.
-    void takeApart(const Bench& bench, std::optional<std::size_t> from) {
-        std::vector<MoverId> order;
-        for (const Placed& placed : bench.start) order.push_back(placed.id);
-        std::ranges::stable_sort(order, {}, [&](MoverId mover) { return _problem[mover].size(); });
-        Disassembly disassembly(bench, order);
-        const auto shouldGo = [&](const Placed& placed) {
-            const Mover& mover = _problem[placed.id];
-            return disassembly.stage().size() > 1 && !placed.opened &&
-                   (mover.is(Mobility::Kind::Free) || !bench.directionsOf(placed.id).empty());
-        };
-        const auto takeAll = [&] {
-            while (std::ranges::any_of(disassembly.stage(), shouldGo)) {
-                const std::optional<Step> step = disassembly.next();
-                if (!step) return;
-                _steps.push_back({step->way, step->offsets, from});
+    /// The product and the groups that have come out of it share the time, in ever longer rounds. The steps of each
+    /// stay together.
+    void takeApart() {
+        std::deque<Teardown> teardowns;
+        teardowns.emplace_back(_whole);
+        const auto work = [&] {
+            for (int rounds = 1; !std::ranges::all_of(teardowns, &Teardown::isOver); ++rounds) {
+                for (std::size_t index = 0; index < teardowns.size(); ++index) {
+                    while (const Step* step = teardowns[index].next(rounds)) {
+                        if (step->way.movers.size() > 1) teardowns.emplace_back(_whole.of(step->way.movers));
+                    }
+                }
             }
         };
-        if (!endsInTime(takeAll)) _result.timedOut = true;
-        for (const Placed& placed : disassembly.stage()) {
-            if (!shouldGo(placed)) continue;
-            _result.stuck.push_back(_problem[placed.id].component);
-            noteBlockers(disassembly.knownBlockersOf(placed.id));
+        _result.timedOut = !endsInTime(work);
+
+        for (const Teardown& teardown : teardowns) {
+            const auto freesIt = [&](const Step& step) { return teardown.isOf(step.way.movers); };
+            const auto from = static_cast<std::size_t>(std::ranges::find_if(_steps, freesIt) - _steps.begin());
+            for (const Step& step : teardown.steps())
+                _steps.push_back(
+                    {step.way, step.offsets, &teardown == &teardowns.front() ? std::nullopt : std::optional(from)});
+            for (const MoverId mover : teardown.left()) {
+                _result.stuck.push_back(_problem[mover].component);
+                noteBlockers(teardown.disassembly().knownBlockersOf(mover));
+            }
         }
     }
 

@@ -83,8 +83,10 @@ std::vector<Way> Bench::declaredWaysOf(MoverId mover) const {
             if (!problem[other.id].is(Mobility::Kind::Fixed)) continue;
             if (const auto block = judge.firstBlock(whole, other)) share = std::min(share, kShortOfStop * *block);
         }
-        const bool opens = !judge.validator().isOut(whole.at(share));
-        if (share * whole.reachOf(own.bounds) > kLeastOfSize * own.size() && !(opens && mover == problem.target()))
+        // It stays on its slide or its hinge, which is no use to the target unless that has taken it out.
+        const bool opens = mover != problem.target();
+        if (share * whole.reachOf(own.bounds) > kLeastOfSize * own.size() &&
+            (opens || judge.validator().isOut(whole.at(share))))
             ways.push_back({{mover}, {jointMove(own, share * end)}, opens});
     }
     const auto travelOf = [](const Way& way) { return way.moves[0].by.length() + std::abs(way.moves[0].turn); };
