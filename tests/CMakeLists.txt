@@ -4,7 +4,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmpxx)
 
 file(GLOB sources CONFIGURE_DEPENDS
-    compatibility/*.cpp contact/*.cpp core/*.cpp examples/*.cpp files/*.cpp graph/*.cpp jobs/*.cpp product/*.cpp
+    compatibility/*.cpp contact/*.cpp core/*.cpp examples/*.cpp files/*.cpp graph/*.cpp jobs/*.cpp planning/*.cpp product/*.cpp
     programs/*.cpp queries/*.cpp sanitizers/*Tests.cpp support/*.cpp viewer/*.cpp world/*.cpp)
 if(TARGET make_cad)
     list(APPEND sources cad/CadTests.cpp)
@@ -25,7 +25,7 @@ target_link_libraries(osgcollide_tests PRIVATE
     nlohmann_json::nlohmann_json PkgConfig::gmp)
 
 set(suites product contact core "known answers" queries layouts graph world threads files formats guards programs jobs
-    examples impacts compatibility)
+    examples impacts planning compatibility)
 add_dependencies(osgcollide_tests osgcollide_tool study)
 if(TARGET make_cad)
     add_dependencies(osgcollide_tests make_cad)

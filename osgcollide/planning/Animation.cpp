@@ -37,7 +37,8 @@ public:
         const osg::ref_ptr<osg::MatrixTransform> centred =
             new osg::MatrixTransform(graph::toOsg(placement.above.shifted(-_middle)));
         centred->addChild(osg::clone(placement.transform->getChild(0), OwnNodesCopy(std::move(others))));
-        for (const osg::Node* above : placement.transform->getParentalNodePaths(&replay.product().root()).front()) {
+        const osg::NodePathList paths = placement.transform->getParentalNodePaths(&replay.product().root());
+        for (const osg::Node* above : paths.front()) {
             if (above->getStateSet()) centred->getOrCreateStateSet()->merge(*above->getStateSet());
         }
         osg::Matrixd start;

@@ -68,7 +68,7 @@ Way Bench::pullOf(std::vector<MoverId> movers, DirectionId direction) const {
 std::vector<Way> Bench::declaredWaysOf(MoverId mover) const {
     const Mover& own = problem[mover];
     const std::optional<Affine> goal = problem.goalOf(mover);
-    if (!goal && !isJoint(own)) return {};
+    if (!goal && (!isJoint(own) || (mover == problem.target() && own.is(Mobility::Kind::Hinge)))) return {};
     const Judge judge(problem, {mover});
     if (goal) return {{{mover}, {moveToGoal(judge, own, *goal)}}};
 

@@ -13,7 +13,9 @@ int main(int argc, char** argv) {
         return 2;
     }
     bench::setModelFolder(argv[1]);
-    bench::addThreadContests(); // before Embree, which limits all of oneTBB to its own one thread
+    // These two come before Embree, which limits all of oneTBB to its own one thread.
+    bench::addThreadContests();
+    bench::addPlanContests();
     bench::addPairContests();
     bench::addRayContests();
     bench::addBuildContests();

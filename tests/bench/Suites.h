@@ -13,6 +13,7 @@ void addContactContests();
 void addFrameOnTwoThreads();
 void addThreadContests();
 void addProductContests();
+void addPlanContests();
 void addVehicleFigures();
 void addSoakFigure();
 

@@ -165,6 +165,22 @@ TEST_SUITE("contact") {
         });
     }
 
+    TEST_CASE("a ribbed pin leaves a plain nut that is too narrow for it, unless its end is wider than its ribs") {
+        Random random(21);
+        for (const double end : {0.003, 0.0036, 0.003, 0.005}) {
+            CAPTURE(end);
+            std::vector<osg::Vec2d> profile{{0, -0.004}};
+            for (int rib = -4; rib < 10; ++rib) {
+                const double crest = rib == -4 ? end : 0.003;
+                profile.insert(profile.end(),
+                               {{0.00245, 0.001 * rib}, {crest, 0.001 * rib + 0.00035}, {crest, 0.001 * rib + 0.0006}});
+            }
+            profile.emplace_back(0, profile.back().y());
+            const Soup nut = turned({{0.0025, 0}, {0.006, 0}, {0.006, 0.005}, {0.0025, 0.005}, {0.0025, 0}}, 24);
+            CHECK((Rig(random, turned(profile, 24), nut).strike({0, 0, 0.02}) < 0) == (end == 0.003));
+        }
+    }
+
     TEST_CASE("a sunk box slides off its table but not into a kerb, and a stepped axle leaves its wheel") {
         forSeeds(6, [](Random& random) {
             const Soup table = box({-1, -1, -0.05F}, {1, 1, 0}).append(box({-1, -1, -0.02F}, {-0.9F, 1, 0.004F}));

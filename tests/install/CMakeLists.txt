@@ -23,6 +23,9 @@ target_link_libraries(sensors_1_1 PRIVATE osgcollide::osgcollide)
 add_executable(files_1_1 ../compatibility/1.1/files.cpp)
 target_link_libraries(files_1_1 PRIVATE osgcollide::osgcollide)
 
+add_executable(plans_1_1 ../compatibility/1.1/plans.cpp)
+target_link_libraries(plans_1_1 PRIVATE osgcollide::osgcollide)
+
 add_executable(impacts_1_1 ../compatibility/1.1/impacts.cpp)
 target_link_libraries(impacts_1_1 PRIVATE osgcollide::osgcollide)
 

@@ -25,6 +25,11 @@ std::size_t fclPairs(const PeerMesh& a, const Pose& poseA, const PeerMesh& b, co
 /// For fclObbRss meshes, the first at the origin. It looks no farther than `limit`, and gives that for more.
 float fclDistance(const PeerMesh& a, const PeerMesh& b, const Pose& poseB, float limit = 1e30F);
 
+/// Whether OMPL's RRTConnect takes a mover from the origin to the goal in time, with FCL's meshes as its test of poses.
+/// Its longest step is `rangeOfRoom` times the extent of the poses; its own default is 0.2.
+bool omplConnects(const PeerMesh& still, const PeerMesh& mover, const Point& goal, const Bounds& room,
+                  double rangeOfRoom, double seconds);
+
 // ODE's trimesh collider, OPCODE. It reports contacts, not triangle pairs, and never stops at the first.
 PeerMeshPtr odeMesh(const Soup& soup);
 bool odeTouches(const PeerMesh& a, const PeerMesh& b, const Pose& poseB);
