@@ -162,7 +162,7 @@ void saveProcedure(const Procedure& procedure, const std::string& file) {
             .lexically_normal()
             .generic_string());
     if (procedure.convert) put(root, "convert", "true");
-    if (procedure.chordError) put(root, "chord-error", shortestText(*procedure.chordError));
+    if (procedure.chordError) put(root, "chordError", shortestText(*procedure.chordError));
     put(root, "tolerance", shortestText(procedure.tolerance));
     if (procedure.clearance > 0) put(root, "clearance", shortestText(procedure.clearance));
     for (const ComponentId component : procedure.without)
@@ -185,7 +185,7 @@ Procedure loadProcedure(const std::string& file, const LoadOptions& options) {
     if (options.onFile) options.onFile(file);
     const XmlFile xml(file);
     const XmlElement root = xml.root(kProcedureRoot, kProcedureVersion);
-    root.allowOnly({"version", "model", "convert", "chord-error", "tolerance", "clearance"});
+    root.allowOnly({"version", "model", "convert", "chorderror", "tolerance", "clearance"});
     Procedure procedure;
     procedure.name = root.file("model").value_or("");
     if (procedure.name.empty()) root.fail("<procedure> needs the attribute model");
@@ -196,7 +196,7 @@ Procedure loadProcedure(const std::string& file, const LoadOptions& options) {
 
     LoadOptions loading = options;
     loading.convert = procedure.convert = root.flag("convert").value_or(false);
-    loading.chordError = procedure.chordError = root.number("chord-error");
+    loading.chordError = procedure.chordError = root.number("chorderror");
     procedure.product = Product::load(procedure.name, loading, {options.threads});
     ProcedureReader reader(procedure);
     for (const XmlElement& element : root.children()) reader.read(element);
