@@ -4,18 +4,24 @@
 
 namespace osgcollide::planning {
 
-PoseSpace::PoseSpace(const Judge& judge) : _middle(judge.bounds().center()) {
+std::vector<Vec3> verticesOf(const Judge& judge) {
     const ContactSurvey& survey = judge.problem().product().survey();
-    double count = 0;
+    std::vector<Vec3> vertices;
     for (const ComponentId part : judge.validator().parts()) {
-        const Affine pose = survey.shapeHome(part).shifted(-_middle);
+        const Affine pose = survey.shapeHome(part).shifted(-judge.bounds().center());
         for (const core::Sheet& sheet : survey.shapeOf(part).sheets()) {
-            for (const Vec3& point : sheet.points) {
-                _radius += pose(point).squaredNorm();
-                _reach = std::max(_reach, pose(point).norm());
-                ++count;
-            }
+            for (const Vec3& point : sheet.points) vertices.push_back(pose(point));
         }
+    }
+    return vertices;
+}
+
+PoseSpace::PoseSpace(const Judge& judge) : _middle(judge.bounds().center()) {
+    double count = 0;
+    for (const Vec3& vertex : verticesOf(judge)) {
+        _radius += vertex.squaredNorm();
+        _reach = std::max(_reach, vertex.norm());
+        ++count;
     }
     // A fine detail at the middle may have most of the vertices.
     _reach = std::max(_reach, judge.size() / 4);

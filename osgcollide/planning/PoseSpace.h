@@ -10,6 +10,9 @@ struct Pose {
     Eigen::Quaterniond turn = Eigen::Quaterniond::Identity();
 };
 
+/// Those of the judge's movers as assembled, from their middle.
+std::vector<Vec3> verticesOf(const Judge& judge);
+
 /// The poses of one mover. Between two, its middle goes straight and it turns the short way about that.
 class PoseSpace {
 public:

@@ -53,7 +53,10 @@ std::optional<PoseTree::NodeId> PoseTree::nearest(const Pose& pose, double limit
     nanoflann::KNNResultSet<float> found(1);
     found.init(&index, &squaredDistance);
     squaredDistance = static_cast<float>(std::pow(limit / _index->radius, 2));
-    for (const double sign : {1.0, -1.0}) _index->tree.findNeighbors(found, _index->pointOf(pose, sign).data(), {});
+    // Far from the tree, nearly all of it is about as near, and to be exact would be to try it all.
+    nanoflann::SearchParams search;
+    search.eps = std::isinf(limit) ? 2 : 0;
+    for (const double sign : {1.0, -1.0}) _index->tree.findNeighbors(found, _index->pointOf(pose, sign).data(), search);
     return found.full() ? std::optional(_milestones[index]) : std::nullopt;
 }
 

@@ -20,7 +20,8 @@ public:
     /// With those that have been cut off.
     const std::vector<NodeId>& milestones() const { return _milestones; }
     bool isCutOff(NodeId node) const { return _nodes[node].isCutOff; }
-    /// The nearest milestone that is not cut off, if one is within `limit`.
+    /// The nearest milestone that is not cut off, if one is within `limit`. Without a limit, it may give one
+    /// that is somewhat farther than the nearest.
     std::optional<NodeId> nearest(const Pose& pose, double limit = core::kInfinity) const;
     /// From the root.
     std::vector<NodeId> pathTo(NodeId node) const;

@@ -4,8 +4,8 @@
 
 #include "osgcollide/planning/ScrewSearch.h"
 
-#include "core/queries/MeshQueries.h"
 #include "nodevisitors/Convert.h"
+#include "osgcollide/planning/StageRays.h"
 #include "osgcollide/planning/Twist.h"
 
 #include <numbers>
@@ -21,25 +21,6 @@ struct Helix {
     double lead; ///< The advance for each radian.
 };
 
-/// Whether a short ray meets a face that is nearly square to it.
-bool facesAnother(const Task& task, std::span<const ComponentId> others, const core::RayQuery& ray, double length) {
-    const Access::ProductState& product = task.judge.problem().product();
-    for (const ComponentId part : others) {
-        const core::PlacedBody& placed = product.bodyOf(part);
-        if (placed.bounds.exteriorDistance(ray.origin) > length) continue;
-        for (std::uint32_t piece = 0; piece < placed.body->pieces().size(); ++piece) {
-            const core::TriangleMesh& mesh = *placed.body->pieces()[piece].mesh;
-            const Affine pose = placed.piecePose(piece);
-            const auto stopIfSquare = [&](core::LeafOrderIndex index, const core::RayCrossing& /*crossing*/) {
-                const bool square = std::abs(core::frontNormal(mesh, pose, index).dot(ray.direction)) > 0.95;
-                return square ? core::Walk::Stop : core::Walk::Continue;
-            };
-            if (core::visitRayCrossings(mesh, pose, ray, length, stopIfSquare) == core::Walk::Stop) return true;
-        }
-    }
-    return false;
-}
-
 std::optional<Helix> threadOf(const Task& task) {
     constexpr std::size_t kMostSamples = 3000;
     constexpr std::size_t kLeastSamples = 20;
@@ -48,12 +29,7 @@ std::optional<Helix> threadOf(const Task& task) {
     const Vec3 middle = judge.bounds().center();
     const double radius = judge.size() / 3;
     const double reach = 0.03 * radius;
-    std::vector<ComponentId> others;
-    for (const Placed& other : task.stage) {
-        const std::vector<ComponentId>& parts = judge.problem()[other.id].parts;
-        if (!judge.moves(other.id) && !other.opened && core::overlap(core::grown(judge.bounds(), reach), other.bounds))
-            others.insert(others.end(), parts.begin(), parts.end());
-    }
+    const StageRays rays(task);
 
     std::vector<std::pair<Twist, double>> samples;
     for (const ComponentId part : judge.validator().parts()) {
@@ -64,9 +40,9 @@ std::optional<Helix> threadOf(const Task& task) {
                 const core::Triangle triangle = pose(sheet.triangle(face));
                 const Vec3 point = (triangle[0] + triangle[1] + triangle[2]) / 3;
                 const Vec3 normal = pose.direction(sheet.normals[face]);
-                if (normal.isZero(0) || !facesAnother(task, others, {point - judge.allowance() * normal, normal},
-                                                      judge.allowance() + reach))
-                    continue;
+                if (normal.isZero(0)) continue;
+                const auto facing = rays.cast({point - judge.allowance() * normal, normal}, judge.allowance() + reach);
+                if (!facing || std::abs(facing->normal.dot(normal)) < 0.95) continue;
                 samples.emplace_back(twistOf(normal, (point - middle).cross(normal) / radius),
                                      stride * core::areaNormal(triangle).norm());
             }

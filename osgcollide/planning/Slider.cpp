@@ -11,14 +11,15 @@ constexpr std::size_t kMostKnown = 24;
 
 } // namespace
 
-std::pair<TwistConstraint, double> Slider::constraintOf(const FacePair& faces, const Affine& offset) const {
+std::pair<TwistConstraint, double> Slider::constraintOf(const FacePair& faces, const Affine& offset,
+                                                        const Vec3& middle) const {
     const core::PointPair points = core::closestPointsApart(offset(faces.moving), faces.still);
     const Vec3 apart = points.onA - points.onB;
     const Vec3 normal = apart.normalized();
     const double room = apart.norm() - faces.gap;
     // Inside the margin it asks for half the shortfall, since the opposite wall may be as near.
     const double shortfall = std::min(kMarginOfStep * _setting.step, faces.mostMargin) - room;
-    return {{twistOf(normal, (points.onA - _pose.position).cross(normal) / _setting.space.radius()),
+    return {{twistOf(normal, (points.onA - middle).cross(normal) / _setting.space.radius()),
              shortfall > 0 ? shortfall / 2 : shortfall},
             room};
 }
@@ -37,7 +38,7 @@ void Slider::recall(const Affine& offset) {
     _constraints.resize(_known.size());
     rooms.resize(_known.size());
     for (std::size_t index = 0; index < _known.size(); ++index) {
-        const auto [constraint, room] = constraintOf(_known[index], offset);
+        const auto [constraint, room] = constraintOf(_known[index], offset, _pose.position);
         keepIf(index, constraint, room, _setting.step / 2);
     }
     if (kept > kMostKnown) {
@@ -81,7 +82,7 @@ bool Slider::slide(Twist wanted) {
         for (const FacePair& faces : _crossing) {
             if (std::ranges::find(_known, faces.key, &FacePair::key) != _known.end()) continue;
             _known.push_back(faces);
-            _constraints.push_back(constraintOf(faces, offset).first);
+            _constraints.push_back(constraintOf(faces, offset, _pose.position).first);
         }
         if (_known.size() > before) continue;
         wanted /= 2;

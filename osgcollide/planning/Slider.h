@@ -23,6 +23,7 @@ public:
     Slider(const SlideSetting& setting, Pose start) : _setting(setting), _pose(std::move(start)) {}
 
     const Pose& pose() const { return _pose; }
+    bool isTouching() const { return !_known.empty(); }
     /// How many poses it has tried.
     std::size_t effort() const { return _effort; }
 
@@ -31,7 +32,8 @@ public:
 
 private:
     /// With how much room the faces have left.
-    std::pair<TwistConstraint, double> constraintOf(const FacePair& faces, const Affine& offset) const;
+    std::pair<TwistConstraint, double> constraintOf(const FacePair& faces, const Affine& offset,
+                                                    const Vec3& middle) const;
     void recall(const Affine& offset);
 
     const SlideSetting& _setting;

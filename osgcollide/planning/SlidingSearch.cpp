@@ -8,16 +8,105 @@ namespace {
 constexpr double kStepOfRadius = 0.2;
 constexpr int kStepsOfExtension = 20;
 constexpr int kStepsOfConnection = 100;
-/// So many extensions push a little-tried milestone at random. The rest go from the nearest toward a random pose.
+/// So many extensions start at a little-tried milestone, and tow or push it. The rest go from the nearest milestone
+/// toward a random pose.
+constexpr double kShareOfTows = 0.6;
 constexpr double kShareOfPushes = 0.15;
 /// After so many paths have proved to pass through something thin, every step is swept.
 constexpr std::size_t kCutsBeforeSweeping = 12;
 
 } // namespace
 
+/// Makes one branch. A pose becomes a milestone only if it is more than a step from all others, and poses after the
+/// last are dropped.
+class SlidingSearch::Grower {
+public:
+    Grower(const SlidingSearch& search, const PoseTree& tree, NodeId from)
+        : _search(search), _space(search._space), _step(search._setting.step), _tree(tree),
+          _slider(search._setting, tree[from]), _offered(tree[from]), _branch{from, {}, {}} {}
+
+    Branch steer(const Pose& toward, int mostSteps) && {
+        Twist left = _space.twistBetween(_slider.pose(), toward);
+        for (int count = 0; count < mostSteps && !_branch.hasArrived; ++count) {
+            const double distance = left.norm();
+            if (!slide(left * std::min(1.0, _step / distance))) break;
+            left = _space.twistBetween(_slider.pose(), toward);
+            const bool isThere = left.norm() < _step / 2;
+            if (_search._setting.task.goal) _branch.hasArrived = isThere;
+            if (isThere || distance - left.norm() < _step / 100) break;
+        }
+        return finish();
+    }
+
+    /// Where the mover sticks, it is turned at random for a few steps, as a peg is to find its hole.
+    Branch tow(const Tow& tow, Dice& dice) && {
+        constexpr int kMostWiggles = 6;
+        constexpr int kStepsOfWiggle = 4;
+        // More than its due, so that the handle leads and the rest trails.
+        constexpr double kLeverage = 2.5;
+        const auto arm = [&] { return Vec3(_slider.pose().turn * tow.handle); };
+        const auto string = [&] { return Vec3(tow.toward - _slider.pose().position - arm()); };
+        int wiggles = 0;
+        int turning = 0;
+        Vec3 turn = Vec3::Zero();
+        for (int count = 0; count < kStepsOfConnection && !_branch.hasArrived && string().norm() > _step; ++count) {
+            const Vec3 pull = string();
+            Twist wanted = _step * twistOf(pull, kLeverage * arm().cross(pull) / _space.radius()).normalized();
+            const bool isWiggling = turning-- > 0;
+            if (isWiggling) wanted = twistOf(wanted.head<3>(), _step * turn) / std::sqrt(2.0);
+            if (slide(wanted) && (isWiggling || pull.norm() - string().norm() >= _step / 20)) continue;
+            if (++wiggles > kMostWiggles) break;
+            turn = dice.unitVector();
+            turning = kStepsOfWiggle;
+        }
+        return finish();
+    }
+
+private:
+    bool slide(const Twist& wanted) {
+        const Task& task = _search._setting.task;
+        const Pose before = _slider.pose();
+        if (_hasPierced || !_slider.slide(wanted)) return false;
+        _hasPierced = _search._cuts >= kCutsBeforeSweeping &&
+                      !task.judge.isFree(_space.strokeBetween(before, _slider.pose()), task.stage);
+        if (_hasPierced) return false;
+        _branch.poses.push_back(_slider.pose());
+        _branch.hasArrived = !task.goal && !_search._inside.contains(_slider.pose().position);
+        if (_space.twistBetween(_offered, _slider.pose()).norm() > 2 * _step) offerMilestone();
+        return true;
+    }
+
+    /// Free space needs fewer milestones than the surfaces do.
+    void offerMilestone() {
+        _offered = _branch.poses.back();
+        const double spacing = _slider.isTouching() ? _step : 2 * _step;
+        const bool isBesideLast =
+            !_branch.milestones.empty() &&
+            _space.twistBetween(_branch.poses[_branch.milestones.back()], _offered).norm() < spacing;
+        if (!isBesideLast && !_tree.nearest(_offered, spacing)) _branch.milestones.push_back(_branch.poses.size() - 1);
+    }
+
+    Branch finish() {
+        if (!_branch.poses.empty()) offerMilestone();
+        if (!_branch.hasArrived) _branch.poses.resize(_branch.milestones.empty() ? 0 : _branch.milestones.back() + 1);
+        _branch.effort = _slider.effort() + 1;
+        return std::move(_branch);
+    }
+
+    const SlidingSearch& _search;
+    const PoseSpace& _space;
+    double _step;
+    const PoseTree& _tree;
+    Slider _slider;
+    Pose _offered;
+    Branch _branch;
+    bool _hasPierced = false; ///< The slider has stepped through something thin.
+};
+
 SlidingSearch::SlidingSearch(const Task& task, std::uint64_t seed)
-    : _space(task.judge), _field(task), _setting{task, _space, _field, task.bounds, kStepOfRadius * _space.radius()},
-      _inside(core::grown(task.bounds, 1.05 * _space.reach())), _random(seed) {
+    : _space(task.judge), _field(task),
+      _openings(task, _space), _setting{task, _space, _field, task.bounds, kStepOfRadius * _space.radius()},
+      _inside(core::grown(task.bounds, 1.05 * _space.reach())), _dice(seed) {
     if (task.goal) _setting.room.extend(_space.poseOf(*task.goal).position);
     _setting.room = core::grown(_setting.room, 1.5 * _space.reach() + task.judge.problem().options().clearance);
     plant();
@@ -46,77 +135,41 @@ FoundMoves SlidingSearch::advance(std::size_t effort, Heartbeat heartbeat) {
     return std::nullopt;
 }
 
-/// The library's distributions differ between systems, so points of a ball are drawn by rejection.
 SlidingSearch::Extension SlidingSearch::draw(Side& side) {
-    const auto inBall = [&](auto point) {
-        do {
-            for (double& coordinate : point) coordinate = 2 * uniform() - 1;
-        } while (point.squaredNorm() > 1 || point.squaredNorm() < 1e-3);
-        return point;
-    };
     Extension extension;
-    if (uniform() >= kShareOfPushes) {
-        extension.toward.turn = Eigen::Quaterniond(inBall(Eigen::Vector4d()).normalized());
-        for (int axis = 0; axis < 3; ++axis)
-            extension.toward.position[axis] = _setting.room.min()[axis] + uniform() * _setting.room.sizes()[axis];
-        return extension;
-    }
+    extension.toward.turn = Eigen::Quaterniond(_dice.unitVector<4>());
+    for (int axis = 0; axis < 3; ++axis)
+        extension.toward.position[axis] = _setting.room.min()[axis] + _dice.uniform() * _setting.room.sizes()[axis];
+    const double kind = _dice.uniform();
+    if (kind >= kShareOfPushes + kShareOfTows) return extension;
 
     const std::vector<NodeId>& milestones = side.tree->milestones();
     for (int candidate = 0; candidate < 5; ++candidate) {
-        const NodeId node = milestones[_random() % milestones.size()];
+        const NodeId node = milestones[_dice.bits() % milestones.size()];
         if (!side.tree->isCutOff(node) && (!extension.from || side.pushes[node] < side.pushes[*extension.from]))
             extension.from = node;
     }
-    const double shiftShare = uniform();
-    const Vec3 shift = shiftShare * inBall(Vec3());
-    const Twist push = twistOf(shift, (1 - shiftShare) * inBall(Vec3()));
+    if (kind >= kShareOfPushes) extension.towSeed = _dice.bits();
+    const double shiftShare = _dice.uniform();
+    const Vec3 shift = shiftShare * _dice.unitVector();
+    const Twist push = twistOf(shift, (1 - shiftShare) * _dice.unitVector());
     extension.toward = _space.after((*side.tree)[extension.from.value_or(0)], 2 * _space.radius() * push.normalized());
     extension.toward.position = extension.toward.position.cwiseMax(_setting.room.min()).cwiseMin(_setting.room.max());
     return extension;
 }
 
-/// A pose becomes a milestone only if it is more than a step from all others, and poses after the last are dropped.
-SlidingSearch::Branch SlidingSearch::grow(const PoseTree& tree, NodeId from, const Pose& toward, int mostSteps) const {
-    const Task& task = _setting.task;
-    const double step = _setting.step;
-    Branch branch{from, {}, {}};
-    Slider slider(_setting, tree[from]);
-    Pose offered = tree[from];
-    const auto offer = [&] {
-        offered = branch.poses.back();
-        const bool isBesideLast = !branch.milestones.empty() &&
-                                  _space.twistBetween(branch.poses[branch.milestones.back()], offered).norm() < step;
-        if (!isBesideLast && !tree.nearest(offered, step)) branch.milestones.push_back(branch.poses.size() - 1);
-    };
-
-    Twist left = _space.twistBetween(slider.pose(), toward);
-    for (int count = 0; count < mostSteps && !branch.hasArrived; ++count) {
-        const Pose before = slider.pose();
-        const double distance = left.norm();
-        if (!slider.slide(left * std::min(1.0, step / distance))) break;
-        if (_cuts >= kCutsBeforeSweeping && !task.judge.isFree(_space.strokeBetween(before, slider.pose()), task.stage))
-            break;
-        branch.poses.push_back(slider.pose());
-        left = _space.twistBetween(slider.pose(), toward);
-        branch.hasArrived = task.goal ? left.norm() < step / 2 : !_inside.contains(slider.pose().position);
-        if (_space.twistBetween(offered, slider.pose()).norm() > 2 * step) offer();
-        if (distance - left.norm() < step / 100 || left.norm() < step / 2) break;
-    }
-    if (!branch.poses.empty()) offer();
-    if (!branch.hasArrived) branch.poses.resize(branch.milestones.empty() ? 0 : branch.milestones.back() + 1);
-    branch.effort = slider.effort() + 1;
-    return branch;
-}
-
 void SlidingSearch::extend(std::size_t side, Extension& extension) const {
     const PoseTree& tree = *_sides[side].tree;
     const NodeId from = extension.from ? *extension.from : tree.nearest(extension.toward).value_or(0);
-    extension.branch = grow(tree, from, extension.toward, kStepsOfExtension);
+    std::optional<Dice> dice;
+    if (extension.towSeed) dice.emplace(*extension.towSeed);
+    const std::optional<Tow> tow = dice ? _openings.towFrom(tree[from], *dice) : std::nullopt;
+    extension.branch = dice && tow ? Grower(*this, tree, from).tow(*tow, *dice)
+                                   : Grower(*this, tree, from).steer(extension.toward, kStepsOfExtension);
     if (_sides.size() == 1 || extension.branch.poses.empty()) return;
     const PoseTree& other = *_sides[1 - side].tree;
     const Pose& end = extension.branch.poses.back();
-    extension.connection = grow(other, other.nearest(end).value_or(0), end, kStepsOfConnection);
+    extension.connection = Grower(*this, other, other.nearest(end).value_or(0)).steer(end, kStepsOfConnection);
 }
 
 /// Returns the branch's last node.

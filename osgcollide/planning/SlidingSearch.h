@@ -1,9 +1,8 @@
 #pragma once
 
+#include "osgcollide/planning/Openings.h"
 #include "osgcollide/planning/PoseTree.h"
 #include "osgcollide/planning/Slider.h"
-
-#include <random>
 
 namespace osgcollide::planning {
 
@@ -43,24 +42,26 @@ private:
     struct Extension {
         Pose toward;
         std::optional<NodeId> from;
+        std::optional<std::uint64_t> towSeed; ///< If it is to be towed through an opening, should one be seen.
         Branch branch = {};
         Branch connection = {}; ///< Of the other tree, toward the branch's end.
     };
 
+    class Grower;
+
     void plant();
-    double uniform() { return static_cast<double>(_random() >> 11U) * 0x1p-53; }
     Extension draw(Side& side);
     void extend(std::size_t side, Extension& extension) const;
-    Branch grow(const PoseTree& tree, NodeId from, const Pose& toward, int mostSteps) const;
     NodeId graft(Side& side, const Branch& branch);
     FoundMoves runBatch(Heartbeat heartbeat);
     FoundMoves finish(const std::array<NodeId, 2>& ends, Heartbeat heartbeat);
 
     PoseSpace _space;
     ContactField _field;
+    Openings _openings;
     SlideSetting _setting;
     Box _inside; ///< The mover is out once its middle has left this.
-    std::mt19937_64 _random;
+    Dice _dice;
     std::vector<Side> _sides; ///< From the seat, and from the goal if there is one.
     std::size_t _effort = 0;
     std::size_t _barren = 0; ///< Extensions since the last that added a milestone.

@@ -49,12 +49,12 @@ private:
 
 /// Whether FCL finds a contact at any of 100 poses on each row.
 bool fclRejects(const std::vector<osg::Matrixd>& path, const PeerMesh& still, const PeerMesh& mover) {
-    osg::AnimationPath rows;
+    const osg::ref_ptr<osg::AnimationPath> rows = new osg::AnimationPath;
     for (std::size_t row = 0; row < path.size(); ++row)
-        rows.insert(100.0 * static_cast<double>(row), {path[row].getTrans(), path[row].getRotate()});
+        rows->insert(100.0 * static_cast<double>(row), {path[row].getTrans(), path[row].getRotate()});
     for (std::size_t time = 0; time < 100 * (path.size() - 1); ++time) {
         osg::Matrixd pose;
-        rows.getMatrix(static_cast<double>(time), pose);
+        rows->getMatrix(static_cast<double>(time), pose);
         if (fclPairs(still, {}, mover, poseOf(pose), false) > 0) return true;
     }
     return false;
@@ -62,7 +62,7 @@ bool fclRejects(const std::vector<osg::Matrixd>& path, const PeerMesh& still, co
 
 /// OMPL's paths are only sampled, and are not shortened. It is told where to search, and runs with two lengths of step.
 Contest passageAgainstOmpl(const passages::Passage& passage) {
-    constexpr double kLimitSeconds = 20;
+    constexpr double kLimitSeconds = 30;
     constexpr int kSeeds = 5;
     const auto solver = std::make_shared<PassageSolver>(passage, 1);
     const PeerMeshPtr mover = fclObb(soupOf("", solver->part(0)));
