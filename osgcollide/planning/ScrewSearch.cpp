@@ -1,6 +1,6 @@
 // Where a face of the mover lies close against another, a motion must have no part along their normal. On a thread only
-// one motion, a screw, does that everywhere, and it is found by least squares. Its pitch can be some percent off, so it
-// is corrected while turning, from the middle of the axial play.
+// one motion, a screw, does that everywhere, and it is found by least squares. Coarse facets can put its pitch far off,
+// so that is corrected while turning, from the middle of the axial play.
 
 #include "osgcollide/planning/ScrewSearch.h"
 
@@ -124,8 +124,13 @@ private:
         std::array<double, 2> play{};
         for (const int side : {0, 1}) {
             const auto isFreeBy = [&](double by) { return isFreeAt({guess.angle, *free + (2 * side - 1) * by}); };
-            double blocked = _pitch / 2;
-            if (isFreeBy(blocked)) return free;
+            // A longer stride could land in the next groove, since the pitch is only an estimate.
+            const double stride = _pitch / 6;
+            for (int strides = 1; isFreeBy(play[side] + stride); ++strides) {
+                if (strides == 3) return free;
+                play[side] += stride;
+            }
+            double blocked = play[side] + stride;
             while (blocked - play[side] > unit) {
                 const double middle = (play[side] + blocked) / 2;
                 (isFreeBy(middle) ? play[side] : blocked) = middle;

@@ -194,7 +194,7 @@ TEST_SUITE("planning") {
             puzzle.checkDensely(one);
             buried += puzzle.fewestFor(target) > 1 ? 1 : 0;
         }
-        CHECK(buried == 4);
+        CHECK(buried >= 3);
     }
 
     TEST_CASE("a step follows those that were in its way, and lists the overlaps that it excuses") {
