@@ -1,6 +1,7 @@
 #include "osgcollide/planning/ChainSearch.h"
 
 #include "nodevisitors/Convert.h"
+#include "osgcollide/planning/PoseSpace.h"
 
 namespace osgcollide::planning {
 namespace {
@@ -127,10 +128,10 @@ const ChainSearch::Alignments& ChainSearch::alignmentsOf(MoverId other, std::siz
     const Vec3& along = _task.directions[direction];
     const Problem& problem = _task.judge.problem();
     core::Interval own{core::kInfinity, -core::kInfinity};
-    forEachFace(problem, _task.judge.movers().front(), [&](const Vec3& /*normal*/, const core::Triangle& triangle) {
-        const core::Interval span = core::project(triangle, along);
-        own = {std::min(own.min, span.min), std::max(own.max, span.max)};
-    });
+    for (const Vec3& vertex : verticesOf(_task.judge)) {
+        const double level = (vertex + _task.judge.bounds().center()).dot(along);
+        own = {std::min(own.min, level), std::max(own.max, level)};
+    }
 
     // Which side of a face is free space is not known, so both ends of the mover are lined up with it.
     constexpr double kSquareCosine = 0.99999;

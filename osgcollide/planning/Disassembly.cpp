@@ -1,5 +1,6 @@
 #include "osgcollide/planning/Disassembly.h"
 
+#include "core/support/DisjointSets.h"
 #include "osgcollide/planning/PathRows.h"
 
 namespace osgcollide::planning {
@@ -20,8 +21,13 @@ std::optional<Step> Disassembly::find(int rounds) {
         if (!_waiting.insert(mover).second) continue;
         if (std::optional<Step> step = tryPulls(mover)) return step;
     }
-    if (std::optional<Step> step = tryOpenings()) return step;
+    if (std::optional<Step> step = tryOpenings(true)) return step;
     if (std::optional<Step> step = tryGroups()) return step;
+    // A hatch may stop no straight pull, and yet be the only way out.
+    constexpr int kRoundsBeforeOpening = 2;
+    if (std::optional<Step> step = trySearches(std::min(rounds, kRoundsBeforeOpening))) return step;
+    if (rounds <= kRoundsBeforeOpening && !_hasGivenUp) return std::nullopt;
+    if (std::optional<Step> step = tryOpenings(false)) return step;
     return trySearches(rounds);
 }
 
@@ -56,10 +62,10 @@ std::optional<Step> Disassembly::tryPulls(MoverId mover) {
     return std::nullopt;
 }
 
-/// Only what is in something's way is opened.
-std::optional<Step> Disassembly::tryOpenings() {
+std::optional<Step> Disassembly::tryOpenings(bool onlyBlockers) {
     for (const MoverId mover : _order) {
-        for (const Way& way : _waiters.contains(mover) ? _bench.declaredWaysOf(mover) : std::vector<Way>()) {
+        if (onlyBlockers && !_waiters.contains(mover)) continue;
+        for (const Way& way : _bench.declaredWaysOf(mover)) {
             _bench.heartbeat();
             if (std::optional<Step> step = way.opens ? tryWay(way) : std::nullopt) return step;
         }
@@ -111,27 +117,62 @@ std::optional<Step> Disassembly::tryGroups() {
     return std::nullopt;
 }
 
-/// The mover that has had the fewest rounds is next.
+/// What may have to be threaded out whole: the rest of each assembly, and each cluster of free movers.
+std::set<Disassembly::Group> Disassembly::unitsLeft() const {
+    const Problem& problem = _bench.problem;
+    const Breakdown& parts = problem.product().breakdown();
+    Group free = _order;
+    std::erase_if(free,
+                  [&](MoverId mover) { return !problem[mover].is(Mobility::Kind::Free) || problem.goalOf(mover); });
+    std::ranges::sort(free);
+
+    std::map<ComponentId, Group> assemblies;
+    core::DisjointSets joined(free.size());
+    for (std::uint32_t index = 0; index < free.size(); ++index) {
+        const Mover& mover = problem[free[index]];
+        for (ComponentId above = parts[mover.component].assembly; above != 0; above = parts[above].assembly)
+            assemblies[above].push_back(free[index]);
+        const Box around = core::grown(mover.bounds, problem.options().tolerance);
+        for (std::uint32_t other = 0; other < index; ++other) {
+            if (core::overlap(around, problem[free[other]].bounds)) joined.join(index, other);
+        }
+    }
+    std::map<std::uint32_t, Group> clusters;
+    for (std::uint32_t index = 0; index < free.size(); ++index) clusters[joined.find(index)].push_back(free[index]);
+
+    std::set<Group> units;
+    for (const auto* groups : {&assemblies, &clusters}) {
+        for (const auto& entry : *groups) {
+            if (entry.second.size() > 1 && entry.second.size() < _stage.size()) units.insert(entry.second);
+        }
+    }
+    return units;
+}
+
+/// The candidate that has had the fewest rounds is next. Units come first, since one is easier to take apart outside.
 std::optional<Step> Disassembly::trySearches(int rounds) {
-    std::vector<MoverId> candidates = _order;
-    std::erase_if(candidates, [&](MoverId mover) { return !_bench.problem[mover].is(Mobility::Kind::Free); });
+    const std::set<Group> units = unitsLeft();
+    std::vector<Group> candidates(units.begin(), units.end());
+    for (const MoverId mover : _order) {
+        if (_bench.problem[mover].is(Mobility::Kind::Free)) candidates.push_back({mover});
+    }
     if (_stage.size() == 2 && candidates.size() == 2) candidates.pop_back();
-    const auto roundOf = [&](MoverId mover) { return _escapes[mover] ? _escapes[mover]->round() : 0; };
+    const auto roundOf = [&](const Group& group) { return _escapes[group] ? _escapes[group]->round() : 0; };
     while (!candidates.empty()) {
-        const MoverId mover = *std::ranges::min_element(candidates, {}, roundOf);
-        if (roundOf(mover) >= rounds) return std::nullopt;
-        std::unique_ptr<Escape>& escape = _escapes[mover];
+        const Group group = *std::ranges::min_element(candidates, {}, roundOf);
+        if (roundOf(group) >= rounds) return std::nullopt;
+        std::unique_ptr<Escape>& escape = _escapes[group];
         if (!escape) {
-            escape = std::make_unique<Escape>(_bench, mover, _stage);
-            _outdated.erase(mover);
+            escape = std::make_unique<Escape>(_bench, group, _stage);
+            _outdated.erase(group);
         }
         if (std::optional<Step> step = escape->isExhausted() ? std::nullopt : escape->advance()) return step;
         // A search that is to go on for long had better know what has gone since it began.
         constexpr int kLongRound = 3;
-        if (_outdated.contains(mover) && (escape->isExhausted() || escape->round() >= kLongRound)) {
+        if (_outdated.contains(group) && (escape->isExhausted() || escape->round() >= kLongRound)) {
             escape.reset();
         } else if (escape->isExhausted()) {
-            std::erase(candidates, mover);
+            std::erase(candidates, group);
         }
     }
     _hasGivenUp = true;
@@ -142,13 +183,15 @@ std::optional<Step> Disassembly::trySearches(int rounds) {
 /// neighbour has gone, or if anything has been opened.
 void Disassembly::take(const Step& step) {
     carryOut(step, _stage);
+    _hasGivenUp = false;
     for (const MoverId moved : step.way.movers) {
         std::erase(_order, moved);
         for (const MoverId waiter : _waiters[moved]) _waiting.erase(waiter);
         _waiters.erase(moved);
         const Box around = core::grown(_bench.problem[moved].bounds, _bench.problem[moved].size() / 10);
         std::erase_if(_escapes, [&](const auto& entry) {
-            return step.way.opens || core::overlap(around, _bench.problem[entry.first].bounds);
+            return step.way.opens ||
+                   core::overlap(around, boundsOf(_bench.problem, stageOf(_bench.problem, entry.first)));
         });
     }
     for (const auto& entry : _escapes) _outdated.insert(entry.first);

@@ -23,13 +23,16 @@ public:
     std::vector<MoverId> knownBlockersOf(MoverId mover) const;
 
 private:
+    using Group = std::vector<MoverId>; ///< In rising order.
+
     std::optional<Step> find(int rounds);
     /// Notes the blockers if there are any.
     std::optional<Step> tryWay(Way way);
     std::optional<Step> tryPulls(MoverId mover);
-    std::optional<Step> tryOpenings();
+    std::optional<Step> tryOpenings(bool onlyBlockers);
     std::optional<Step> tryGroups();
     std::vector<MoverId> closureOf(MoverId mover, DirectionId direction, std::size_t most) const;
+    std::set<Group> unitsLeft() const;
     std::optional<Step> trySearches(int rounds);
     void take(const Step& step);
 
@@ -39,8 +42,8 @@ private:
     /// By blocker, the movers that wait for it. One that waits is not tried again until a blocker has gone.
     std::map<MoverId, std::set<MoverId>> _waiters;
     std::set<MoverId> _waiting;
-    std::map<MoverId, std::unique_ptr<Escape>> _escapes;
-    std::set<MoverId> _outdated; ///< Their searches began before the last step.
+    std::map<Group, std::unique_ptr<Escape>> _escapes;
+    std::set<Group> _outdated; ///< Their searches began before the last step.
     bool _hasGivenUp = false;
 };
 

@@ -6,8 +6,9 @@
 namespace osgcollide::planning {
 namespace {
 
-Task taskOf(const Bench& bench, MoverId mover, const Stage& stage) {
-    Task task{{bench.problem, {mover}}, stage, bench.bounds, bench.problem.goalOf(mover), {}};
+Task taskOf(const Bench& bench, const std::vector<MoverId>& movers, const Stage& stage) {
+    const MoverId mover = bench.problem.largestOf(movers);
+    Task task{{bench.problem, movers}, stage, bench.bounds, bench.problem.goalOf(mover), {}};
     for (const DirectionId direction : bench.graph.directionsOf(mover))
         task.directions.push_back(bench.graph[direction]);
     return task;
@@ -15,8 +16,8 @@ Task taskOf(const Bench& bench, MoverId mover, const Stage& stage) {
 
 } // namespace
 
-Escape::Escape(const Bench& bench, MoverId mover, const Stage& stage)
-    : _heartbeat(bench.heartbeat), _task(taskOf(bench, mover, stage)), _chains(_task) {}
+Escape::Escape(const Bench& bench, const std::vector<MoverId>& movers, const Stage& stage)
+    : _heartbeat(bench.heartbeat), _task(taskOf(bench, movers, stage)), _chains(_task) {}
 
 std::optional<Step> Escape::checked(FoundMoves moves) const {
     if (!moves) return std::nullopt;

@@ -6,12 +6,13 @@
 
 namespace osgcollide::planning {
 
-/// The searches for the way of one free mover that no straight pull frees. They go on in rounds, each of which has
+/// The searches for the way of some free movers that no straight pull frees. They go on in rounds, each of which has
 /// three times the effort of the last, so that several movers can share the time. The first has chains and screws, and
 /// the others have chains and the sliding tree.
 class Escape {
 public:
-    Escape(const Bench& bench, MoverId mover, const Stage& stage);
+    /// The movers go together.
+    Escape(const Bench& bench, const std::vector<MoverId>& movers, const Stage& stage);
     Escape(const Escape&) = delete;
     Escape& operator=(const Escape&) = delete;
 

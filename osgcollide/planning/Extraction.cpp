@@ -201,7 +201,7 @@ void Extraction::disassemble() {
 bool Extraction::trySearch(MoverId mover, const Stage& stage, int rounds) {
     if (!_bench.problem[mover].is(Mobility::Kind::Free)) return false;
     const std::size_t before = _cost;
-    for (Escape escape(_bench, mover, stage); escape.round() < rounds && !escape.isExhausted();) {
+    for (Escape escape(_bench, {mover}, stage); escape.round() < rounds && !escape.isExhausted();) {
         const std::optional<Step> step = escape.advance();
         if (!step) continue;
         addStep(*step, stage);

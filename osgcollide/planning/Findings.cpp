@@ -70,6 +70,20 @@ void remarkOnClearance(const Judge& judge, const Stage& stage, std::vector<std::
     }
 }
 
+/// The assembly of which the movers are all that is left, or else the largest of them.
+ComponentId namesakeOf(const Judge& judge, const Stage& stage) {
+    const Problem& problem = judge.problem();
+    const Breakdown& parts = problem.product().breakdown();
+    const ComponentId largest = problem[problem.largestOf(judge.movers())].component;
+    for (ComponentId assembly = largest; assembly != 0; assembly = parts[assembly].assembly) {
+        const auto agrees = [&](const Placed& placed) {
+            return judge.moves(placed.id) == parts.isIn(problem[placed.id].component, assembly);
+        };
+        if (std::ranges::all_of(stage, agrees)) return assembly;
+    }
+    return largest;
+}
+
 struct BlockedPull {
     Way way;
     std::vector<std::pair<double, MoverId>> blocks; ///< By their times.
@@ -116,9 +130,7 @@ void describeSteps(const Bench& whole, std::span<const Step> steps, PlanResult& 
         if (step.from && step.from != std::exchange(from, step.from))
             stage = stageOf(problem, steps[*step.from].way.movers);
         const Judge judge(problem, step.way.movers);
-        const MoverId largest =
-            std::ranges::max(step.way.movers, {}, [&](MoverId mover) { return problem[mover].size(); });
-        result.procedure.steps.push_back({problem[largest].component, judge.validator().parts(), step.way.opens,
+        result.procedure.steps.push_back({namesakeOf(judge, stage), judge.validator().parts(), step.way.opens,
                                           step.from, precedence.next(), step.way.moves});
         CheckedPath& path = result.paths.emplace_back(CheckedPath{{}, judge.interferences(stage)});
         for (const Affine& offset : step.offsets) path.offsets.push_back(graph::toOsg(offset));

@@ -44,6 +44,9 @@ public:
     const std::vector<ComponentId>& without() const { return _without; }
     const std::vector<Mover>& movers() const { return _movers; }
     const Mover& operator[](MoverId mover) const { return _movers[mover]; }
+    MoverId largestOf(std::span<const MoverId> movers) const {
+        return std::ranges::max(movers, {}, [&](MoverId mover) { return _movers[mover].size(); });
+    }
     /// Nothing if the whole product is to come apart.
     const std::optional<MoverId>& target() const { return _target; }
     /// Nothing if the mover is to go out.

@@ -7,7 +7,7 @@
 
 namespace osgcollide::planning {
 
-/// One mover is to get out of `bounds`, or to its goal, among the others of a stage.
+/// The judge's movers are to get out of `bounds`, or to their goal, among the others of a stage.
 struct Task {
     Judge judge;
     Stage stage;

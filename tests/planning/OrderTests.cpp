@@ -197,6 +197,13 @@ TEST_SUITE("planning") {
         CHECK(buried >= 3);
     }
 
+    TEST_CASE("the fuel pump leaves whole through a hatch that stops none of its pulls, and then comes apart") {
+        const PlanResult result = planOf(Product::load(sourceFile("data/pump_bay.xml")), {});
+        CHECK(result.found);
+        CHECK(orderOf(result).find("hatch pump ") != std::string::npos);
+        CHECK(result.procedure.steps.back().from.has_value());
+    }
+
     TEST_CASE("a step follows those that were in its way, and lists the overlaps that it excuses") {
         NamedSoups parts = blockInWell();
         parts.emplace_back("plug", box({-0.1F, -0.1F, 0.09F}, {0.1F, 0.1F, 0.2F}));
