@@ -138,7 +138,7 @@ TEST_SUITE("planning") {
 TEST_SUITE("threads") {
     TEST_CASE("one seed gives one plan on any number of threads, and another seed another") {
         const auto planOn = [](unsigned threads, std::uint64_t seed) {
-            return toJson(planOf(productFor(passages::links(), threads), {.part = "mover", .seed = seed}));
+            return toJson(planOf(productFor(passages::crank(), threads), {.part = "mover", .seed = seed}));
         };
         const std::string alone = planOn(1, 1);
         CHECK(alone.starts_with("{\n  \"found\": true"));
