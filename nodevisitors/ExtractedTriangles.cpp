@@ -19,7 +19,7 @@ ExtractedTriangles ExtractedTriangles::of(osg::Node& root, const Selection& sele
     }
     FlattenedNodes& flattened = extracted.flattened;
     FlattenVisitor().flatten(root, selection, true, flattened);
-    PartList partList = PartList::of(flattened, {});
+    PartList partList = PartList::of(flattened, {}, selection.excludedPaths);
     extracted.mayGrow = partList.mayGrow;
     extracted.parts = std::move(partList.parts);
     extracted.named = std::move(partList.named);

@@ -13,7 +13,8 @@ namespace osgcollide::graph {
 struct Selection {
     osg::Node::NodeMask mask = ~0U;
     std::vector<std::string> excludedNames;
-    bool ownPartOnly = false; ///< Leaves out the named nodes below the root.
+    std::vector<std::string> excludedPaths = {}; ///< PartList leaves these out, since it makes the paths.
+    bool ownPartOnly = false;                    ///< Leaves out the named nodes below the root.
 
     bool operator==(const Selection&) const = default;
 };

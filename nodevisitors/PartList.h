@@ -7,6 +7,7 @@
 #include <osg/observer_ptr>
 
 #include <memory>
+#include <span>
 
 namespace osgcollide::graph {
 
@@ -42,7 +43,8 @@ struct PartList {
     bool mayGrow = false; ///< Whether there are drawables that are hidden or not yet loaded.
 
     /// From nodes that include the hidden ones. `restart` is the state above their root.
-    static PartList of(const FlattenedNodes& flattened, const PrimitiveRestart& restart);
+    static PartList of(const FlattenedNodes& flattened, const PrimitiveRestart& restart,
+                       std::span<const std::string> excludedPaths = {});
 };
 
 /// Adds to the count of an entry with the same path and reason, if there is one among the last.

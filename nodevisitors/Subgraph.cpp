@@ -35,7 +35,7 @@ void Subgraph::listParts(osg::Node& root, Tracking& tracking, const PrimitiveRes
         hookTiles(*read.node, *customer);
     }
     tracking.visitor.flatten(root, _selection, true, tracking.flattened);
-    PartList partList = PartList::of(tracking.flattened, restart);
+    PartList partList = PartList::of(tracking.flattened, restart, _selection.excludedPaths);
 
     // A part that is still there keeps its identity.
     std::unordered_map<std::string_view, std::shared_ptr<const PartInfo>> known;
@@ -140,7 +140,8 @@ bool Subgraph::listDependencies(const Tracking& tracking, bool all, std::vector<
     };
     const bool listsAll =
         all && !reads.empty() && isStock(*reads.front().node) && std::ranges::all_of(reads, isForeseeable);
-    const bool readsNames = _selection.ownPartOnly || !_selection.excludedNames.empty();
+    const bool readsNames =
+        _selection.ownPartOnly || !_selection.excludedNames.empty() || !_selection.excludedPaths.empty();
 
     dependencies.clear();
     for (const NodeRead& read : reads) {

@@ -30,6 +30,8 @@ struct MeshOptions {
     /// all cores. Answers do not depend on it. In a world, the world's setting holds instead.
     unsigned threads = 0;
     TreeLayout tree = TreeLayout::Wide;
+    /// As `excludedNames`, but each is the Part::path of one node.
+    std::vector<std::string> excludedPaths = {};
 };
 
 /// Where one of a mesh's triangles came from.

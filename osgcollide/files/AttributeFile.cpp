@@ -181,19 +181,26 @@ LoadedModel AttributeFile::loadModel(const LoadOptions& options, const ModelSett
     }
 }
 
-std::vector<std::string> AttributeFile::ignoredAmong(std::span<const std::string> names) const {
-    std::vector<std::string> ignored;
+MeshOptions AttributeFile::ignoredAmong(std::span<const std::string> names, std::span<const std::string> paths) const {
+    MeshOptions ignored;
     NameIndex index;
     for (const XmlElement& element : _root.children()) {
         if (element.name() != "ignore") continue;
-        element.allowOnly({"name"});
+        element.allowOnly({"name", "path"});
         const std::optional<std::string> name = element.text("name");
-        if (!name) element.fail("<ignore> needs a name");
+        const std::optional<std::string> path = element.text("path");
+        if (name.has_value() == path.has_value()) element.fail("<ignore> needs a name or a path, and not both");
         if (!element.children().empty()) element.fail("<ignore> holds no elements; is the '/' of its '/>' missing?");
+        if (path) {
+            const auto known = std::ranges::find(paths, *path, osgDB::trimEnclosingSpaces);
+            if (known == paths.end()) element.fail("no node has the path '" + *path + "'" + closestTo(paths, *path));
+            ignored.excludedPaths.push_back(*known);
+            continue;
+        }
         for (const std::string& known : names.subspan(index.names().size())) index.add(known);
         const std::vector<std::uint32_t> found = index.matching(*name);
         if (found.empty()) element.fail("no node is called '" + *name + "'" + closestTo(names, *name));
-        for (const std::uint32_t number : found) ignored.push_back(names[number]);
+        for (const std::uint32_t number : found) ignored.excludedNames.push_back(names[number]);
     }
     return ignored;
 }

@@ -24,8 +24,8 @@ public:
     LoadedModel loadModel(const LoadOptions& options, const ModelSettings& outer) const;
     /// Takes the model to z up and to metres, as far as this file asks.
     osg::Matrixd conversionOf(const osg::Node& model) const;
-    /// Those of a model's node names that the file ignores.
-    std::vector<std::string> ignoredAmong(std::span<const std::string> names) const;
+    /// Gives those of a model's node names and paths that the file ignores as the excluded ones.
+    MeshOptions ignoredAmong(std::span<const std::string> names, std::span<const std::string> paths) const;
     /// Gives the components their attributes and assemblies. New assemblies are appended; `members` are left alone.
     void describe(std::vector<Component>& components) const;
 

@@ -1,8 +1,10 @@
+#include "nodevisitors/ExtractedTriangles.h"
 #include "osgcollide/Error.h"
 #include "osgcollide/OutputFile.h"
 #include "osgcollide/files/ModelFile.h"
 #include "osgcollide/files/ModelWriter.h"
 
+#include <osg/Geometry>
 #include <osg/PagedLOD>
 #include <osg/ProxyNode>
 #include <osgDB/FileNameUtils>
@@ -47,13 +49,32 @@ private:
     mutable std::map<const osg::Node*, osg::ref_ptr<osg::Node>> _copies;
 };
 
+/// An empty node of the same name takes the place of each, so that its siblings keep their paths.
+osg::ref_ptr<osg::Node> withoutPaths(const osg::ref_ptr<osg::Node>& model, const std::vector<std::string>& paths) {
+    if (paths.empty()) return model;
+    osg::ref_ptr<osg::Node> copy = osg::clone(model.get(), osg::CopyOp::DEEP_COPY_NODES);
+    const graph::ExtractedTriangles all = graph::ExtractedTriangles::of(*copy, {});
+    for (auto named = all.named.rbegin(); named != all.named.rend() - 1; ++named) {
+        if (std::ranges::find(paths, named->path) == paths.end()) continue;
+        osg::ref_ptr<osg::Node> empty = new osg::Group;
+        if (named->node->asDrawable()) empty = new osg::Geometry;
+        empty->setName(named->node->getName());
+        all.flattened.visits[all.flattened.visits[named->visit].parent].node->asGroup()->replaceChild(named->node,
+                                                                                                      empty);
+    }
+    return copy;
+}
+
 /// Each object stands where it does at the start. The only object of a scene or an attribute file is the root itself.
 osg::ref_ptr<osg::Node> snapshotOf(const Scene& scene, const std::string& file) {
     osg::ref_ptr<osg::Group> root = new osg::Group;
     std::map<std::vector<std::string>, SelfContainedCopy> copiers;
+    std::vector<osg::ref_ptr<osg::Node>> sources; // the copiers know nodes by their addresses
     for (const SceneObject& object : scene.objects) {
         const std::vector<std::string>& excluded = object.options.mesh.excludedNames;
-        const osg::ref_ptr<osg::Node> model = copiers.try_emplace(excluded, excluded).first->second(object.path.back());
+        const osg::ref_ptr<osg::Node>& source =
+            sources.emplace_back(withoutPaths(object.path.back(), object.options.mesh.excludedPaths));
+        const osg::ref_ptr<osg::Node> model = copiers.try_emplace(excluded, excluded).first->second(source.get());
         if (!model) throw Error(file + ": all of object '" + object.options.name + "' is left out");
         const osg::Matrixd placement = osg::computeLocalToWorld({object.path.begin(), object.path.end() - 1});
         if (scene.objects.size() == 1) {

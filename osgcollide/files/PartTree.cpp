@@ -48,7 +48,9 @@ PartTree::PartTree(osg::Node& model, osg::Node::NodeMask mask, std::shared_ptr<c
         std::vector<std::string> names;
         names.reserve(_flattened.visits.size());
         for (const graph::Visit& visit : _flattened.visits) names.push_back(visit.node->getName());
-        _ignored = _attributes->ignoredAmong(names);
+        std::vector<std::string> paths;
+        for (std::size_t index = 1; index < all.named.size(); ++index) paths.push_back(all.named[index].path);
+        _ignored = _attributes->ignoredAmong(names, paths);
     }
 
     const std::vector<TrianglePresence> has = trianglesIn(all);
@@ -66,23 +68,25 @@ PartTree PartTree::of(osg::Node& model, osg::Node::NodeMask mask, const std::str
     return {model, mask, attributeFile.empty() ? nullptr : std::make_shared<const AttributeFile>(attributeFile)};
 }
 
-std::vector<std::string> PartTree::withIgnored(std::vector<std::string> excludedNames) const {
-    excludedNames.insert(excludedNames.end(), _ignored.begin(), _ignored.end());
-    std::sort(excludedNames.begin(), excludedNames.end());
-    excludedNames.erase(std::unique(excludedNames.begin(), excludedNames.end()), excludedNames.end());
-    return excludedNames;
+MeshOptions PartTree::withIgnored(MeshOptions options) const {
+    for (const auto list : {&MeshOptions::excludedNames, &MeshOptions::excludedPaths}) {
+        std::vector<std::string>& all = options.*list;
+        all.insert(all.end(), (_ignored.*list).begin(), (_ignored.*list).end());
+        std::sort(all.begin(), all.end());
+        all.erase(std::unique(all.begin(), all.end()), all.end());
+    }
+    return options;
 }
 
-std::vector<Component> PartTree::components(const std::string& objectName,
-                                            const std::vector<std::string>& excluded) const {
+std::vector<Component> PartTree::components(const std::string& objectName, const MeshOptions& options) const {
     // What is ignored stays a component, though no part, so that it can be described and can move with an assembly.
-    const std::vector<std::string> ignoredNames = withIgnored(excluded);
+    const MeshOptions left = withIgnored(options);
     std::vector<bool> ignored(_entries.size());
     std::vector<Component> all;
     for (std::size_t index = 0; index < _entries.size(); ++index) {
         const Entry& entry = _entries[index];
-        ignored[index] =
-            ignored[entry.owner] || std::binary_search(ignoredNames.begin(), ignoredNames.end(), entry.name);
+        ignored[index] = ignored[entry.owner] || std::ranges::binary_search(left.excludedNames, entry.name) ||
+                         std::ranges::binary_search(left.excludedPaths, entry.path);
         const bool isPart = entry.hasOwnTriangles && !ignored[index];
         all.push_back({entry.name, index > 0 || isPart ? entry.path : "", objectName, entry.owner, {}, isPart});
     }

@@ -32,11 +32,11 @@ public:
     const osg::Matrixd& conversion() const { return _conversion; }
     /// What the model's file states.
     const ModelUnits& stated() const { return _stated; }
-    /// These names and those that the attribute file ignores, sorted and each once.
-    std::vector<std::string> withIgnored(std::vector<std::string> excludedNames) const;
+    /// Adds what the attribute file ignores to the excluded names and paths, which are then sorted and there once.
+    MeshOptions withIgnored(MeshOptions options) const;
     /// One component for each node, parents first, and then the assemblies that the attribute file makes. `members`
     /// and `attributes` are left empty. Throws if the attribute file does not fit the model.
-    std::vector<Component> components(const std::string& objectName, const std::vector<std::string>& excluded) const;
+    std::vector<Component> components(const std::string& objectName, const MeshOptions& options) const;
     /// One for each node, in the model itself or in an unchanged copy of it.
     std::vector<Source> sourcesIn(osg::Node& model) const;
 
@@ -52,7 +52,7 @@ private:
     std::shared_ptr<const AttributeFile> _attributes;
     ModelUnits _stated;
     osg::Matrixd _conversion;
-    std::vector<std::string> _ignored;
+    MeshOptions _ignored;
     graph::FlattenedNodes _flattened;
     std::vector<Entry> _entries;
 };

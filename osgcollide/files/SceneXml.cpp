@@ -78,7 +78,7 @@ std::string_view firstWordOf(std::string_view path) {
 }
 
 void checkPartNames(const XmlElement& object, const PartTree& tree, const ObjectOptions& options) {
-    std::vector<Component> parts = tree.components(options.name, options.mesh.excludedNames);
+    std::vector<Component> parts = tree.components(options.name, options.mesh);
     std::erase_if(parts, [](const Component& component) { return !component.isPart; });
     std::unordered_map<std::string_view, std::vector<const Component*>> byWord;
     for (const Component& part : parts) {
@@ -257,9 +257,7 @@ private:
         if ((_nodes += model.loaded.size.nodes) > limits::kSceneNodes)
             throw Error("the scene is past the limit of " + std::to_string(limits::kSceneNodes) +
                         " nodes, with each instance counted");
-        std::vector<std::string>& excluded = options.mesh.excludedNames;
-        const std::vector<std::string> ignored = model.parts->withIgnored({});
-        excluded.insert(excluded.end(), ignored.begin(), ignored.end());
+        options.mesh = model.parts->withIgnored(options.mesh);
         const osg::ref_ptr<osg::MatrixTransform> transform = new osg::MatrixTransform(placement);
         transform->setName(options.name);
         transform->setDataVariance(osg::Object::DYNAMIC);

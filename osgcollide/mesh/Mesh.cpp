@@ -110,8 +110,8 @@ Mesh Mesh::fromDoubles(const std::vector<osg::Vec3d>& vertices, const std::vecto
 
 Mesh Mesh::fromNode(const osg::Node& node, const MeshOptions& options) {
     // OSG's visitors take no const nodes.
-    graph::ExtractedTriangles extracted =
-        graph::ExtractedTriangles::of(const_cast<osg::Node&>(node), {options.nodeMask, options.excludedNames});
+    graph::ExtractedTriangles extracted = graph::ExtractedTriangles::of(
+        const_cast<osg::Node&>(node), {options.nodeMask, options.excludedNames, options.excludedPaths});
     if (extracted.drawables.empty()) throw Error(noTrianglesMessage(node, extracted.skipped));
     MeshSources sources{{}, std::move(extracted.parts), toPublic(extracted.skipped)};
     core::MeshMerger merger;

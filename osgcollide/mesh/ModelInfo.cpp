@@ -56,8 +56,8 @@ AssemblySummary assemblyOf(const graph::ExtractedTriangles& extracted, const std
 
 ModelInfo inspect(const osg::Node& node, const MeshOptions& options, const osg::Matrixd& pose) {
     const core::Affine modelToWorld = checkedPose(pose, "the pose");
-    const graph::ExtractedTriangles extracted =
-        graph::ExtractedTriangles::of(const_cast<osg::Node&>(node), {options.nodeMask, options.excludedNames});
+    const graph::ExtractedTriangles extracted = graph::ExtractedTriangles::of(
+        const_cast<osg::Node&>(node), {options.nodeMask, options.excludedNames, options.excludedPaths});
     if (extracted.drawables.empty()) throw Error(noTrianglesMessage(node, extracted.skipped));
     std::vector<Drawables> drawablesOfPart(extracted.parts.size());
     std::vector<osg::BoundingBoxd> boundsOfPart(extracted.parts.size());

@@ -21,9 +21,7 @@ void inherit(std::vector<Component>& components, ComponentId index, const Attrib
 } // namespace
 
 Breakdown::Data Breakdown::Data::of(const PartTree& parts, const std::string& objectName, const MeshOptions& options) {
-    Data data{parts.components(objectName, options.excludedNames), {}, parts.conversion(), options, parts.stated()};
-    data.meshOptions.excludedNames = parts.withIgnored(options.excludedNames);
-    return data;
+    return {parts.components(objectName, options), {}, parts.conversion(), parts.withIgnored(options), parts.stated()};
 }
 
 Breakdown Breakdown::Data::finish() && {

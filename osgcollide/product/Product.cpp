@@ -47,7 +47,8 @@ Product::~Product() = default;
 osg::ref_ptr<Product> Product::create(const osg::Node& model, const std::string& attributeFile,
                                       const ProductOptions& options) {
     const SceneObject object{{const_cast<osg::Node*>(&model)}, {.name = model.getName()}, attributeFile};
-    return new Product(std::make_unique<State>(LoadedScene{{.objects = {object}}}, false, options));
+    const ModelUnits units = attributeFile.empty() ? unitsOf(model) : ModelUnits();
+    return new Product(std::make_unique<State>(LoadedScene{{.objects = {object}, .units = units}}, false, options));
 }
 
 osg::ref_ptr<Product> Product::create(const Scene& scene, const ProductOptions& options) {
@@ -65,7 +66,8 @@ osg::ref_ptr<Product> Product::load(const std::string& file, const LoadOptions& 
     const osg::ref_ptr<osg::Node> model = loadModel(file, loading);
     const SceneObject object{{model.get()}, {.name = osgDB::getStrippedName(file)}};
     try {
-        return new Product(std::make_unique<State>(LoadedScene{{.objects = {object}}}, true, options));
+        return new Product(
+            std::make_unique<State>(LoadedScene{{.objects = {object}, .units = unitsOf(*model)}}, true, options));
     } catch (const Error& error) {
         throw Error(file + ": " + error.what());
     }

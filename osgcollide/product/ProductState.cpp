@@ -71,7 +71,7 @@ core::Affine checkedOffset(const osg::Matrixd& offset) {
 }
 
 Product::State::State(const LoadedScene& loaded, bool converted, const ProductOptions& options)
-    : _workers(core::Workers::upTo(options.threads)),
+    : _units(loaded.scene.units), _workers(core::Workers::upTo(options.threads)),
       _world(createWorldOver({_bodies, &_bodies->scene}, {.threads = options.threads})) {
     const core::Workers::Use use(_workers);
     const std::vector<SceneObject>& objects = loaded.scene.objects;
@@ -89,6 +89,7 @@ Product::State::State(const LoadedScene& loaded, bool converted, const ProductOp
         std::vector<Source> sources = parts->sourcesIn(*model);
         sources.resize(own.components.size());
         own.meshOptions.tree = options.tree.value_or(own.meshOptions.tree);
+        own.meshOptions.excludedPaths.clear(); // those are no parts, and a part's own paths start at it
         const core::Affine conversion = toCore(own.conversion);
         const core::Affine pose =
             poseOf({object.path.begin(), object.path.end() - 1}) * (converted ? core::Affine() : conversion);

@@ -42,6 +42,7 @@ public:
 
     const Breakdown& breakdown() const { return *_breakdown; }
     osg::Group& root() const { return *_root; }
+    const ModelUnits& units() const { return _units; }
     const World& world() const { return *_world; }
     const core::Scene& scene() const { return _bodies->scene; }
     const ContactSurvey& survey() const { return _survey; }
@@ -83,6 +84,7 @@ private:
 
     std::optional<Breakdown> _breakdown;
     osg::ref_ptr<osg::Group> _root = new osg::Group;
+    ModelUnits _units;
     const core::Workers& _workers;
     std::shared_ptr<Bodies> _bodies = std::make_shared<Bodies>();
     osg::ref_ptr<World> _world;

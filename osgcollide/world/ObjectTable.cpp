@@ -56,10 +56,10 @@ Object& ObjectTable::create(const ObjectOptions& options) {
 ObjectId ObjectTable::add(const graph::ObservedPath& path, bool followsMoves, const ObjectOptions& options,
                           bool ownPartOnly) {
     osg::Node& node = *path.nodes.back();
-    auto binding = std::make_unique<GraphBinding>(
-        GraphBinding{graph::Ancestry(path, followsMoves),
-                     graph::Subgraph({options.mesh.nodeMask, options.mesh.excludedNames, ownPartOnly},
-                                     checkedLayout(options.mesh.tree))});
+    auto binding = std::make_unique<GraphBinding>(GraphBinding{
+        graph::Ancestry(path, followsMoves),
+        graph::Subgraph({options.mesh.nodeMask, options.mesh.excludedNames, options.mesh.excludedPaths, ownPartOnly},
+                        checkedLayout(options.mesh.tree))});
     graph::PinnedTop top;
     binding->ancestry.refresh(options.mesh.nodeMask, _root.get(), top);
     binding->subgraph.refresh(node, _tracking, false, [&] { return binding->ancestry.restartAbove(); });
