@@ -2,9 +2,9 @@
 
 build_packages=(build-essential cmake file ninja-build pkg-config libopenscenegraph-dev libeigen3-dev libhwy-dev libtbb-dev
                 libpugixml-dev nlohmann-json3-dev libcli11-dev libcsv-dev zlib1g-dev libassimp-dev libzip-dev
-                libdraco-dev libmeshoptimizer-dev libocct-data-exchange-dev libnanoflann-dev)
-viewer_packages=(openscenegraph libgl1-mesa-dri fonts-dejavu-core)
-test_packages=(doctest-dev libgmp-dev xvfb xdotool libopenmpi-dev openmpi-bin locales)
+                libdraco-dev libmeshoptimizer-dev libocct-data-exchange-dev libnanoflann-dev libimgui-dev libfontconfig-dev)
+viewer_packages=(openscenegraph libgl1-mesa-dri fonts-dejavu-core fonts-wqy-microhei)
+test_packages=(doctest-dev libgmp-dev xvfb xdotool libopenmpi-dev openmpi-bin locales chromium)
 bench_packages=(libbenchmark-dev libfcl-dev libode-dev libbullet-dev libembree-dev libompl-dev)
 
 as_root() {

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <osgcollide/Analysis.h>
+#include <osgcollide/Playback.h>
 #include <osgcollide/Removal.h>
 
 namespace osgcollide {
@@ -10,11 +10,39 @@ namespace osgcollide {
 /// `load` is called once. To check a product that you already have, return that from it.
 using ProductSource = AnalysisSource<osg::ref_ptr<Product>>;
 
+/// Warns of what has been left out of its parts, as the analyses do.
+OSGCOLLIDE_API void warnOfSkipped(const std::string& owner, const Product& product, const AnalysisMonitor& monitor);
+
 struct ClashOptions {
     /// Parts that are this near each other are listed too.
     double clearance = 0;
     /// As for Product::assess.
     double tolerance = 0.001;
+    /// A rules file, which gives pairs of parts other limits than these two, and says which are meant to interfere.
+    std::string rules = {};
+    /// The JSON of an earlier result, to compare with.
+    std::string baseline = {};
+};
+
+/// What the rules and the baseline say of a clash.
+struct ClashReview {
+    std::string rule;                   ///< The name of the check that set its limits.
+    std::optional<std::string> allowed; ///< Why the two parts may clash like this.
+    /// It is not in the baseline, or has grown since.
+    bool isNew = true;
+    /// What a person has written in the baseline. A clash that has grown keeps the comment alone.
+    std::string review;
+    std::string comment;
+};
+
+/// A clash of the baseline that is gone.
+struct ResolvedClash {
+    PlayedPart a;
+    PlayedPart b;
+    Severity severity = Severity::Contact;
+    double depth = 0;
+    std::string review;
+    std::string comment;
 };
 
 struct ClashResult : AnalysisResult {
@@ -25,11 +53,18 @@ struct ClashResult : AnalysisResult {
     std::vector<ClashAssessment> assessments; ///< One for each clash.
     /// Pairs of which it cannot be told whether one is inside the other, since that is open. They are sorted.
     std::vector<std::pair<ComponentId, ComponentId>> undecided;
+    std::vector<ClashReview> reviews = {}; ///< One for each clash, if there are rules or a baseline.
+    std::vector<ResolvedClash> resolved = {};
+    std::vector<std::string> files = {}; ///< That the product was read from.
 };
 
 /// Product::clashes as a job, which can be watched, cancelled, resumed and shared among ranks.
 OSGCOLLIDE_API ClashResult findClashes(const ProductSource& source, const ClashOptions& options = {},
                                        const JobOptions& job = {});
+
+/// The indices of the clashes: the gravest severity first, then the deepest, then the nearest. Those that a rule allows
+/// come last.
+OSGCOLLIDE_API std::vector<std::size_t> worstFirst(const ClashResult& result);
 
 struct PullOptions {
     /// What is taken out, as Breakdown::find takes it.

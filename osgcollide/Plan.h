@@ -6,6 +6,7 @@
 #pragma once
 
 #include <osgcollide/Inspection.h>
+#include <osgcollide/Procedure.h>
 
 namespace osgcollide {
 
@@ -29,35 +30,6 @@ struct PlanOptions {
     double timeLimit = 30;
     /// The most threads for a product that is loaded from its file; 0 for all cores. Any other uses its own.
     unsigned threads = 0;
-};
-
-/// Some parts move together from their seats. Unless they are only opened, they are gone for the later steps.
-struct ProcedureStep {
-    /// The part or the assembly that the step is named after.
-    ComponentId component = 0;
-    /// All the parts that move, in rising order.
-    std::vector<ComponentId> parts;
-    /// A hinge or a slide is moved out of the way, and stays where it ends.
-    bool opens = false;
-    /// The step that took out the group which this one takes apart. Only that group is present then, as assembled.
-    std::optional<std::size_t> from;
-    /// The earlier steps that must be done first, without those that these themselves need.
-    std::vector<std::size_t> after;
-    /// One after the other. In reverse, they are the way back in.
-    std::vector<Move> moves;
-};
-
-/// Steps in their order, with the product that they are done on.
-struct Procedure {
-    std::string name; ///< The file of the model, the attributes or the scene.
-    osg::ref_ptr<Product> product;
-    /// How that file was loaded, as in LoadOptions.
-    bool convert = false;
-    std::optional<double> chordError;
-    double tolerance = 0.001;
-    double clearance = 0;
-    std::vector<ComponentId> without;
-    std::vector<ProcedureStep> steps;
 };
 
 /// What the check of a step has established.
@@ -85,17 +57,6 @@ struct PlanResult {
 /// that is unknown, fixed or not seated, for a goal that interferes, and for a time limit that is not positive.
 OSGCOLLIDE_API PlanResult findPlan(const ProductSource& source, const PlanOptions& options = {},
                                    const AnalysisMonitor& monitor = {});
-
-/// Writes a procedure file, whole or not at all. It names the model relative to its own folder.
-OSGCOLLIDE_API void saveProcedure(const Procedure& procedure, const std::string& file);
-/// Reads one, and loads its product. The moves are not checked.
-OSGCOLLIDE_API Procedure loadProcedure(const std::string& file, const LoadOptions& options = {});
-/// Whether the file is XML whose root is a procedure.
-OSGCOLLIDE_API bool isProcedureFile(const std::string& file);
-
-/// The product's parts, which go through the steps again and again as the simulation time runs. With `captions`, a
-/// panel names each step, and the node is for drawing only.
-OSGCOLLIDE_API osg::ref_ptr<osg::Node> animate(const Procedure& procedure, bool captions = false);
 
 /// The space that a move needs.
 struct Envelope {

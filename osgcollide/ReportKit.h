@@ -18,6 +18,7 @@ OSGCOLLIDE_API std::string counted(std::size_t count, const std::string& noun);
 OSGCOLLIDE_API std::string labelOf(const EventSide& side);
 /// The word that the JSON has for it.
 OSGCOLLIDE_API const char* nameOf(RemovalEvent::Type type);
+OSGCOLLIDE_API const char* nameOf(Severity severity);
 
 using Row = std::vector<std::string>;
 

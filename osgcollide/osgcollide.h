@@ -14,6 +14,7 @@
 #include <osgcollide/Part.h>
 #include <osgcollide/Plan.h>
 #include <osgcollide/Playback.h>
+#include <osgcollide/Procedure.h>
 #include <osgcollide/Product.h>
 #include <osgcollide/Ray.h>
 #include <osgcollide/Removal.h>

@@ -1,6 +1,8 @@
 #include "data/generator/Shapes.h"
 #include "data/generator/Workshop.h"
 
+#include <array>
+
 namespace models {
 namespace {
 
@@ -96,6 +98,47 @@ osg::ref_ptr<osg::Group> aircraft() {
     addBothSides(gear, "wheel", {{tyre.moved({1.3, 0.4, 0.27}), kDark}});
     addPart(gear, "nose_leg", {{leg.moved({-0.06, 1.85, 0.27}), kCasting}});
     addPart(gear, "nose_wheel", {{tyre.moved({-0.06, 1.85, 0.27}), kDark}});
+    return root;
+}
+
+osg::ref_ptr<osg::Group> aircraftFittings() {
+    const Finish plated{"plated steel", {0.8F, 0.72F, 0.4F}, 0.7F};
+    osg::ref_ptr<osg::Group> root = model("fittings");
+
+    // Each screw goes through the cowling, into a socket on a rail of the airframe.
+    const osg::Matrixd outward =
+        osg::Matrixd::rotate(-osg::PI / 32, osg::Y_AXIS) * osg::Matrixd::translate(0, 0, kShaftHeight);
+    const Shape screw =
+        lathe({{0.596, 0}, {0.596, 0.006}, {0.621, 0.006}, {0.621, 0.014}, {0.627, 0.014}, {0.627, 0}}, 16);
+    const Shape socket =
+        lathe({{0.59, 0}, {0.59, 0.012}, {0.61, 0.012}, {0.61, 0.006}, {0.595, 0.006}, {0.595, 0}}, 16);
+    Shape rail = box({0.575, kFirewall, -0.015}, {0.59, 2.42, 0.015});
+    for (const auto& [name, y] : {std::pair("rear_screw", 2.1), {"front_screw", 2.38}}) {
+        addPart(*root, name, {{screw.moved({0, y, 0}).transformed(outward), plated}});
+        rail += socket.moved({0, y, 0});
+    }
+    addPart(*root, "rail", {{rail.transformed(outward), kDark}});
+
+    // A bar lies across the battery, on two studs that stand in its tray.
+    const auto upright = [](const Shape& shape, double x) {
+        return shape.transformed(osg::Matrixd::rotate(-osg::PI_2, osg::Y_AXIS)).moved({x, 2.135, 0});
+    };
+    const auto ring = [](double bottom, double top, double inner, double outer, unsigned sides) {
+        Shape shape;
+        const std::array<osg::Vec2d, 5> outline{
+            {{bottom, inner}, {bottom, outer}, {top, outer}, {top, inner}, {bottom, inner}}};
+        for (std::size_t side = 0; side < 4; ++side) shape += lathe({outline[side], outline[side + 1]}, sides);
+        return shape;
+    };
+    Shape studs;
+    Shape bar = box({0.165, 2.12, 1.62}, {0.375, 2.15, 1.628});
+    for (const auto& [name, x] : {std::pair("inner_nut", 0.153), {"outer_nut", 0.387}}) {
+        studs += upright(lathe({{1.44, 0}, {1.44, 0.005}, {1.645, 0.005}, {1.645, 0}}, 6), x);
+        bar += upright(ring(1.62, 1.628, 0.006, 0.016, 16), x);
+        addPart(*root, name, {{upright(ring(1.628, 1.638, 0.005, 0.011, 6), x), plated}});
+    }
+    addPart(*root, "studs", {{studs, kCasting}});
+    addPart(*root, "battery_bar", {{bar, kCasting}});
     return root;
 }
 

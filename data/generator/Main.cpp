@@ -13,8 +13,8 @@ int main(int argc, char** argv) {
         return 2;
     }
     for (const osg::ref_ptr<osg::Group>& model :
-         {models::car(), models::truck(), models::barrier(), models::aircraft(), models::hangar(), models::ladder(),
-          models::tools(), models::avionicsBay(), models::pumpBay()}) {
+         {models::car(), models::truck(), models::barrier(), models::aircraft(), models::aircraftFittings(),
+          models::hangar(), models::ladder(), models::tools(), models::avionicsBay(), models::pumpBay()}) {
         const std::string file = std::string(argv[1]) + '/' + model->getName() + ".osgt";
         if (!osgDB::writeNodeFile(*model, file)) {
             std::cerr << "make_models: cannot write " << file << '\n';

@@ -8,6 +8,8 @@ namespace models {
 
 /// A light aircraft that faces +y.
 osg::ref_ptr<osg::Group> aircraft();
+/// What fastens that aircraft's top cowling and its battery, in its coordinates.
+osg::ref_ptr<osg::Group> aircraftFittings();
 /// Open toward +y and +x.
 osg::ref_ptr<osg::Group> hangar();
 osg::ref_ptr<osg::Group> ladder();

@@ -28,16 +28,19 @@ void train(const Request& request) {
                       request.options);
     std::optional<osgcollide::OutputFile> record;
     if (request.record) record.emplace(*request.record, inputs);
+    const auto save = [&] {
+        if (record) record->write(toJson(training.task()));
+    };
 
     if (request.replay) {
         training.replay(task);
     } else {
-        showWindow(training);
+        showWindow(training, save);
     }
 
     if (training.log().size() > 1) std::cout << table(training.log()) << '\n';
     std::cout << counted(training.strikes(), "strike") << " in " << counted(training.task().size(), "step") << '\n';
-    if (record) record->write(toJson(training.task()));
+    save();
 }
 
 } // namespace

@@ -45,8 +45,13 @@ void Training::putBack(ComponentId component) {
 }
 
 void Training::replay(const Task& task) {
+    const std::vector<Component>& all = _product->breakdown().components();
     for (const Step& step : task) {
-        takeHold(_product->breakdown().find(step.part), step.grip);
+        // The only object of a product is called after its file, which may have been renamed.
+        const std::size_t slash = step.part.find('/');
+        const bool isOneObject = all.front().object == all.back().object && slash != std::string::npos;
+        takeHold(_product->breakdown().find(isOneObject ? all.front().object + step.part.substr(slash) : step.part),
+                 step.grip);
         for (const osg::Matrixd& move : step.moves) drag(move);
         if (step.moves.empty()) putBack(_held);
     }

@@ -18,8 +18,8 @@ using Event = osgGA::GUIEventAdapter;
 /// The trainee's hand. Whatever it does not take hold of is left to the camera.
 class Mouse : public osgGA::GUIEventHandler {
 public:
-    Mouse(Training& training, Display& display, const osg::Camera& camera)
-        : _training(training), _display(display), _camera(camera) {}
+    Mouse(Training& training, Display& display, const osg::Camera& camera, std::function<void()> save)
+        : _training(training), _display(display), _camera(camera), _save(std::move(save)) {}
 
     using osgGA::GUIEventHandler::handle;
 
@@ -47,6 +47,7 @@ public:
             return false;
         }
         _display.show(_picked);
+        if (event.getEventType() == Event::RELEASE || event.getEventType() == Event::KEYDOWN) _save();
         return wasHolding || _hold;
     }
 
@@ -124,6 +125,7 @@ private:
     Training& _training;
     Display& _display;
     const osg::Camera& _camera;
+    std::function<void()> _save;
     std::optional<ComponentId> _picked;
     std::optional<Hold> _hold;
 };
@@ -171,7 +173,7 @@ void openWindow(osgViewer::Viewer& viewer, osg::Node& scene, const osg::Vec4& to
 
 } // namespace
 
-void showWindow(Training& training) {
+void showWindow(Training& training, const std::function<void()>& save) {
     const Product& product = training.product();
     Display display(training);
     CullInstaller installer(product.world());
@@ -193,7 +195,7 @@ void showWindow(Training& training) {
     trackball->setHomePosition(work.center() + toEye * (1.3 * work.radius()), work.center(), osg::Z_AXIS);
     viewer.setCameraManipulator(trackball);
     openWindow(viewer, *root, {0.45F, fromFront ? 0.55F : -0.55F, 0.7F, 0});
-    viewer.addEventHandler(new Mouse(training, display, *viewer.getCamera()));
+    viewer.addEventHandler(new Mouse(training, display, *viewer.getCamera(), save));
     viewer.run();
 }
 

@@ -1,9 +1,10 @@
 #include "core/queries/BodyQueries.h"
+#include "osgcollide/analysis/Baseline.h"
+#include "osgcollide/analysis/ClashRules.h"
 #include "osgcollide/analysis/Loading.h"
 #include "osgcollide/analysis/Products.h"
 #include "osgcollide/analysis/Records.h"
 #include "osgcollide/analysis/Warnings.h"
-#include "osgcollide/internal/Checks.h"
 #include "osgcollide/jobs/Coordinator.h"
 #include "osgcollide/product/ProductState.h"
 
@@ -26,12 +27,11 @@ bool isContact(const ClashAssessment& assessment) {
 class ClashJob : public jobs::TypedJob<ClashFindings> {
 public:
     /// The result has its product and its options.
-    ClashJob(ClashResult& result, const LoadOptions& loading, const JobOptions& job)
-        : _result(result), _loading(loading), _job(job),
-          _pairs(result.product->clashCandidates(result.options.clearance)) {
-        checkedSize(result.options.tolerance, "the tolerance");
+    ClashJob(ClashResult& result, const ClashRules& rules, const LoadOptions& loading, const JobOptions& job)
+        : _result(result), _rules(rules), _loading(loading), _job(job),
+          _pairs(result.product->clashCandidates(rules.mostClearance())) {
         // Checkpoints store the number of tasks, so the pairs that only rounding brings within reach do not add to it.
-        const std::size_t counted = Access::state(*result.product).scene().pairsWithin(result.options.clearance).size();
+        const std::size_t counted = Access::state(*result.product).scene().pairsWithin(rules.mostClearance()).size();
         divide(std::max(counted, std::min<std::size_t>(_pairs.size(), 1)), std::max<std::size_t>(32, counted / 4096));
     }
 
@@ -63,14 +63,16 @@ private:
             ClashFindings found;
             const std::size_t end = (task + 1) * _pairs.size() / taskCount();
             for (std::size_t index = task * _pairs.size() / taskCount(); index < end; ++index) {
+                const ClashRules::Check* check = _rules.checkOf(_pairs[index].first, _pairs[index].second);
+                if (!check) continue;
                 const std::optional<Clash> clash =
-                    product.clash(_pairs[index].first, _pairs[index].second, _result.options.clearance);
+                    product.clash(_pairs[index].first, _pairs[index].second, check->clearance);
                 if (!_job.answerOnly && (!clash || clash->type == Clash::Type::Near) && isUndecided(_pairs[index]))
                     found.undecided.push_back(_pairs[index]);
                 if (!clash) continue;
                 if (_job.answerOnly && clash->type != Clash::Type::Near) return jobs::FirstContact();
                 found.clashes.push_back(*clash);
-                found.assessments.push_back(product.assess(*clash, _result.options.tolerance));
+                found.assessments.push_back(product.assess(*clash, check->tolerance));
                 if (_job.answerOnly && isContact(found.assessments.back())) return jobs::FirstContact();
             }
             return found;
@@ -86,6 +88,7 @@ private:
     }
 
     ClashResult& _result;
+    const ClashRules& _rules;
     const LoadOptions& _loading;
     const JobOptions& _job;
     std::vector<std::pair<ComponentId, ComponentId>> _pairs;
@@ -99,10 +102,19 @@ osgcollide::ClashResult osgcollide::findClashes(const ProductSource& source, con
     ClashResult result;
     result.name = source.name;
     result.options = options;
+    std::optional<analysis::Baseline> baseline;
+    std::optional<analysis::ClashRules> rules;
     std::optional<analysis::ClashJob> clashes;
     static_cast<AnalysisResult&>(result) = jobs::carryOut(job, [&](std::vector<std::string>& files) -> jobs::Job& {
         result.product = analysis::loadProduct(source, job.threads, job.monitor, files);
-        return clashes.emplace(result, source.options, job);
+        result.files = files;
+        if (!options.baseline.empty()) baseline.emplace(options.baseline, *result.product);
+        if (!options.rules.empty()) files.push_back(options.rules);
+        return clashes.emplace(result, rules.emplace(result.product->breakdown(), options), source.options, job);
     });
+    if (result.answerOnly || !rules || (options.rules.empty() && !baseline)) return result;
+    for (std::size_t index = 0; index < result.clashes.size(); ++index)
+        result.reviews.push_back(rules->reviewOf(result.clashes[index], result.assessments[index]));
+    if (baseline) baseline->compare(result, job.monitor);
     return result;
 }

@@ -2,7 +2,7 @@
 #include "osgcollide/jobs/Scheduler.h"
 #include "osgcollide/planning/Envelope.h"
 #include "osgcollide/planning/Planner.h"
-#include "osgcollide/planning/Replay.h"
+#include "osgcollide/procedures/Replay.h"
 
 namespace osgcollide {
 
@@ -26,7 +26,7 @@ PlanResult findPlan(const ProductSource& source, const PlanOptions& options, con
 }
 
 Envelope envelopeOf(const Procedure& procedure, std::optional<double> accuracy, const AnalysisMonitor& monitor) {
-    planning::Replay replay(procedure);
+    procedures::Replay replay(procedure);
     if (procedure.steps.empty()) throw Error("there are no steps, so there is no envelope");
     Envelope envelope;
     for (std::size_t index = 0; index < procedure.steps.size(); ++index) {

@@ -10,11 +10,7 @@ osg::ref_ptr<Product> loadProduct(const ProductSource& source, unsigned threads,
         loadingFor(source.options, monitor, [&](const std::string& file) { files.push_back(file); });
     osg::ref_ptr<Product> product = source.load ? source.load(loading) : Product::load(source.name, loading, {threads});
     if (!product) throw Error(source.name + ": its source gave no product");
-    std::vector<Skipped> skipped;
-    for (const ObjectId object : product->world().objects()) {
-        for (const Skipped& skip : product->world().skipped(object)) skipped.push_back(skip);
-    }
-    warnOfSkipped(source.name, skipped, monitor);
+    warnOfSkipped(source.name, *product, monitor);
     return product;
 }
 
@@ -49,3 +45,11 @@ report::Subject subjectOf(const Product& product, ComponentId a, ComponentId b, 
 }
 
 } // namespace osgcollide::analysis
+
+void osgcollide::warnOfSkipped(const std::string& owner, const Product& product, const AnalysisMonitor& monitor) {
+    std::vector<Skipped> skipped;
+    for (const ObjectId object : product.world().objects()) {
+        for (const Skipped& skip : product.world().skipped(object)) skipped.push_back(skip);
+    }
+    warnOfSkipped(owner, skipped, monitor);
+}

@@ -41,6 +41,13 @@ void failAt(const std::string& file, std::size_t line, const std::string& cause)
     throw Error(file + ':' + std::to_string(line) + ": " + cause);
 }
 
+std::size_t lineOf(std::string_view text, std::string_view words, std::size_t earlier) {
+    std::size_t at = text.find(words);
+    for (; earlier > 0 && at != std::string_view::npos; --earlier) at = text.find(words, at + 1);
+    return 1 +
+           static_cast<std::size_t>(at == std::string_view::npos ? 0 : std::ranges::count(text.substr(0, at), '\n'));
+}
+
 std::optional<double> parseNumber(std::string_view word) {
     if (word.starts_with('+')) word.remove_prefix(1);
     double value = 0;

@@ -15,6 +15,9 @@ std::string readBytes(const std::string& file);
 /// Throws Error with "file:line: cause".
 [[noreturn]] void failAt(const std::string& file, std::size_t line, const std::string& cause);
 
+/// The line on which the words stand, after so many earlier times; or 1 if they do not.
+std::size_t lineOf(std::string_view text, std::string_view words, std::size_t earlier = 0);
+
 /// Whatever the locale; nothing unless all of the word is a finite number.
 std::optional<double> parseNumber(std::string_view word);
 

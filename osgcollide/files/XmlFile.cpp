@@ -109,6 +109,12 @@ std::optional<std::string> XmlElement::text(const std::string& attribute) const 
     return found == _attributes.end() || found->second.empty() ? std::nullopt : std::optional(found->second);
 }
 
+std::string XmlElement::required(const std::string& attribute) const {
+    const std::optional<std::string> value = text(attribute);
+    if (!value) fail(tag() + " needs the attribute " + attribute);
+    return *value;
+}
+
 std::vector<double> XmlElement::numbers(const std::string& attribute, std::size_t count) const {
     std::vector<double> values;
     try {

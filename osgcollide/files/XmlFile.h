@@ -29,6 +29,9 @@ public:
     /// Throws if the element has any other attribute.
     void allowOnly(std::initializer_list<std::string_view> attributes) const;
 
+    /// Throws if the attribute is absent or empty.
+    std::string required(const std::string& attribute) const;
+
     // Each gives nothing if the attribute is absent or empty, and throws if it is not of its kind.
     std::optional<std::string> text(const std::string& attribute) const;
     std::optional<double> number(const std::string& attribute) const;

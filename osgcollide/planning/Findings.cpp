@@ -130,7 +130,8 @@ void describeSteps(const Bench& whole, std::span<const Step> steps, PlanResult& 
         if (step.from && step.from != std::exchange(from, step.from))
             stage = stageOf(problem, steps[*step.from].way.movers);
         const Judge judge(problem, step.way.movers);
-        result.procedure.steps.push_back({namesakeOf(judge, stage), judge.validator().parts(), step.way.opens,
+        result.procedure.steps.push_back({namesakeOf(judge, stage), judge.validator().parts(),
+                                          step.way.opens ? ProcedureStep::Action::Open : ProcedureStep::Action::Remove,
                                           step.from, precedence.next(), step.way.moves});
         CheckedPath& path = result.paths.emplace_back(CheckedPath{{}, judge.interferences(stage)});
         for (const Affine& offset : step.offsets) path.offsets.push_back(graph::toOsg(offset));

@@ -10,8 +10,9 @@
 namespace osgcollide {
 
 MotionValidator::MotionValidator(const Access::ProductState& product, std::vector<ComponentId> parts,
-                                 const MotionOptions& options)
-    : _product(product), _parts(std::move(parts)), _tolerance(checkedSize(options.tolerance, "the tolerance")) {
+                                 const MotionOptions& options, std::vector<ComponentId> absent)
+    : _product(product), _parts(std::move(parts)), _absent(std::move(absent)),
+      _tolerance(checkedSize(options.tolerance, "the tolerance")) {
     for (const ComponentId part : _parts) _bounds.extend(boundsOf(part));
     for (const ComponentId component : options.without) {
         for (const ComponentId part : product.partsOf(component, true)) {
@@ -52,6 +53,15 @@ std::vector<MovingPair> MotionValidator::seats() const {
     _product.workers().forEach(pairs.size(), 1, [&](std::size_t index) { restOf(pairs[index]); });
     std::erase_if(pairs, [&](const MovingPair& pair) { return !restOf(pair).seated; });
     return pairs;
+}
+
+std::optional<MovingPair> MotionValidator::seatAt(const core::Affine& offset) const {
+    for (const MovingPair& pair : pairsAlong(Stroke::shift(offset, core::Vec3::Zero()), _tolerance)) {
+        core::BodyWitness unused;
+        if (restOf(pair).seated && core::bodiesWithin(bodiesAt(pair, offset), restOf(pair).seatGap, unused))
+            return pair;
+    }
+    return std::nullopt;
 }
 
 core::BodyPair MotionValidator::bodiesAt(const MovingPair& pair, const core::Affine& offset) const {

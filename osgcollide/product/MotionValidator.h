@@ -20,8 +20,10 @@ struct MovingPair {
 /// is not changed.
 class MotionValidator {
 public:
-    /// `parts` are in rising order, and not empty. Throws for bad options.
-    MotionValidator(const Access::ProductState& product, std::vector<ComponentId> parts, const MotionOptions& options);
+    /// `parts` are in rising order, and not empty. Throws for bad options. `absent` are more parts to leave out, but
+    /// without the parts that they hold.
+    MotionValidator(const Access::ProductState& product, std::vector<ComponentId> parts, const MotionOptions& options,
+                    std::vector<ComponentId> absent = {});
 
     const Access::ProductState& product() const { return _product; }
     const std::vector<ComponentId>& parts() const { return _parts; }
@@ -36,6 +38,8 @@ public:
     std::vector<MovingPair> pairsAlong(const Stroke& stroke, double margin) const;
     /// The pairs that touch as assembled, in order.
     std::vector<MovingPair> seats() const;
+    /// The first of those that still touches at the offset.
+    std::optional<MovingPair> seatAt(const core::Affine& offset) const;
     const ContactSurvey::Rest& restOf(const MovingPair& pair) const {
         return _product.survey().restOf(pair.by, pair.other, _tolerance);
     }

@@ -24,6 +24,12 @@ core::Affine Camera::toEyeSpace(const core::Affine& pose) const {
     return view * pose.shifted(-graph::toCore(eye));
 }
 
+osg::Vec2d Camera::pixelOf(const core::Vec3& point) const {
+    const core::Vec3 seen = toEyeSpace({})(point);
+    return osg::Vec2d(kPictureWidth, kPictureHeight) / 2 +
+           osg::Vec2d(seen.x(), -seen.y()) / (seen.z() * pitchFor(kPictureHeight));
+}
+
 std::array<osg::Vec3d, 36> viewpoints() {
     std::array<osg::Vec3d, 36> toEyes;
     for (int index = 0; index < 36; ++index) {

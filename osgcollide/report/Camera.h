@@ -5,6 +5,8 @@
 #include "core/geometry/Affine.h"
 #include "osgcollide/report/DepthBuffer.h"
 
+#include <osg/Vec2d>
+
 #include <string>
 
 namespace osgcollide::report {
@@ -25,6 +27,8 @@ struct Camera {
 
     /// From the coordinates that a pose starts with to a DepthBuffer's eye space.
     core::Affine toEyeSpace(const core::Affine& pose) const;
+    /// In a picture, from its top left.
+    osg::Vec2d pixelOf(const core::Vec3& point) const;
     /// The distance between a DepthBuffer's samples, if it has so many rows.
     static double pitchFor(int height) { return 2 / kDistanceInRadii / height; }
 

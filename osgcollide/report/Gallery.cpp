@@ -3,6 +3,7 @@
 #include "osgcollide/report/Camera.h"
 #include "osgcollide/report/Html.h"
 
+#include <set>
 #include <sstream>
 
 namespace osgcollide::report {
@@ -13,8 +14,10 @@ constexpr std::size_t kMostAntialiased = 12;
 std::string figureOf(std::size_t number, const std::string& caption, const Subject& subject, const Picture& picture) {
     std::ostringstream html;
     html.imbue(std::locale::classic());
-    html << figureStart(number, picture.png) << "<g fill='none' stroke-linecap='round' transform='translate("
-         << kPictureWidth / 2 << ' ' << kPictureHeight / 2 << ") rotate("
+    html << figureStart(number, picture.png);
+    if (!picture.curve.empty()) html << curvePath(picture.curve, "#d00024", 2);
+    html << "<g fill='none' stroke-linecap='round' transform='translate(" << kPictureWidth / 2 << ' '
+         << kPictureHeight / 2 << ") rotate("
          << fixed(osg::RadiansToDegrees(std::atan2(picture.normalTip.y(), picture.normalTip.x())), 1) << ")'>";
     for (const char* stroke : {"stroke='#fff' stroke-width='5'", "stroke='#111' stroke-width='2'"}) {
         html << "<circle r='7' " << stroke << "/>";
@@ -29,11 +32,22 @@ std::string figureOf(std::size_t number, const std::string& caption, const Subje
 
 } // namespace
 
+std::string curvePath(const PixelSegments& segments, const std::string& colour, int width) {
+    std::set<std::string> distinct;
+    for (const auto& [from, to] : segments)
+        distinct.insert(fixed(from.x(), 0) + ' ' + fixed(from.y(), 0) + ' ' + fixed(to.x(), 0) + ' ' +
+                        fixed(to.y(), 0));
+    std::string path = "<path class='curve' fill='none' stroke-linecap='round' stroke='" + colour + "' stroke-width='" +
+                       std::to_string(width) + "' d='";
+    for (const std::string& segment : distinct) path.append("M").append(segment);
+    return path + "'/>";
+}
+
 std::string figureStart(std::size_t number, const std::string& png) {
     const std::string width = std::to_string(kPictureWidth);
-    return "<figure><svg viewBox='0 0 " + width + ' ' + std::to_string(kPictureHeight) + "' width='" + width +
-           "' role='img' aria-label='Picture " + std::to_string(number) + "'><image width='100%' height='100%' href='" +
-           dataUri("image/png", png) + "'/>";
+    return "<figure id='picture" + std::to_string(number) + "'><svg viewBox='0 0 " + width + ' ' +
+           std::to_string(kPictureHeight) + "' width='" + width + "' role='img' aria-label='Picture " +
+           std::to_string(number) + "'><image width='100%' height='100%' href='" + dataUri("image/png", png) + "'/>";
 }
 
 void Gallery::add(const World& world, const Subject& subject, std::size_t row, const std::string& caption) {

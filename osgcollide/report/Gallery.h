@@ -4,6 +4,9 @@
 
 namespace osgcollide::report {
 
+/// An SVG element, in whole pixels.
+std::string curvePath(const PixelSegments& segments, const std::string& colour, int width);
+
 /// Opens a figure, and in it an SVG element that shows the picture and can be drawn on.
 std::string figureStart(std::size_t number, const std::string& png);
 

@@ -243,8 +243,15 @@ Picture Picture::of(const World& world, const Subject& subject, bool antialiased
     Painter painter(world, subject);
     const Camera camera = painter.bestCamera();
     const DepthBuffer image = painter.paint(camera, samples * kPictureWidth, samples * kPictureHeight);
+    PixelSegments curve;
+    const auto isAhead = [&](const osg::Vec3d& point) {
+        return (point - camera.eye) * camera.ahead > camera.unit / 100;
+    };
+    for (const auto& [from, to] : subject.curve) {
+        if (isAhead(from) && isAhead(to)) curve.push_back({camera.pixelOf(toCore(from)), camera.pixelOf(toCore(to))});
+    }
     return {encodePng(samples, [&](int x, int y) { return seenThrough(image.at(x, y)); }),
-            osg::Vec2d(subject.normal * camera.right, -(subject.normal * camera.up)) * kNormalPixels};
+            osg::Vec2d(subject.normal * camera.right, -(subject.normal * camera.up)) * kNormalPixels, std::move(curve)};
 }
 
 } // namespace osgcollide::report

@@ -31,7 +31,7 @@ std::vector<core::Vec3> trailOf(std::span<const Stroke> strokes, const core::Box
 }
 
 /// It sees the way from the side, and through as few walls as it can.
-Camera cameraFor(const planning::Replay& replay, const ProcedureStep& step, const core::Box& shown,
+Camera cameraFor(const procedures::Replay& replay, const ProcedureStep& step, const core::Box& shown,
                  const core::Segment& way) {
     std::optional<Camera> best;
     double bestScore = -1;
@@ -63,7 +63,7 @@ Camera cameraFor(const planning::Replay& replay, const ProcedureStep& step, cons
 
 } // namespace
 
-StepPicture StepPicture::of(const planning::Replay& replay, const ProcedureStep& step, std::vector<Stroke> strokes,
+StepPicture StepPicture::of(const procedures::Replay& replay, const ProcedureStep& step, std::vector<Stroke> strokes,
                             bool antialiased) {
     // Of a long last pull, only the start is shown, or the part would be too small to see.
     constexpr double kLongestInSizes = 2;
@@ -106,11 +106,7 @@ StepPicture StepPicture::of(const planning::Replay& replay, const ProcedureStep&
         }
         return packed(colour);
     });
-    for (const core::Vec3& point : trail) {
-        const core::Vec3 seen = camera.toEyeSpace({})(point);
-        picture.way.push_back(osg::Vec2d(kPictureWidth, kPictureHeight) / 2 +
-                              osg::Vec2d(seen.x(), -seen.y()) / (seen.z() * Camera::pitchFor(kPictureHeight)));
-    }
+    for (const core::Vec3& point : trail) picture.way.push_back(camera.pixelOf(point));
     return picture;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "osgcollide/planning/Replay.h"
+#include "osgcollide/procedures/Replay.h"
 
 #include <osg/Vec2d>
 
@@ -13,7 +13,7 @@ struct StepPicture {
     std::vector<osg::Vec2d> way; ///< In pixels from the top left.
 
     /// The replay has begun the step.
-    static StepPicture of(const planning::Replay& replay, const ProcedureStep& step, std::vector<Stroke> strokes,
+    static StepPicture of(const procedures::Replay& replay, const ProcedureStep& step, std::vector<Stroke> strokes,
                           bool antialiased);
 };
 

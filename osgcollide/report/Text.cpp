@@ -60,6 +60,10 @@ std::string table(const std::vector<Row>& rows) {
     return text;
 }
 
+const char* nameOf(Severity severity) {
+    return std::array{"clearance", "contact", "interference", "duplicate"}[static_cast<std::size_t>(severity)];
+}
+
 const char* nameOf(RemovalEvent::Type type) {
     return std::array{"near", "strike", "clear", "unseat", "reseat"}[static_cast<std::size_t>(type)];
 }

@@ -1,10 +1,7 @@
 #include "osgcollide/analysis/Products.h"
-#include "osgcollide/jobs/Scheduler.h"
-#include "osgcollide/report/Camera.h"
-#include "osgcollide/report/Gallery.h"
 #include "osgcollide/report/Html.h"
-#include "osgcollide/report/StepPicture.h"
 #include "osgcollide/results/Formats.h"
+#include "osgcollide/results/StepFigures.h"
 
 #include <osgDB/FileNameUtils>
 
@@ -16,7 +13,7 @@ using namespace report;
 using namespace results;
 
 const char* kindOf(const ProcedureStep& step) {
-    if (step.opens) return "open";
+    if (step.action == ProcedureStep::Action::Open) return "open";
     const auto turns = [](const Move& move) { return move.turn != 0; };
     const auto screws = [](const Move& move) { return move.about && move.by != osg::Vec3d(); };
     if (std::ranges::any_of(step.moves, screws)) return "screw";
@@ -109,20 +106,6 @@ Json offsetRowsOf(const std::vector<osg::Matrixd>& offsets) {
     return rows;
 }
 
-std::string stepFigureOf(std::size_t number, const std::string& caption, const StepPicture& picture) {
-    std::string points;
-    for (const osg::Vec2d& point : picture.way) points += fixed(point.x(), 1) + ',' + fixed(point.y(), 1) + ' ';
-    const osg::Vec2d& tip = picture.way.back();
-    const osg::Vec2d heading = tip - picture.way.rbegin()[1];
-    const std::string arrow = "<polyline points='" + points + "'/><path d='m-9-5l9 5l-9 5' transform='translate(" +
-                              fixed(tip.x(), 1) + ' ' + fixed(tip.y(), 1) + ") rotate(" +
-                              fixed(osg::RadiansToDegrees(std::atan2(heading.y(), heading.x())), 1) + ")'/></g>";
-    return figureStart(number, picture.png) + "<g fill='none' stroke-linecap='round' stroke-linejoin='round'>" +
-           "<g stroke='#fff' stroke-width='4'>" + arrow + "<g stroke='#111' stroke-width='1.6'>" + arrow +
-           "</g></svg><figcaption><b>" + std::to_string(number) + ".</b> " + escaped(caption) +
-           "</figcaption></figure>\n";
-}
-
 } // namespace
 
 std::string toText(const PlanResult& result) {
@@ -173,21 +156,16 @@ std::string toCsv(const PlanResult& result) {
 }
 
 std::string toHtml(const PlanResult& result, const AnalysisMonitor& monitor) {
-    constexpr std::size_t kMostAntialiased = 30;
     const Procedure& procedure = result.procedure;
-    planning::Replay replay(procedure);
-    std::string figures;
-    for (std::size_t index = 0; index < procedure.steps.size(); ++index) {
-        jobs::reportProgress(monitor, {"picturing step", index, procedure.steps.size()});
-        const ProcedureStep& step = procedure.steps[index];
-        const std::vector<Stroke> strokes = replay.begin(step);
-        std::string caption = (step.opens ? "Open " : "Take out ") + stepTitleOf(*procedure.product, step) + '.';
+    std::map<std::size_t, std::string> captions;
+    for (const ProcedureStep& step : procedure.steps) {
+        std::string caption = (step.action == ProcedureStep::Action::Open ? "Open " : "Take out ") +
+                              stepTitleOf(productOf(procedure.product), step) + '.';
         if (!step.after.empty())
             caption += (step.after.size() > 1 ? " Steps " : " Step ") + numbersOf(step.after) + " must be done first.";
-        figures += stepFigureOf(index + 1, caption,
-                                StepPicture::of(replay, step, strokes, procedure.steps.size() <= kMostAntialiased));
-        replay.end(step, strokes);
+        captions.emplace(captions.size(), caption);
     }
+    const std::string figures = stepFiguresOf(procedure, captions, monitor);
 
     std::vector<std::string> lines = summaryOf(result);
     std::string body = "<p><b>" + escaped(lines.back()) + ".</b> The tolerance is " + brief(procedure.tolerance) +
@@ -199,9 +177,7 @@ std::string toHtml(const PlanResult& result, const AnalysisMonitor& monitor) {
         body += "<h2>Order</h2>\n<p>A step can be done once the steps under <i>after</i> have been. In reverse, the "
                 "steps put "
                 "the parts back.</p>\n" +
-                htmlTable(stepRowsOf(procedure)) + "<h2>Steps</h2>\n<p>Each picture shows the part" +
-                colourKey(kColourA) + "in its seat, through what hides it, and" + colourKey(kColourB) +
-                "on its way.</p>\n<div class='pictures'>\n" + figures + "</div>\n";
+                htmlTable(stepRowsOf(procedure)) + "<h2>Steps</h2>\n" + figures;
     }
     return htmlPage("Removal plan for " + osgDB::getSimpleFileName(procedure.name), body);
 }

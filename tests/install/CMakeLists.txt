@@ -26,6 +26,9 @@ target_link_libraries(files_1_1 PRIVATE osgcollide::osgcollide)
 add_executable(plans_1_1 ../compatibility/1.1/plans.cpp)
 target_link_libraries(plans_1_1 PRIVATE osgcollide::osgcollide)
 
+add_executable(training_1_1 ../compatibility/1.1/training.cpp)
+target_link_libraries(training_1_1 PRIVATE osgcollide::osgcollide)
+
 add_executable(impacts_1_1 ../compatibility/1.1/impacts.cpp)
 target_link_libraries(impacts_1_1 PRIVATE osgcollide::osgcollide)
 

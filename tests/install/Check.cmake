@@ -19,6 +19,7 @@ run(${work}/build/names_1_1 ${CMAKE_CURRENT_LIST_DIR}/../compatibility/1.0 ${wor
 run(${work}/build/sensors_1_1)
 run(${work}/build/impacts_1_1)
 run(${work}/build/plans_1_1 ${work})
+run(${work}/build/training_1_1 ${work})
 run(${work}/build/files_1_1 ${CMAKE_CURRENT_LIST_DIR}/../compatibility/1.0 ${work})
 
 # The library finds its module for CAD wherever the two are moved, and says what is missing without it.
@@ -62,7 +63,7 @@ function(list_symbols result)
     set(${result} "${names}" PARENT_SCOPE)
 endfunction()
 list_symbols(exported --defined-only ${work}/prefix/${LIBDIR}/libosgcollide.so)
-foreach(program every_name names_1_1 files_1_1 graph_1_1 impacts_1_1 plans_1_1 sensors_1_1)
+foreach(program every_name names_1_1 files_1_1 graph_1_1 impacts_1_1 plans_1_1 sensors_1_1 training_1_1)
     list_symbols(used --undefined-only ${work}/build/${program})
     list(REMOVE_ITEM exported "" ${used})
 endforeach()

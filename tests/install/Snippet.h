@@ -1,5 +1,6 @@
 #pragma once
 
+#include <osgcollide/Training.h>
 #include <osgcollide/osgcollide.h>
 
 #include <osg/Camera>

@@ -247,13 +247,15 @@ TEST_SUITE("planning") {
         const PlanResult slid = planWith("motion='slide' axis='0 1 0' max='0'", {"block"});
         REQUIRE(orderOf(slid) == "lid block");
         const osg::Vec3d by = slid.paths[0].offsets.back().getTrans();
-        CHECK((!slid.procedure.steps[0].opens && by.x() == 0 && by.y() < -0.4 && by.z() == 0));
+        CHECK((slid.procedure.steps[0].action == ProcedureStep::Action::Remove && by.x() == 0 && by.y() < -0.4 &&
+               by.z() == 0));
 
         const std::string hinge = "motion='hinge' axis='0 1 0' pivot='0.2 0 0.32' min='0' ";
         for (const char* part : {"", "block"}) {
             const PlanResult opened = planWith(hinge + "max='100'", {part});
             REQUIRE((opened.found && orderOf(opened) == "lid block"));
-            CHECK((opened.procedure.steps[0].opens && opened.procedure.steps[0].moves.at(0).turn == 100));
+            CHECK((opened.procedure.steps[0].action == ProcedureStep::Action::Open &&
+                   opened.procedure.steps[0].moves.at(0).turn == 100));
         }
         for (const std::string& ajar :
              {hinge + "max='5'", std::string("motion='slide' axis='0 1 0' min='0' max='0.1'")}) {

@@ -105,7 +105,7 @@ TEST_SUITE("planning") {
         Procedure saved = planOfPump().procedure;
         REQUIRE(saved.steps.size() == 10);
         saved.steps[0].moves.push_back({{0.1, 0.2, 1.0 / 3}, -720, {0, 1, 0}, osg::Vec3d(1e-9, 0, 5)});
-        saved.steps[1].opens = true;
+        saved.steps[1].action = ProcedureStep::Action::Open;
         saved.steps[8].parts.push_back(saved.steps[9].parts[0]);
         std::ranges::sort(saved.steps[8].parts);
         saved.steps[9].from = 8;
@@ -118,8 +118,8 @@ TEST_SUITE("planning") {
             return std::tie(a.by, a.turn, a.axis, a.about) == std::tie(b.by, b.turn, b.axis, b.about);
         };
         CHECK(std::ranges::equal(loaded.steps, saved.steps, [&](const ProcedureStep& a, const ProcedureStep& b) {
-            return std::tie(a.component, a.parts, a.opens, a.from, a.after) ==
-                       std::tie(b.component, b.parts, b.opens, b.from, b.after) &&
+            return std::tie(a.component, a.parts, a.action, a.from, a.after) ==
+                       std::tie(b.component, b.parts, b.action, b.from, b.after) &&
                    std::ranges::equal(a.moves, b.moves, isSameMove);
         }));
     }
@@ -139,11 +139,10 @@ TEST_SUITE("planning") {
         CHECK_REFUSED(load(first, "version='2'"), "version 2 is unknown");
         CHECK_REFUSED(load(first + first), "p.xml:3: 'plug' is not there");
         CHECK_REFUSED(load("<step part='plog'><move by='0 0 1'/></step>"), "p.xml:2: ");
-        CHECK_REFUSED(load("<step part='plug'/>"), "needs a part and a move");
         CHECK_REFUSED(load("<step part='plug'><move turn='90'/></step>"), "both turn and axis");
         CHECK_REFUSED(load("<step part='plug'><move turn='90' axis='0 0 0'/></step>"), "axis of the turn is zero");
-        CHECK_REFUSED(load("<step part='plug' after='7'><move by='0 0 1'/></step>"), "no earlier step has the id '7'");
-        CHECK_REFUSED(load(first + "<without part='spacer'/>"), "before the first");
+        CHECK_REFUSED(load("<step part='plug' after='7'><move by='0 0 1'/></step>"), "no step has the id '7'");
+        CHECK_REFUSED(load(first + "<without part='plug'/>"), "p.xml:2: 'plug' is not there");
     }
 
     TEST_CASE("an animation takes each part along its way in turn, and glTF gets the same keys") {

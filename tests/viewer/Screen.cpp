@@ -59,6 +59,10 @@ std::vector<osg::Vec2i> Screen::pixels(Colour colour) const {
     return found;
 }
 
+bool Screen::awaits(const std::function<bool()>& condition) {
+    return eventually(condition);
+}
+
 bool Screen::awaits(Colour colour, bool present) const {
     return eventually([&] { return present ? pixels(colour).size() > 200 : pixels(colour).empty(); });
 }

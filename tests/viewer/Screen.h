@@ -38,6 +38,8 @@ public:
     std::vector<osg::Vec2i> pixels(Colour colour) const;
     /// Whether a patch of the colour comes to be there, or to be gone, within a generous time.
     bool awaits(Colour colour, bool present = true) const;
+    /// Whether the condition comes to hold within that time.
+    static bool awaits(const std::function<bool()>& condition);
 
 private:
     Scratch _scratch;

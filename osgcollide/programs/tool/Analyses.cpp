@@ -1,9 +1,11 @@
-// The commands that the library carries out whole: run, study, clash, pull and plan.
+// The commands that the library carries out whole: run, study, clash, pull, plan, access and verify.
 
 #include "osgcollide/programs/tool/Format.h"
 #include "osgcollide/programs/tool/Input.h"
 #include "osgcollide/programs/tool/Outputs.h"
 #include "osgcollide/programs/tool/ReaderCrash.h"
+
+#include <osgDB/FileNameUtils>
 
 namespace osgcollide::tool {
 namespace {
@@ -101,14 +103,20 @@ Outcome study(const StudyRequest& request, Context& context) {
 Outcome clash(const ClashRequest& request, Context& context) {
     const JobOptions job = jobOf(request, context);
     const Outputs outputs(request.output, job);
+    outputs.protect({request.options.rules, request.options.baseline});
+    const auto failsOn = [&](const char* what) { return std::ranges::count(request.failOn, what) > 0; };
+    if (failsOn("new") && request.options.baseline.empty())
+        throw Error("--fail-on new needs a --baseline to compare with");
     context.hasJoinedRanks = true;
     const ClashResult result = findClashes(
         productSource(request.model, {request.threads, request.tree}, context, outputs), request.options, job);
     Outcome outcome = outputs.deliver(result);
-    outcome.failed = request.failOn && std::any_of(result.assessments.begin(), result.assessments.end(),
-                                                   [](const ClashAssessment& assessment) {
-                                                       return assessment.severity >= Severity::Interference;
-                                                   });
+    for (std::size_t index = 0; index < result.clashes.size(); ++index) {
+        const ClashReview review = result.reviews.empty() ? ClashReview() : result.reviews[index];
+        const bool interferes = result.assessments[index].severity >= Severity::Interference;
+        if (!review.allowed && ((failsOn("interference") && interferes) || (failsOn("new") && review.isNew)))
+            outcome.failed = true;
+    }
     return outcome;
 }
 
@@ -146,6 +154,52 @@ Outcome plan(const PlanRequest& request, const Context& context) {
     if (output.animation) saveModel(*animate(result.procedure), *output.animation);
     if (output.envelope)
         deliverEnvelope(envelopeOf(result.procedure, output.accuracy, context.monitor), output, outcome);
+    return outcome;
+}
+
+Outcome toolAccess(const AccessRequest& request, const Context& context) {
+    HandTool tool{osgDB::convertToLowerCase(request.tool), HandTool::Kind::Spanner, "", {}, request.swing};
+    const std::array<std::string, 3> ours{"spanner", "socket", "screwdriver"};
+    if (const auto* const known = std::ranges::find(ours, tool.name); known != ours.end()) {
+        tool.kind = static_cast<HandTool::Kind>(known - ours.begin());
+    } else if (osgDB::getFileExtension(request.tool).empty()) {
+        throw Error("--tool takes spanner, socket, screwdriver or a model's file, not '" + request.tool + "'");
+    } else {
+        tool.name = osgDB::getStrippedName(tool.model = request.tool);
+    }
+    if (request.grip && tool.model.empty()) throw Error("--grip is only for a tool with a model of its own");
+    if (request.grip) tool.grip = vectorOf(*request.grip, "--grip");
+
+    std::vector<std::string> inputs{tool.model};
+    LoadOptions loading = context.loading;
+    loading.textures = false;
+    loading.onFile = [&](const std::string& file) { inputs.push_back(file); };
+    const osg::ref_ptr<Product> product =
+        reportingCrashes(request.model, [&] { return Product::load(request.model, loading); });
+    warnOfSkipped(request.model, *product, context.monitor);
+    if (request.write) static_cast<void>(OutputFile(*request.write, inputs));
+    std::vector<ComponentId> without;
+    for (const std::string& name : request.without) without.push_back(product->breakdown().find(name));
+    const ToolAccess access = findToolAccess(*product, product->breakdown().find(request.fastener), tool, without);
+    if (request.write) saveModel(*access.node, *request.write);
+    return {request.json ? toJson(access) : toText(access)};
+}
+
+Outcome verify(const VerifyRequest& request, const Context& context) {
+    const JobOptions job{context.monitor};
+    const Outputs outputs(request.output, job);
+    if (request.record) outputs.protect({*request.record});
+    LoadOptions loading = loadingOf(context, request.threads);
+    loading.textures = false;
+    loading.onFile = [](const std::string& /*file*/) {};
+    const Procedure procedure = outputs.protecting(loading, [&](const LoadOptions& listing) {
+        return reportingCrashes(request.procedure, [&] { return loadProcedure(request.procedure, listing); });
+    });
+    warnOfSkipped(procedure.name, *procedure.product, context.monitor);
+    const ProcedureVerdict verdict =
+        request.record ? scoreRecord(procedure, *request.record) : verifyProcedure(procedure, context.monitor);
+    Outcome outcome = outputs.deliver(verdict);
+    outcome.failed = !verdict.passed;
     return outcome;
 }
 

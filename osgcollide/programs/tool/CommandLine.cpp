@@ -221,20 +221,31 @@ void addTolerance(CLI::App& options, double& tolerance) {
         ->type_name("D");
 }
 
+void addClashOptions(CLI::App& options, ClashOptions& clashes) {
+    options.add_option("--clearance", clashes.clearance, "Also list the parts that are this near")->type_name("D");
+    addTolerance(options, clashes.tolerance);
+    options.add_option("--rules", clashes.rules, "Limits for sets of parts, and pairs that may interfere")
+        ->type_name("FILE.xml");
+    options.add_option("--baseline", clashes.baseline, "Compare with what clash --json has printed before")
+        ->type_name("FILE.json");
+}
+
 void addClash(CLI::App& app, Invocation& invocation) {
     const auto [options, request] =
         addCommand(app, invocation, "clash", "List the parts that touch, nearly do, or lie inside another",
                    "aircraft.xml --clearance 0.02", clash);
     options.add_option("MODEL_OR_SCENE", request.model, kProductHelp);
-    options.add_option("--clearance", request.options.clearance, "Also list the parts that are this near")
-        ->type_name("D");
-    addTolerance(options, request.options.tolerance);
+    addClashOptions(options, request.options);
     addTree(options, request.tree);
     addSharing(options, request);
-    options.add_option("--fail-on", request.failOn, "Exit with status 1 if there is an interference or a duplicate")
+    options
+        .add_option("--fail-on", request.failOn,
+                    "Exit with status 1 for an interference or a duplicate, or for a new clash")
         ->type_name("WHAT")
-        ->transform(CLI::IsMember({"interference"}, CLI::ignore_case))
+        ->transform(CLI::IsMember({"interference", "new"}, CLI::ignore_case))
+        ->allow_extra_args(false)
         ->excludes("--any");
+    options.get_option("--any")->excludes("--rules", "--baseline");
     addOutputs(options, request.output, &invocation.failOnContact, {{"MODEL_OR_SCENE", &request.model}});
 }
 
@@ -323,14 +334,67 @@ void addPlan(CLI::App& app, Invocation& invocation) {
     addOutputs(options, request.output, nullptr, {{"MODEL_OR_SCENE", &request.model}});
 }
 
+void addAccess(CLI::App& app, Invocation& invocation) {
+    const auto [options, request] =
+        addCommand(app, invocation, "access", "Find whether a tool in a hand gets to a fastener, and how far it swings",
+                   "pump_bay.xml screw_1 --tool socket --without bay", toolAccess);
+    options.add_option("MODEL_OR_SCENE", request.model, kProductHelp)->required();
+    options.add_option("FASTENER", request.fastener, "The name or the path of a bolt, a nut or a screw")->required();
+    options.add_option("--tool", request.tool, "spanner (the default), socket, screwdriver, or a model of your own")
+        ->type_name("TOOL");
+    options.add_option("--grip", request.grip, "Where a hand holds that model")->type_name("x,y,z");
+    options.add_option("--swing", request.swing, "The degrees by which the tool must turn")
+        ->type_name("DEG")
+        ->check(CLI::Range(0.0, 360.0).description(""));
+    addWithout(options, request.without);
+    options.add_option("--write", request.write, "Write the tool and the hand where they are")
+        ->type_name("FILE")
+        ->check(endingIn({"obj", "stl", "glb", "osgb", "osgt"}));
+    addResultFlags(options, request.json, nullptr);
+}
+
+void addVerify(CLI::App& app, Invocation& invocation) {
+    const auto [options, request] =
+        addCommand(app, invocation, "verify", "Check a procedure against its model, or score a trainee's record",
+                   "battery_lesson.xml", verify);
+    options.add_option("PROCEDURE", request.procedure, "A procedure file");
+    options.add_option("--record", request.record, "Score the last attempt in this record")->type_name("FILE.json");
+    addThreads(options, request.threads);
+    addOutputs(options, request.output, nullptr, {{"PROCEDURE", &request.procedure}});
+}
+
 void addView(CLI::App& app, Invocation& invocation) {
     const auto [options, request] =
-        addCommand(app, invocation, "view", "Play a scene with its contacts marked, or a procedure, in a window",
-                   "crash.xml", view);
-    options.add_option("SCENE", request.scene, "As for run, or a procedure file")->required();
-    options.add_flag("--continuous", request.options.continuous, "Sweep between frames");
-    addTree(options, request.options.tree);
-    addReplay(options, request);
+        addCommand(app, invocation, "view",
+                   "Look at a model and its clashes, or play a scene or a procedure, in a window", "crash.xml", view);
+    options.add_option("SCENE", request.play.scene, "A model, its attribute file, scene XML, or a procedure file")
+        ->required();
+    options.add_flag("--continuous", request.play.options.continuous, "Sweep between frames");
+    addTree(options, request.play.options.tree);
+    addReplay(options, request.play);
+    addClashOptions(options, request.clashes);
+}
+
+void addTrain(CLI::App& app, Invocation& invocation) {
+    const auto [options, request] =
+        addCommand(app, invocation, "train", "Watch a procedure, be guided through it or examined in it, or write one",
+                   "battery_lesson.xml --record me.json", train);
+    options.add_option("PROCEDURE", request.procedure, "A procedure file, or a model to write one for")->required();
+    options.add_option("--record", request.record, "Add what the trainee does to this file")
+        ->type_name("FILE.json")
+        ->check(endingIn({"json"}));
+    options.add_option("--report", request.report, "Write the debrief here (default: a new file in this folder)")
+        ->type_name("FILE.html");
+    options.add_option("--write", request.write, "Where an author saves the procedure")
+        ->type_name("FILE.xml")
+        ->check(endingIn({"xml"}));
+    const std::vector<std::string> modes{"watch", "guided", "exam", "author"};
+    const auto choose = [&mode = request.mode, modes](const std::string& name) {
+        mode = static_cast<Lesson::Mode>(std::ranges::find(modes, name) - modes.begin());
+    };
+    options.add_option_function<std::string>("--mode", choose, "How it starts (default: watch)")
+        ->type_name("MODE")
+        ->transform(CLI::IsMember(modes, CLI::ignore_case));
 }
 
 int obey(int argc, char** argv, Context& context) {
@@ -347,7 +411,10 @@ int obey(int argc, char** argv, Context& context) {
     addClash(app, invocation);
     addPull(app, invocation);
     addPlan(app, invocation);
+    addAccess(app, invocation);
+    addVerify(app, invocation);
     addView(app, invocation);
+    addTrain(app, invocation);
     addCompare(app, invocation);
     addConvert(app, invocation);
     for (CLI::App* command : app.get_subcommands({})) addLoading(*command, invocation.loading);

@@ -2,6 +2,7 @@
 
 #include <osgcollide/Plan.h>
 #include <osgcollide/Playback.h>
+#include <osgcollide/Training.h>
 
 #include <optional>
 #include <string>
@@ -92,7 +93,7 @@ struct StudyRequest : SharedRequest {
 struct ClashRequest : SharedRequest {
     std::string model;
     ClashOptions options;
-    std::optional<std::string> failOn;
+    std::vector<std::string> failOn;
     TreeLayout tree = TreeLayout::Wide;
 };
 
@@ -119,6 +120,37 @@ struct PlanRequest {
     OutputRequest output;
 };
 
+struct AccessRequest {
+    std::string model;
+    std::string fastener;
+    std::string tool = "spanner"; ///< One of ours, or a model.
+    std::optional<std::string> grip;
+    std::optional<double> swing;
+    std::vector<std::string> without;
+    std::optional<std::string> write;
+    bool json = false;
+};
+
+struct VerifyRequest {
+    std::string procedure;
+    std::optional<std::string> record;
+    unsigned threads = 0;
+    OutputRequest output;
+};
+
+struct ViewRequest {
+    PlayRequest play;
+    ClashOptions clashes;
+};
+
+struct TrainRequest {
+    std::string procedure;
+    std::optional<std::string> record = {};
+    std::optional<std::string> report = {};
+    std::optional<std::string> write = {};
+    std::optional<Lesson::Mode> mode = {};
+};
+
 /// What a command needs besides its request.
 struct Context {
     AnalysisMonitor monitor;
@@ -135,7 +167,10 @@ Outcome check(const CheckRequest& request, const Context& context);
 Outcome compare(const CompareRequest& request, const Context& context);
 Outcome pull(const PullRequest& request, const Context& context);
 Outcome plan(const PlanRequest& request, const Context& context);
-Outcome view(const PlayRequest& request, const Context& context);
+Outcome toolAccess(const AccessRequest& request, const Context& context);
+Outcome verify(const VerifyRequest& request, const Context& context);
+Outcome view(const ViewRequest& request, const Context& context);
+Outcome train(const TrainRequest& request, const Context& context);
 // Every rank calls these, and only rank 0 has an outcome.
 Outcome run(const RunRequest& request, Context& context);
 Outcome study(const StudyRequest& request, Context& context);

@@ -36,8 +36,8 @@ int main(int argc, char** argv) try {
     const ProcedureStep& step = procedure.steps.at(0);
     if (!isProcedureFile(folder + "/crate.xml") || procedure.name.empty() || procedure.convert ||
         procedure.chordError || procedure.tolerance != procedure.clearance || !procedure.without.empty() ||
-        step.parts.at(0) != step.component || step.opens || step.from || !step.after.empty() ||
-        step.moves.size() != 1 || !animate(procedure, true))
+        step.parts.at(0) != step.component || step.action != ProcedureStep::Action::Remove || step.from ||
+        !step.after.empty() || step.moves.size() != 1 || !animate(procedure))
         throw std::logic_error("wrong: the procedure");
 
     const Envelope envelope = envelopeOf(*procedure.product, {"crate", plan.paths[0].offsets}, 0.5);

@@ -1,6 +1,6 @@
 #include "nodevisitors/Convert.h"
-#include "osgcollide/overlay/Hud.h"
-#include "osgcollide/planning/Replay.h"
+#include "osgcollide/overlay/Drawing.h"
+#include "osgcollide/procedures/Replay.h"
 
 #include <osg/AnimationPath>
 
@@ -29,18 +29,11 @@ private:
 /// One part, which moves and shrinks about its middle.
 class Actor {
 public:
-    Actor(const planning::Replay& replay, ComponentId part)
+    Actor(const procedures::Replay& replay, ComponentId part)
         : _middle(replay.boundsOf({&part, 1}).center()), _now(keyOf(replay.present().at(part), 1)) {
-        const Access::ProductState::Placement& placement = replay.product()[part];
-        std::set<const osg::Node*> others;
-        for (const ComponentId owned : placement.owned) others.insert(replay.product()[owned].transform);
         const osg::ref_ptr<osg::MatrixTransform> centred =
-            new osg::MatrixTransform(graph::toOsg(placement.above.shifted(-_middle)));
-        centred->addChild(osg::clone(placement.transform->getChild(0), OwnNodesCopy(std::move(others))));
-        const osg::NodePathList paths = placement.transform->getParentalNodePaths(&replay.product().root());
-        for (const osg::Node* above : paths.front()) {
-            if (above->getStateSet()) centred->getOrCreateStateSet()->merge(*above->getStateSet());
-        }
+            new osg::MatrixTransform(osg::Matrixd::translate(-graph::toOsg(_middle)));
+        centred->addChild(nodeOfPart(*replay.procedure().product, part));
         osg::Matrixd start;
         _now.getMatrix(start);
         _node->setMatrix(start);
@@ -72,40 +65,16 @@ private:
     osg::ref_ptr<osg::AnimationPath> _path = new osg::AnimationPath;
 };
 
-/// Shows the text that has begun last, with the same clock as the paths.
-class CaptionCallback : public osg::NodeCallback {
-public:
-    CaptionCallback(std::map<double, std::string> texts, double duration)
-        : _texts(std::move(texts)), _duration(duration) {}
-
-    osg::Node* node() const { return _hud.node(); }
-
-    void operator()(osg::Node* node, osg::NodeVisitor* visitor) override {
-        const double now = visitor->getFrameStamp() ? visitor->getFrameStamp()->getSimulationTime() : 0;
-        if (!_start) _start = now;
-        const auto next = _texts.upper_bound(std::fmod(now - *_start, _duration));
-        _hud.setText("", next == _texts.begin() ? "" : std::prev(next)->second);
-        traverse(node, visitor);
-    }
-
-private:
-    std::map<double, std::string> _texts;
-    double _duration;
-    std::optional<double> _start;
-    overlay::Hud _hud;
-};
-
 class Director {
 public:
     explicit Director(const Procedure& procedure) : _replay(procedure), _shown(_replay.present()) {
         for (const auto& [part, offset] : _shown) _actors.try_emplace(part, _replay, part);
     }
 
-    void play(const ProcedureStep& step, const std::string& caption) {
+    void play(const ProcedureStep& step) {
         constexpr double kTurnPerKey = 0.2; // radians
         const std::vector<Stroke> strokes = _replay.begin(step);
         showOnlyThosePresent();
-        _captions[_time] = caption;
         _time += kPauseSeconds;
 
         // A long move takes longer than a short one, but not in proportion.
@@ -123,15 +92,10 @@ public:
         _replay.end(step, strokes);
     }
 
-    osg::ref_ptr<osg::Node> finish(bool captions) {
+    osg::ref_ptr<osg::Node> finish() {
         const double duration = _time + 3 * kPauseSeconds;
         const osg::ref_ptr<osg::Group> root = new osg::Group;
         for (auto& [part, actor] : _actors) root->addChild(actor.finish(duration));
-        if (captions) {
-            const osg::ref_ptr<CaptionCallback> callback = new CaptionCallback(std::move(_captions), duration);
-            root->addChild(callback->node());
-            root->setUpdateCallback(callback);
-        }
         return root;
     }
 
@@ -148,25 +112,36 @@ private:
         _time = fade.max;
     }
 
-    planning::Replay _replay;
+    procedures::Replay _replay;
     std::map<ComponentId, core::Affine> _shown;
     std::map<ComponentId, Actor> _actors;
-    std::map<double, std::string> _captions;
     double _time = 0;
 };
 
 } // namespace
 
-osg::ref_ptr<osg::Node> animate(const Procedure& procedure, bool captions) {
-    Director director(procedure);
-    for (std::size_t index = 0; index < procedure.steps.size(); ++index) {
-        const ProcedureStep& step = procedure.steps[index];
-        const Component& part = procedure.product->breakdown()[step.component];
-        director.play(step, "Step " + std::to_string(index + 1) + " of " + std::to_string(procedure.steps.size()) +
-                                (step.opens ? ": open " : ": take out ") +
-                                (part.given.label.empty() ? part.name : part.given.label));
+osg::ref_ptr<osg::Node> nodeOfPart(const Product& product, ComponentId part) {
+    const Access::ProductState& state = Access::state(product);
+    const Access::ProductState::Placement& placement = state[part];
+    if (!placement.object)
+        throw Error("'" + state.breakdown()[part].name + "' is no part: it has no triangles of its own");
+    overlay::requireDrawable(state.world(), placement.object, "'" + state.breakdown()[part].name + "'");
+    std::set<const osg::Node*> others;
+    for (const ComponentId owned : placement.owned) others.insert(state[owned].transform);
+    const osg::ref_ptr<osg::MatrixTransform> placed = new osg::MatrixTransform(graph::toOsg(placement.above));
+    placed->addChild(osg::clone(placement.transform->getChild(0), OwnNodesCopy(std::move(others))));
+    const osg::NodePathList paths = placement.transform->getParentalNodePaths(&state.root());
+    for (const osg::Node* above : paths.front()) {
+        if (above->getStateSet()) placed->getOrCreateStateSet()->merge(*above->getStateSet());
     }
-    return director.finish(captions);
+    overlay::mendBounds(*placed);
+    return placed;
+}
+
+osg::ref_ptr<osg::Node> animate(const Procedure& procedure) {
+    Director director(procedure);
+    for (const ProcedureStep& step : procedure.steps) director.play(step);
+    return director.finish();
 }
 
 } // namespace osgcollide
