@@ -150,7 +150,9 @@ bool Hand::mayLetGo() const {
     const double length = rail.travelAt(rail.end());
     const double travel = rail.travelAt(_place);
     double place = _place;
-    if (!removes) return length - travel <= std::min(length / 4, _size) && !sweep(rail, place, rail.end());
+    if (!removes)
+        return length - travel <= std::min((_step.returns() ? 0.25 : 0.4) * length, _size) &&
+               !sweep(rail, place, rail.end());
     if (!_trail.empty()) {
         const Stroke toEnd = Stroke::between(_offset, rail.at(rail.end()), _validator.bounds().center());
         return !touchesSeat() && (_wasDoneOnRail || _validator.isOut(_offset) || !blockOn(toEnd));

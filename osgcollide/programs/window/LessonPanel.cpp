@@ -58,7 +58,7 @@ void LessonPanel::lookAtStep(std::size_t step, bool withWay) {
     const double radius = std::max(sphere.radius(), withTool);
     osg::Vec3d outward = middleAt(0.02) - seat.center();
     outward.normalize();
-    const osg::BoundingSphered exit(seat.center() + outward * seat.radius(), radius);
+    const osg::BoundingSphered exit(seat.center() + outward * (seat.radius() / 2), radius);
     _window.look({sphere.center(), radius}, _view.clearestSide(exit, _window.toEye(), outward));
 }
 
@@ -105,6 +105,14 @@ std::optional<std::size_t> LessonPanel::currentStep() const {
     return std::ranges::count(status().next, _step) > 0 ? _step : status().next.front();
 }
 
+bool LessonPanel::fetch(std::size_t step) {
+    const ProcedureStep& own = procedure().steps[step];
+    if (own.action != ProcedureStep::Action::Refit || status().present[own.parts.front()]) return true;
+    const bool isTaken = _lesson.take(own.parts.front(), seatOf(step).center());
+    _lesson.letGo();
+    return isTaken;
+}
+
 void LessonPanel::drawStep(std::size_t step) {
     const ProcedureStep& own = procedure().steps[step];
     if (status().mode != Mode::Examined && std::exchange(_framed, step) != step && !_isHolding) {
@@ -118,6 +126,7 @@ void LessonPanel::drawStep(std::size_t step) {
                                               seatOf(step).center()));
     if (status().mode != Mode::Guided) return;
 
+    if (!own.tool || status().tool == own.tool) fetch(step);
     constexpr int kDashes = 60;
     const osg::Vec3d middle = seatOf(step).center();
     for (int dash = 0; dash < kDashes; ++dash)
@@ -221,9 +230,7 @@ void LessonPanel::drawTraining() {
     for (const auto& [text, step] : rows) {
         if (!choice(step, text, currentStep() == step, status().done[step]) || status().done[step]) continue;
         const ProcedureStep& own = procedure().steps[step];
-        const bool fetches = own.action == ProcedureStep::Action::Refit && !status().present[own.parts.front()];
-        if (fetches && !_lesson.take(own.parts.front(), seatOf(step).center())) continue;
-        _lesson.letGo();
+        if (!fetch(step)) continue;
         _step = step;
         _parts.choose(own.component);
         _view.update(status().present);

@@ -26,6 +26,8 @@ private:
     void start(Lesson::Mode mode);
     /// The step that is being done, or is shown or to be done next.
     std::optional<std::size_t> currentStep() const;
+    /// Brings the parts of a refit to the far end of their way, if they are away. False if that is refused.
+    bool fetch(std::size_t step);
     void drawStep(std::size_t step);
     void drawBanner(const std::optional<std::size_t>& step) const;
 

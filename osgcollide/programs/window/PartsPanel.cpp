@@ -102,7 +102,7 @@ void PartsPanel::drawTape() {
 
 void PartsPanel::drawCard(const Component& component) const {
     const Attributes& attributes = component.attributes;
-    std::string text = titleOf(component) + "\npath: " + component.path + "\nmotion: " +
+    std::string text = titleOf(component) + (component.path.empty() ? "" : "\npath: " + component.path) + "\nmotion: " +
                        std::array{"free", "fixed", "slide",
                                   "hinge"}[static_cast<std::size_t>(attributes.motion.value_or(Mobility()).kind)];
     if (!attributes.material.empty()) text += "\nmaterial: " + attributes.material;

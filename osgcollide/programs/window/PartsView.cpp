@@ -15,9 +15,9 @@ constexpr auto kForced = osg::StateAttribute::ON | osg::StateAttribute::OVERRIDE
 
 osg::ref_ptr<osg::StateSet> colouredState(const osg::Vec3& colour) {
     const osg::ref_ptr<osg::Material> material = new osg::Material;
-    material->setDiffuse(osg::Material::FRONT_AND_BACK, {colour * 0.35F, 1});
+    material->setDiffuse(osg::Material::FRONT_AND_BACK, {colour * 0.5F, 1});
     material->setAmbient(osg::Material::FRONT_AND_BACK, {0, 0, 0, 1});
-    material->setEmission(osg::Material::FRONT_AND_BACK, {colour * 0.7F, 1});
+    material->setEmission(osg::Material::FRONT_AND_BACK, {colour * 0.68F, 1});
     osg::ref_ptr<osg::StateSet> state = new osg::StateSet;
     state->setAttribute(material, kForced);
     state->setMode(GL_LIGHTING, kForced);
