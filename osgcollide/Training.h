@@ -47,8 +47,9 @@ struct StepFault {
 
 struct StepVerdict {
     std::vector<StepFault> faults;
-    std::optional<ToolAccess> access = {}; ///< If a step with a tool has been verified.
-    std::optional<double> seconds = {};    ///< If a trainee has done the step.
+    std::vector<RestInterference> interferences = {}; ///< The overlaps as assembled that verifying has excused.
+    std::optional<ToolAccess> access = {};            ///< If a step with a tool has been verified.
+    std::optional<double> seconds = {};               ///< If a trainee has done the step.
 };
 
 struct ProcedureVerdict {

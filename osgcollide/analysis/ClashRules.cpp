@@ -131,9 +131,9 @@ double ClashRules::mostClearance() const {
 
 const ClashRules::Check* ClashRules::checkOf(ComponentId a, ComponentId b) const {
     if (_ignored[a] || _ignored[b]) return nullptr;
-    for (auto check = _checks.rbegin(); check != _checks.rend(); ++check) {
-        if (check->pairs.hold(a, b)) return &*check;
-    }
+    const auto last =
+        std::find_if(_checks.rbegin(), _checks.rend(), [&](const Check& check) { return check.pairs.hold(a, b); });
+    if (last != _checks.rend()) return &*last;
     return _skipsOthers ? nullptr : &_others;
 }
 

@@ -16,7 +16,7 @@ public:
         const Vec3 line = unit.dot(Vec3(0.81, 0.53, 0.25)) < 0 ? Vec3(-unit) : unit;
         std::uint32_t bin = 0;
         for (int axis = 0; axis < 3; ++axis)
-            bin = bin << 8U | static_cast<std::uint32_t>(kBins * (line[axis] + 1) + 0.5);
+            bin = bin << 8U | static_cast<std::uint32_t>(std::lrint(kBins * (line[axis] + 1)));
         _votes.push_back({bin, line, weight});
     }
 
@@ -33,6 +33,7 @@ public:
         bins.resize(std::min(bins.size(), most));
 
         std::vector<Vec3> lines;
+        lines.reserve(bins.size());
         for (const auto& [weight, votes] : bins)
             lines.push_back(
                 Vec3(median(votes, weight, 0), median(votes, weight, 1), median(votes, weight, 2)).normalized());

@@ -31,13 +31,13 @@ public:
     /// Ends a swept path at the first pose from which a straight pull leads out.
     void pullOutEarly(std::vector<Pose>& path) const {
         constexpr std::size_t kLastPoses = 6;
-        constexpr std::size_t kMostDirections = 12;
+        constexpr std::size_t kMostExits = 12;
         const Task& task = _setting.task;
         for (std::size_t index = path.size() - std::min(path.size(), kLastPoses); index + 1 < path.size(); ++index) {
             const Pose from = path[index];
             const Box box = _space.offsetOf(from)(task.judge.bounds());
             std::vector<Vec3> directions = task.directions;
-            directions.resize(std::min(directions.size(), kMostDirections));
+            directions.resize(std::min(directions.size(), kMostExits));
             directions.push_back((path[index + 1].position - from.position).normalized());
             for (const Vec3& direction : directions) {
                 if (direction.isZero(0)) continue;

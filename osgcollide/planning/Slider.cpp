@@ -60,11 +60,11 @@ void Slider::recall(const Affine& offset) {
 
 bool Slider::slide(Twist wanted) {
     constexpr int kMostTries = 10;
-    constexpr int kMostHalvings = 4;
+    constexpr int kMostShortenings = 4;
     constexpr double kLeastProgress = 0.003;
     const Affine offset = _setting.space.offsetOf(_pose);
     recall(offset);
-    for (int tries = 0, halvings = 0; tries < kMostTries && halvings < kMostHalvings; ++tries) {
+    for (int tries = 0, halvings = 0; tries < kMostTries && halvings < kMostShortenings; ++tries) {
         Twist twist = projected(wanted, _constraints);
         twist *= std::min(1.0, 1.5 * wanted.norm() / twist.norm());
         const Pose next = _setting.space.after(_pose, twist);

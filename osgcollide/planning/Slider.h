@@ -20,7 +20,7 @@ struct SlideSetting {
 /// twist is projected onto these, and the faces that cross at the new pose are added, until none do.
 class Slider {
 public:
-    Slider(const SlideSetting& setting, Pose start) : _setting(setting), _pose(std::move(start)) {}
+    Slider(const SlideSetting& setting, Pose start) : _pose(std::move(start)), _setting(setting) {}
 
     const Pose& pose() const { return _pose; }
     bool isTouching() const { return !_known.empty(); }
@@ -36,8 +36,8 @@ private:
                                                     const Vec3& middle) const;
     void recall(const Affine& offset);
 
-    const SlideSetting& _setting;
     Pose _pose;
+    const SlideSetting& _setting;
     std::size_t _effort = 0;
     std::vector<FacePair> _known;
     std::vector<FacePair> _crossing;

@@ -82,7 +82,7 @@ Lesson::Lesson(Procedure procedure, const std::string& record) : _state(std::mak
     static_cast<void>(OutputFile(record, {_state->procedure.name}));
     _state->record = record;
     if (!std::filesystem::exists(record) || std::filesystem::is_empty(record)) return;
-    _state->deeds = readRecord(record, _state->procedure);
+    _state->deeds = readRecord(record, _state->procedure, true);
     _state->attempt.emplace(_state->shop, _state->status).redo(_state->deeds);
     _state->saved = _state->deeds.size();
     letGo();
@@ -207,7 +207,7 @@ void Lesson::describeStep(std::size_t step, const std::string& prompt, const std
 }
 
 ProcedureVerdict scoreRecord(const Procedure& procedure, const std::string& file) {
-    const std::vector<Deed> deeds = readRecord(file, procedure);
+    const std::vector<Deed> deeds = readRecord(file, procedure, false);
     Shop shop(procedure);
     Lesson::Status status;
     Attempt attempt(shop, status);

@@ -67,7 +67,7 @@ void addOldStep(const nlohmann::json& step, const Replay& replay, std::vector<De
 
 } // namespace
 
-std::vector<Deed> readRecord(const std::string& file, const Procedure& procedure) {
+std::vector<Deed> readRecord(const std::string& file, const Procedure& procedure, bool toAddTo) {
     const JsonFile json(file);
     const Replay replay(procedure);
     bool isOld = false;
@@ -76,6 +76,7 @@ std::vector<Deed> readRecord(const std::string& file, const Procedure& procedure
             throw Error("it is no record of a trainee's work");
         const nlohmann::json& version = json.root()["version"];
         isOld = version == 1;
+        if (isOld && toAddTo) throw Error("a record of the example trainer cannot be added to; name another file");
         if (!isOld && version != kRecordVersion) throw Error("format version " + version.dump() + " is unknown");
         if (!json.root().at(isOld ? "steps" : "actions").is_array()) throw Error("it has no list of what was done");
     });

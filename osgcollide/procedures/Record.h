@@ -17,8 +17,9 @@ struct Deed {
     osg::Vec3d direction = {}; ///< Of that ray. If it is zero, the pointer is the point itself.
 };
 
-/// Reads the records of both versions. Throws for one of another model.
-std::vector<Deed> readRecord(const std::string& file, const Procedure& procedure);
+/// Reads the records of both versions. Throws for one of another model, and for one that is `toAddTo` but would lose
+/// something by being written again.
+std::vector<Deed> readRecord(const std::string& file, const Procedure& procedure, bool toAddTo);
 /// Whole or not at all, so that a process that is killed leaves the last state.
 void writeRecord(const std::string& file, const Procedure& procedure, const std::vector<Deed>& deeds);
 

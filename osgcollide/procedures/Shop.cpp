@@ -5,7 +5,7 @@
 
 namespace osgcollide::procedures {
 
-Shop::Shop(const Procedure& procedure) : _start(procedure) {
+Shop::Shop(const Procedure& procedure) : _start(procedure), _state(Access::state(*procedure.product)) {
     arrange(_start.present());
 }
 
@@ -25,15 +25,14 @@ void Shop::arrange(const Presence& present) {
 
 /// A part carries those that it holds, so these are then put where they were.
 void Shop::place(std::span<const ComponentId> parts, const Affine& offset) {
-    Access::ProductState& state = Access::state(*procedure().product);
     for (const ComponentId part : parts) {
-        if (state[part].offset == offset) continue;
+        if (_state[part].offset == offset) continue;
         Presence wanted;
-        for (const ComponentId member : state.partsOf(part, true)) wanted[member] = state[member].offset;
+        for (const ComponentId member : _state.partsOf(part, true)) wanted[member] = _state[member].offset;
         wanted[part] = offset;
         for (const auto& [one, at] : wanted) {
-            const Affine carried = one == 0 ? Affine() : state[state.breakdown()[one].assembly].offset;
-            state.move(one, at == carried ? std::nullopt : std::optional(at));
+            const Affine carried = one == 0 ? Affine() : _state[_state.breakdown()[one].assembly].offset;
+            _state.move(one, at == carried ? std::nullopt : std::optional(at));
         }
     }
 }

@@ -32,6 +32,7 @@ public:
 
 private:
     Replay _start;
+    Access::ProductState& _state;
     std::vector<ComponentId> _absent;
 };
 

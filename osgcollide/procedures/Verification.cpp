@@ -1,3 +1,5 @@
+#include "core/queries/SweptDistance.h"
+#include "osgcollide/planning/Problem.h"
 #include "osgcollide/procedures/Shop.h"
 #include "osgcollide/procedures/ToolAccess.h"
 #include "osgcollide/product/Joint.h"
@@ -24,6 +26,7 @@ public:
             _verdict.faults.push_back({Kind::Motion, "No way was found for " + name(_step.component)});
         } else {
             checkWay();
+            checkJoints();
         }
         if (_step.tool) checkTool(_shop.procedure().tools.at(*_step.tool));
         return std::move(_verdict);
@@ -48,12 +51,33 @@ private:
                                                pairs[index].other});
             }
         }
+        if (_shop.procedure().clearance > 0 && struck.empty()) checkClearance(validator);
+        _verdict.interferences = validator.interferences();
         const bool mustBeFree = _step.action == ProcedureStep::Action::Remove && struck.empty();
         if (const std::optional<MovingPair> seat = mustBeFree ? validator.seatAt(_strokes.back().end) : std::nullopt)
             _verdict.faults.push_back(
                 {Kind::Motion, "At the end of its way, " + name(seat->by) + " is still seated on " + name(seat->other),
                  seat->other});
+    }
 
+    /// By the planner's rule, but for the rounding of a way that keeps exactly to it.
+    void checkClearance(const MotionValidator& validator) {
+        const PlanOptions options{.tolerance = validator.tolerance(), .clearance = _shop.procedure().clearance};
+        const planning::Problem problem(_shop.product(), options);
+        std::set<ComponentId> grazed;
+        for (const Stroke& stroke : _strokes) {
+            for (const MovingPair& pair : validator.pairsAlong(stroke, options.clearance)) {
+                const std::optional<double> gap = problem.gapOf(pair);
+                const auto [moving, still] = validator.bodiesAlong(pair, stroke);
+                if (gap && core::firstWithin(moving, still, 0.999 * *gap, {0, 1}) && grazed.insert(pair.other).second)
+                    _verdict.faults.push_back({Kind::Strike,
+                                               name(pair.by) + " comes within the clearance of " + name(pair.other),
+                                               pair.other});
+            }
+        }
+    }
+
+    void checkJoints() {
         std::set<ComponentId> holders;
         const Breakdown& parts = _shop.product().breakdown();
         for (const ComponentId part : _step.parts) holders.insert(jointHolderOf(parts, part));
@@ -61,7 +85,7 @@ private:
             // A joint inside what moves is carried along.
             const bool isFixed = parts[holder].attributes.motion.value_or(Mobility()).kind == Mobility::Kind::Fixed;
             if (!isFixed && holder != jointHolderOf(parts, _step.component)) continue;
-            const auto objection = Joint(_shop.product(), holder).objectionTo(_strokes, validator.tolerance());
+            const auto objection = Joint(_shop.product(), holder).objectionTo(_strokes, _shop.procedure().tolerance);
             if (!objection) continue;
             _verdict.faults.push_back({Kind::Motion, name(holder) + ' ' + *objection});
             break;

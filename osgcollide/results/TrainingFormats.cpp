@@ -64,6 +64,18 @@ std::vector<Row> verdictRowsOf(const ProcedureVerdict& verdict) {
     return rows;
 }
 
+/// The faults of no step, and what was excused, as sentences.
+std::vector<std::string> notesOf(const ProcedureVerdict& verdict) {
+    std::vector<std::string> notes;
+    if (!verdict.faults.empty()) notes.push_back(sentencesOf(verdict.faults));
+    for (std::size_t index = 0; index < verdict.steps.size(); ++index) {
+        for (const RestInterference& overlap : verdict.steps[index].interferences)
+            notes.push_back("Excused in step " + std::to_string(index + 1) + ": " +
+                            overlapText(analysis::productOf(verdict.procedure.product), overlap) + '.');
+    }
+    return notes;
+}
+
 std::string conclusionOf(const ProcedureVerdict& verdict) {
     const std::string word = verdict.passed ? "Passed" : "Failed";
     if (verdict.score) {
@@ -101,8 +113,9 @@ std::string toJson(const ToolAccess& access) {
 }
 
 std::string toText(const ProcedureVerdict& verdict) {
-    return table(verdictRowsOf(verdict)) + '\n' + (verdict.faults.empty() ? "" : sentencesOf(verdict.faults) + '\n') +
-           conclusionOf(verdict) + '\n';
+    std::string text = table(verdictRowsOf(verdict)) + '\n';
+    for (const std::string& note : notesOf(verdict)) text += note + '\n';
+    return text + conclusionOf(verdict) + '\n';
 }
 
 std::string toJson(const ProcedureVerdict& verdict) {
@@ -120,6 +133,7 @@ std::string toJson(const ProcedureVerdict& verdict) {
         row.update({{"prompt", promptOf(verdict.procedure, index)},
                     {"passed", own.faults.empty()},
                     {"faults", faultsJsonOf(parts, own.faults)}});
+        if (!verdict.score) row["interferences"] = jsonOf(parts, own.interferences);
         if (own.access) row["access"] = accessJsonOf(*own.access);
         if (own.seconds) row["seconds"] = *own.seconds;
     }
@@ -137,12 +151,12 @@ std::string toCsv(const ProcedureVerdict& verdict) {
 
 std::string toHtml(const ProcedureVerdict& verdict, const AnalysisMonitor& monitor) {
     const Procedure& procedure = verdict.procedure;
-    std::string body =
-        "<p><b>" + escaped(conclusionOf(verdict)) + ".</b> " + escaped(sentencesOf(verdict.faults)) + "</p>\n";
+    std::string body = "<p><b>" + escaped(conclusionOf(verdict)) + ".</b></p>\n";
     if (verdict.score)
         body += "<p>The steps share 100 points. A wrong order, a missing tool or a strike costs 10, and a late step 5. "
                 "To pass, every step must be done.</p>\n";
     body += htmlTable(verdictRowsOf(verdict));
+    for (const std::string& note : notesOf(verdict)) body += "<p>" + escaped(note) + "</p>\n";
 
     std::map<std::size_t, std::string> captions;
     for (std::size_t index = 0; index < verdict.steps.size(); ++index) {

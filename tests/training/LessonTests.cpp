@@ -176,6 +176,7 @@ TEST_SUITE("training") {
                      "r.json:3: this is a record of another");
         checkRefused({"verify", sourceFile("data/battery_lesson.xml"), "--record", old},
                      "old.json:1: this is a record of another model");
+        CHECK_REFUSED(Lesson(loadProcedure(renamed), old), "cannot be added to");
         checkRefused({"verify", renamed, "--record", record, "--csv", record}, "r.json");
     }
 

@@ -59,6 +59,18 @@ TEST_SUITE("training") {
         CHECK(holds(faultsOf(changed, shelfAside + kBoltUp + kLidAside), "3 lid strikes shelf."));
     }
 
+    TEST_CASE("verify holds a way to the procedure's clearance, and lists the overlaps that it excuses") {
+        Parts parts = boltedLid();
+        parts.emplace_back("duct", box({0.02F, -0.1F, 0.05F}, {0.1F, 0.1F, 0.06F}));
+        parts[0].second = prism(6, 0.01F, 0, 0.007F).append(prism(4, 0.006F, -0.03F, 0.001F));
+        Procedure procedure = procedureOn(parts, kBoltUp);
+        procedure.clearance = 0.009;
+        const ProcedureVerdict tight = verifyProcedure(procedure);
+        CHECK((tight.passed && tight.steps[0].interferences.size() == 2));
+        procedure.clearance = 0.011;
+        CHECK(holds(toText(verifyProcedure(procedure)), "bolt comes within the clearance of duct"));
+    }
+
     TEST_CASE("an order must demand what the geometry needs, and a fastener holds without touching") {
         CHECK(faultsOf(boltedLid(), "<unordered>" + kBoltUp + kLidAside + "</unordered>") ==
               "2 lid strikes bolt if this step is done as soon as the order allows.");

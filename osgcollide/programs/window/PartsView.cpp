@@ -26,7 +26,8 @@ osg::ref_ptr<osg::StateSet> colouredState(const osg::Vec3& colour) {
 }
 
 /// It is drawn after the solid parts, where the depth test gives `where`.
-osg::ref_ptr<osg::StateSet> madeFaint(osg::ref_ptr<osg::StateSet> state, float opacity, osg::Depth::Function where) {
+osg::ref_ptr<osg::StateSet> faintState(const osg::Vec3& colour, float opacity, osg::Depth::Function where) {
+    osg::ref_ptr<osg::StateSet> state = colouredState(colour);
     state->setAttribute(new osg::BlendColor({0, 0, 0, opacity}), kForced);
     state->setAttributeAndModes(new osg::BlendFunc(GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA), kForced);
     state->setAttribute(new osg::Depth(where, 0, 1, false), kForced);
@@ -39,12 +40,12 @@ osg::ref_ptr<osg::StateSet> madeFaint(osg::ref_ptr<osg::StateSet> state, float o
 
 PartsView::PartsView(const Product& product)
     : looks(product.breakdown().components().size()), _product(&product), _nodes(looks.size()),
-      _ghost(madeFaint(colouredState({0.8F, 0.82F, 0.86F}), 0.08F, osg::Depth::LESS)) {
+      _ghost(faintState({0.8F, 0.82F, 0.86F}, 0.08F, osg::Depth::LESS)) {
     const std::array<osg::Vec3, 4> colours{
         {{0.09F, 0.78F, 0.92F}, {0.98F, 0.62F, 0.1F}, {1, 0.1F, 0.08F}, {0.45F, 0.9F, 0.3F}}};
     for (std::size_t tint = 0; tint < colours.size(); ++tint) {
         _solidTints[tint] = colouredState(colours[tint]);
-        _faintTints[tint] = madeFaint(colouredState(colours[tint]), 0.25F, osg::Depth::ALWAYS);
+        _faintTints[tint] = faintState(colours[tint], 0.25F, osg::Depth::ALWAYS);
     }
     for (const ComponentId part : partsOf(0)) {
         _nodes[part] = new osg::MatrixTransform(product.offset(part));

@@ -24,7 +24,7 @@ struct Inspection {
     }
 
     void draw() {
-        ImGui::BeginTabBar("tabs");
+        if (!ImGui::BeginTabBar("tabs")) return;
         if (tab("Parts", [&] { parts.drawPanel(); })) parts.drawInScene();
         if (!tab("Clashes", [&] { clashes.drawPanel(); })) clashes.leave();
         ImGui::EndTabBar();
@@ -79,7 +79,7 @@ void showLesson(const std::string& title, Lesson& lesson, const LessonFiles& fil
     LessonPanel panel(window, parts, view, lesson, files);
     window.show(view.node(), panel.handlers());
     window.run([&](double seconds) {
-        ImGui::BeginTabBar("tabs");
+        if (!ImGui::BeginTabBar("tabs")) return;
         tab("Lesson", [&] { panel.drawPanel(); });
         tab("Parts", [&] { parts.drawPanel(); });
         ImGui::EndTabBar();

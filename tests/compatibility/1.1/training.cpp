@@ -97,7 +97,8 @@ int main(int argc, char** argv) try {
                nodeOfPart(*procedure.product, cap),
            "the access");
     const ProcedureVerdict sound = verifyProcedure(procedure);
-    expect(sound.passed && sound.steps.at(0).access && sound.steps[0].faults.empty() && sound.faults.empty(),
+    expect(sound.passed && sound.steps.at(0).access && sound.steps[0].faults.empty() &&
+               sound.steps[0].interferences.empty() && sound.faults.empty(),
            "the verification");
 
     train(procedure, folder + "/cap.json");
