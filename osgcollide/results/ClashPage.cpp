@@ -20,8 +20,8 @@ constexpr const char* kReviewBar = R"(<style>
 body { max-width: 1500px }
 #clashes { font-size: 14px }
 #clashes td, #clashes th { padding: .25em .45em }
-#clashes td:not(.text) { white-space: nowrap }
-#clashes td.text { min-width: 9em }
+#clashes td { white-space: nowrap }
+#clashes td:is(:nth-child(4), :nth-child(5), .text) { white-space: normal; min-width: 9em }
 #clashes thead th { cursor: pointer; position: sticky; top: 0; white-space: nowrap }
 #clashes tbody th { background: #dfe7f1 }
 [aria-sort=ascending]::after { content: ' \25B2' }
@@ -179,7 +179,7 @@ private:
             return "<td><input name='" + column + "' aria-label='" + column +
                    (column == "review" ? "' list='reviews' size='8'" : "' size='16'") + " value='" + text + "'></td>";
         }
-        return (column == "a" || column == "b" || column == "allowed" ? "<td class='text'>" : "<td>") + text + "</td>";
+        return (column == "allowed" ? "<td class='text'>" : "<td>") + text + "</td>";
     }
 
     const ClashResult& _result;

@@ -137,7 +137,7 @@ TEST_SUITE("planning") {
                typed.steps.at(1).after == std::vector<std::size_t>{0}));
 
         CHECK_REFUSED(load(first, "version='2'"), "version 2 is unknown");
-        CHECK_REFUSED(load(first + first), "p.xml:3: 'plug' is not there");
+        CHECK_REFUSED(load(first + "<step part='plug'/>"), "p.xml:3: 'plug' is not there");
         CHECK_REFUSED(load("<step part='plog'><move by='0 0 1'/></step>"), "p.xml:2: ");
         CHECK_REFUSED(load("<step part='plug'><move turn='90'/></step>"), "both turn and axis");
         CHECK_REFUSED(load("<step part='plug'><move turn='90' axis='0 0 0'/></step>"), "axis of the turn is zero");
