@@ -50,12 +50,13 @@ Outcome view(const ViewRequest& request, const Context& context) {
                            {context.monitor});
     };
 
+    const std::string extension = osgDB::getLowerCaseFileExtension(file);
     // CAD files never move, and are too slow to load for finding that out.
     const std::set<std::string> cad{"step", "stp", "iges", "igs"};
-    const bool reviews = cad.contains(osgDB::getLowerCaseFileExtension(file)) || !request.clashes.rules.empty() ||
-                         !request.clashes.baseline.empty();
+    const bool reviews = cad.contains(extension) || !request.clashes.rules.empty() || !request.clashes.baseline.empty();
     const bool plays = !reviews && (request.play.options.continuous || !request.play.ranges.empty() ||
-                                    loaded().root->getNumChildrenRequiringUpdateTraversal() > 0);
+                                    loaded().root->getNumChildrenRequiringUpdateTraversal() > 0 ||
+                                    (extension == "xml" && loaded().objects.size() > 1));
     window::showModel(osgDB::getSimpleFileName(file),
                       {[&] { return playable(loaded(), request.play, context); }, inspect, clashes}, plays);
     return {};
