@@ -6,6 +6,8 @@
 
 #include <osg/ShapeDrawable>
 
+#include <algorithm>
+
 namespace bench {
 namespace {
 

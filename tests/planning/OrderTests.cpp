@@ -177,7 +177,7 @@ TEST_SUITE("planning") {
     TEST_CASE("generated blocks come apart, and one of them after no more others than it needs") {
         Random random(16);
         int buried = 0;
-        for (int trial = 0; trial < 4; ++trial) {
+        for (int trial = 0; trial < casesOf(4); ++trial) {
             CAPTURE(trial);
             const BlockPuzzle puzzle(random);
             const osg::ref_ptr<Product> product = puzzle.product();
@@ -194,7 +194,7 @@ TEST_SUITE("planning") {
             puzzle.checkDensely(one);
             buried += puzzle.fewestFor(target) > 1 ? 1 : 0;
         }
-        CHECK(buried >= 3);
+        CHECK(buried >= casesOf(4) - 1);
     }
 
     TEST_CASE("the fuel pump leaves whole through a hatch that stops none of its pulls, and then comes apart") {

@@ -109,7 +109,8 @@ TEST_SUITE("planning") {
 
     TEST_CASE("a nut is unscrewed in one move, whichever its hand and however it lies") {
         Random random(3);
-        for (const double hand : {1.0, -1.0}) {
+        for (int trial = 0; trial < casesOf(2); ++trial) {
+            const double hand = trial == 0 ? 1 : -1;
             const osg::Matrixd pose = random.rigidPose(0.01);
             const Soup nut = threaded(2, 1.5e-4, 0.01, hand);
             const Soup bolt = threaded(3, 0, 0, hand).append(box({-0.01F, -0.01F, -0.003F}, {0.01F, 0.01F, -0.001F}));

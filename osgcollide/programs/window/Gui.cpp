@@ -9,6 +9,9 @@
 #include <osg/Scissor>
 #include <osg/Texture2D>
 
+#include <algorithm>
+#include <memory>
+
 namespace osgcollide::window {
 namespace {
 

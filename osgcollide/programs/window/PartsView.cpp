@@ -8,6 +8,8 @@
 #include <osg/LightModel>
 #include <osg/Material>
 
+#include <algorithm>
+
 namespace osgcollide::window {
 namespace {
 
