@@ -2,6 +2,7 @@
 
 #include "tests/planning/Planning.h"
 #include "tests/support/KnownCases.h"
+#include "tests/training/Rigs.h"
 
 #include <bit>
 
@@ -202,6 +203,12 @@ TEST_SUITE("planning") {
         CHECK(result.found);
         CHECK(orderOf(result).find("hatch pump ") != std::string::npos);
         CHECK(result.procedure.steps.back().from.has_value());
+
+        // Its winding way and its steps at the bench can be followed by a pointer.
+        Lesson lesson(result.procedure);
+        lesson.start(Lesson::Mode::Examined);
+        while (!lesson.status().isOver) training::carryOut(lesson, lesson.status().next.front());
+        CHECK(lesson.verdict().score == 100.0);
     }
 
     TEST_CASE("a step follows those that were in its way, and lists the overlaps that it excuses") {

@@ -32,20 +32,6 @@ bool dragThrough(Lesson& lesson, const std::string& name, const std::vector<osg:
     return true;
 }
 
-/// Follows the step's way with the right tool.
-void carryOut(Lesson& lesson, std::size_t index) {
-    const ProcedureStep& step = lesson.procedure().steps[index];
-    const Product& product = *lesson.procedure().product;
-    const osg::Vec3d grip =
-        product.bounds(step.parts[0]).center() * osg::Matrixd::inverse(product.offset(step.parts[0]));
-    lesson.chooseTool(step.tool);
-    lesson.wait(1);
-    REQUIRE(lesson.take(step.parts[0], grip));
-    for (int look = 1; look <= 8; ++look) lesson.drag(pointerAt(grip * lesson.offsetOn(index, look / 8.0)));
-    lesson.letGo();
-    REQUIRE_MESSAGE(lesson.status().done[index], promptOf(lesson.procedure(), index));
-}
-
 std::string writeLidLesson(const Scratch& scratch, const std::string& model = "m.xml") {
     Parts parts = boltedLid();
     parts.emplace_back("post", box({0.15F, -3, -3}, {0.17F, 3, 3}));

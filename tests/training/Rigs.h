@@ -49,4 +49,23 @@ inline Parts boltedLid() {
     return {{"bolt", bolt()}, {"lid", plate(-0.01F, 0)}, {"base", plate(-0.04F, -0.01F)}};
 }
 
+/// Follows the step's way with the right tool.
+inline void carryOut(Lesson& lesson, std::size_t index) {
+    const ProcedureStep& step = lesson.procedure().steps[index];
+    const Product& product = *lesson.procedure().product;
+    const osg::Vec3d grip =
+        product.bounds(step.parts[0]).center() * osg::Matrixd::inverse(product.offset(step.parts[0]));
+    lesson.chooseTool(step.tool);
+    lesson.wait(1);
+    REQUIRE(lesson.take(step.parts[0], grip));
+    for (int look = 1; look <= 8; ++look) {
+        // A way that is seen end on cannot be followed, so the trainee looks at it from the side.
+        const osg::Vec3d point = grip * lesson.offsetOn(index, look / 8.0);
+        const osg::Vec3d across = (point - grip * lesson.offsetOn(index, (look - 0.1) / 8)) ^ osg::Vec3d(0.3, 0.5, 0.8);
+        lesson.drag({point, across});
+    }
+    lesson.letGo();
+    REQUIRE_MESSAGE(lesson.status().done[index], promptOf(lesson.procedure(), index));
+}
+
 } // namespace test::training
