@@ -35,4 +35,5 @@ target_link_libraries(osgcollide PRIVATE osgcollide_analyses)
 install(TARGETS osgcollide EXPORT osgcollideTargets)
 install(FILES ${headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/osgcollide)
 
+add_subdirectory(bullet)
 add_subdirectory(programs)

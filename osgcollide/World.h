@@ -1,5 +1,6 @@
 #pragma once
 
+#include <osgcollide/Response.h>
 #include <osgcollide/Volume.h>
 #include <osgcollide/WorldTypes.h>
 
@@ -37,6 +38,8 @@ public:
     /// Every blow, also between objects that already touch. Rolling and sliding are none. They are sorted by time, then
     /// by the objects' ids. Throws unless the world was made with WorldOptions::impacts.
     const std::vector<ImpactEvent>& impacts() const;
+    /// Of the pairs in which an object has ObjectOptions::manifoldMargin, sorted by the objects' ids, with a < b.
+    const std::vector<Manifold>& manifolds() const;
     /// Sorted.
     const std::vector<ObjectPair>& touchingPairs() const;
     const FrameStatistics& statistics() const;
@@ -103,6 +106,16 @@ public:
     std::optional<WorldContact> contact(ObjectId a, ObjectId b) const;
     std::vector<WorldContact> contactRegions(ObjectId a, ObjectId b) const;
 
+    // ---- Two objects at poses of your own, for a physics engine. They see only what a step would test: groups, masks
+    // and ignored pairs apply, and so do those of parts. ----
+
+    /// The faces of contact within the margin, the nearest first. The list is the cache's, and lasts until its next
+    /// use.
+    const std::vector<Manifold>& manifolds(ObjectId a, const osg::Matrixd& poseA, ObjectId b, const osg::Matrixd& poseB,
+                                           double margin, ManifoldCache& cache) const;
+    /// As Impact::time, without the cost of describing the impact.
+    std::optional<double> timeOfImpact(ObjectId a, const Sweep& sweepA, ObjectId b, const Sweep& sweepB) const;
+
     // ---- One object against all others that the filter lets through. Of equals, the lowest id is reported. ----
 
     std::optional<WorldClosestPoints> nearest(ObjectId object,
@@ -134,6 +147,19 @@ public:
     /// Triangles are in the order of their objects, parts, drawables and numbers.
     std::optional<SurfaceRef> firstTriangle(const Volume& volume, const QueryFilter& filter = {}) const;
     std::vector<SurfaceRef> intersectingTriangles(const Volume& volume, const QueryFilter& filter = {}) const;
+
+    // ---- Shapes that move without turning, while all objects stand still ----
+
+    std::optional<CastHit> cast(const Sphere& sphere, const osg::Vec3d& move, const QueryFilter& filter = {}) const;
+    std::optional<CastHit> cast(const Capsule& capsule, const osg::Vec3d& move, const QueryFilter& filter = {}) const;
+
+    /// Goes as far as it can, and on along what it meets. What starts within the skin of a surface is first pushed out.
+    Slide moveAndSlide(ObjectId object, const osg::Vec3d& move, const SlideOptions& options = {},
+                       const QueryFilter& filter = {}) const;
+    Slide moveAndSlide(const Sphere& sphere, const osg::Vec3d& move, const SlideOptions& options = {},
+                       const QueryFilter& filter = {}) const;
+    Slide moveAndSlide(const Capsule& capsule, const osg::Vec3d& move, const SlideOptions& options = {},
+                       const QueryFilter& filter = {}) const;
 
     World(const World&) = delete;
     World& operator=(const World&) = delete;

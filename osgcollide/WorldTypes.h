@@ -106,6 +106,9 @@ struct ObjectOptions {
     std::optional<GroundOptions> ground = {};
     /// Where several entries name one part, the later one wins.
     std::vector<PartOptions> parts = {};
+    /// If given, each step keeps World::manifolds for whatever is within this distance of the object. Of a pair's two
+    /// margins, the greater counts.
+    std::optional<double> manifoldMargin = {};
 };
 
 /// Which objects a query sees.

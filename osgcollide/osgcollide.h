@@ -19,6 +19,7 @@
 #include <osgcollide/Ray.h>
 #include <osgcollide/Removal.h>
 #include <osgcollide/Report.h>
+#include <osgcollide/Response.h>
 #include <osgcollide/Scene.h>
 #include <osgcollide/Sensor.h>
 #include <osgcollide/Study.h>

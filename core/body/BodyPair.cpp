@@ -40,6 +40,12 @@ BodyPair BodyPair::withBMovedBy(const Vec3& worldOffset) const {
     return moved;
 }
 
+BodyPair BodyPair::withBMappedBy(const Affine& map) const {
+    BodyPair mapped = *this;
+    mapped._poseB = _poseB * map;
+    return mapped;
+}
+
 BodyPair BodyPair::withBodies(const Body& a, const Body& b) const {
     BodyPair other = *this;
     other._a = &a;

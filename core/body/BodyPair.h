@@ -45,6 +45,8 @@ public:
     }
 
     BodyPair withBMovedBy(const Vec3& worldOffset) const;
+    /// With B changed by a map of its own coordinates.
+    BodyPair withBMappedBy(const Affine& map) const;
     /// Other bodies in the same poses.
     BodyPair withBodies(const Body& a, const Body& b) const;
     BodyPair swapped() const;

@@ -30,6 +30,7 @@ struct Access {
     }
     static const graph::PartInfo* info(const Part& part) { return part._data.get(); }
 
+    static std::any& state(ManifoldCache& cache) { return cache._state; }
     static std::any& front(PairCache& cache) { return cache._front; }
 
     /// Lends out the witness of a cache, which may be null, and puts it back.

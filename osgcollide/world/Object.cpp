@@ -14,6 +14,7 @@ void Object::updateRules(bool anew) {
     if (!anew && (options.parts.empty() || ruledParts == partInfosOf(binding.get(), mesh))) return;
     ruledParts = options.parts.empty() ? PartInfos() : partInfosOf(binding.get(), mesh);
     rules = partRulesOf(options, ruledParts);
+    ++rulesRevision;
 }
 
 Part Object::part(std::uint32_t index) const {

@@ -27,7 +27,8 @@ struct Object {
     Mesh mesh;                             ///< If placed by hand.
     ObjectOptions options;
     core::PartRules rules; ///< What the options mean for each part.
-    PartInfos ruledParts;  ///< That `rules` was made for.
+    std::uint32_t rulesRevision = 0;
+    PartInfos ruledParts; ///< That `rules` was made for.
 
     bool isTestedAgainst(const Object& other) const;
 

@@ -49,8 +49,18 @@ Object& ObjectTable::create(const ObjectOptions& options) {
     object.id.generation = _generations.after(object.id.generation);
     object.alive = true;
     object.options = options;
-    _continuousCount += options.continuous ? 1 : 0;
+    countOptions(object);
     return object;
+}
+
+void ObjectTable::countOptions(const Object& object) {
+    _continuousCount += object.options.continuous ? 1 : 0;
+    if (object.options.manifoldMargin) _withManifolds.push_back(object.id.index);
+}
+
+void ObjectTable::uncountOptions(const Object& object) {
+    _continuousCount -= object.options.continuous ? 1 : 0;
+    if (object.options.manifoldMargin) std::erase(_withManifolds, object.id.index);
 }
 
 ObjectId ObjectTable::add(const graph::ObservedPath& path, bool followsMoves, const ObjectOptions& options,
@@ -100,7 +110,7 @@ void ObjectTable::prepare(osg::Node& node, const MeshOptions& options) const {
 
 void ObjectTable::remove(Object& object) {
     while (!object.ignored.empty()) setIgnored(object, at(object.ignored.back()), false);
-    _continuousCount -= object.options.continuous ? 1 : 0;
+    uncountOptions(object);
     for (const WatchList::Side side : {WatchList::Above, WatchList::Below}) _watchList.narrow(object.id.index, side, 0);
     _watchList.commit();
     _handGenerations[object.id.index] = 0;
@@ -129,14 +139,14 @@ void ObjectTable::changeWatch(const Object& object, const ObjectOptions& options
 void ObjectTable::setOptions(Object& object, const ObjectOptions& options) {
     const bool mayGrow = object.binding && object.binding->subgraph.mayGrow();
     checkPartOptions(options, mayGrow ? nullptr : &partInfosOf(object.binding.get(), object.mesh));
-    _continuousCount -= object.options.continuous ? 1 : 0;
-    _continuousCount += options.continuous ? 1 : 0;
+    uncountOptions(object);
     if (object.binding && (options.isStatic != object.options.isStatic || options.rigid != object.options.rigid))
         changeWatch(object, options);
     ObjectOptions next = options;
     next.mesh = object.options.mesh;
     if (next.name.empty()) next.name = object.options.name;
     object.options = std::move(next);
+    countOptions(object);
     object.updateRules(true);
     noteChange(object);
 }

@@ -43,6 +43,8 @@ public:
     std::size_t size() const { return _objects.size() - _free.size(); }
     /// Rises when an object comes or goes, and when something comes to be left out of one, or no longer is.
     std::uint64_t revision() const { return _revision; }
+    /// The indices of the objects that have a manifold margin.
+    std::span<const std::uint32_t> withManifolds() const { return _withManifolds; }
     bool anyContinuous() const { return _continuousCount > 0; }
 
     /// The node that the world is attached to, which settles which of a node's paths is meant. It may be null.
@@ -84,6 +86,8 @@ public:
 private:
     void refuseIfForeign(ObjectId id) const;
     Object& create(const ObjectOptions& options);
+    void countOptions(const Object& object);
+    void uncountOptions(const Object& object);
     void push(const Object& object, const core::Affine& pose);
     bool readPath(Object& object, graph::PinnedTop& top);
     bool readSubgraph(Object& object, bool thoroughly);
@@ -101,6 +105,7 @@ private:
     std::vector<std::uint32_t> _handGenerations; ///< 0 unless it is placed by hand.
     std::vector<std::span<core::Affine>> _chains;
     std::vector<std::uint32_t> _reshaped; ///< Those whose pieces may have moved since the last `settle`.
+    std::vector<std::uint32_t> _withManifolds;
     bool _followsTiles = true;
     std::size_t _continuousCount = 0;
     std::uint64_t _revision = 0;

@@ -1,10 +1,10 @@
 #include "osgcollide/world/PartRules.h"
 
+#include "osgcollide/internal/Checks.h"
 #include "osgcollide/internal/PartOptions.h"
 #include "osgcollide/mesh/MeshData.h"
 
 namespace osgcollide {
-namespace {
 
 std::optional<core::GroundRule> groundRuleOf(const std::optional<GroundOptions>& ground) {
     if (!ground) return std::nullopt;
@@ -14,8 +14,6 @@ std::optional<core::GroundRule> groundRuleOf(const std::optional<GroundOptions>&
                             std::cos(osg::DegreesToRadians(ground->maxSlope) + kSlopeRounding)};
 }
 
-} // namespace
-
 const PartInfos& partInfosOf(const GraphBinding* binding, const Mesh& mesh) {
     static const PartInfos none;
     if (binding) return binding->subgraph.parts();
@@ -24,6 +22,7 @@ const PartInfos& partInfosOf(const GraphBinding* binding, const Mesh& mesh) {
 
 void checkPartOptions(const ObjectOptions& options, const PartInfos* parts) {
     checkGround(options.ground);
+    if (options.manifoldMargin) checkedSize(*options.manifoldMargin, "the manifold margin");
     for (const PartOptions& entry : options.parts) {
         checkGround(entry.ground);
         if (entry.name.empty()) throw Error("an entry of the object's parts has no name");

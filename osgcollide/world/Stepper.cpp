@@ -162,6 +162,7 @@ void Stepper::step(ObjectTable& objects, double time, const WorldOptions& option
         return std::tie(left.time, left.a.object, left.b.object) < std::tie(right.time, right.a.object, right.b.object);
     });
     _contacts.publish();
+    _manifolds.find(objects);
 
     _statistics.objects = objects.size();
     _statistics.changedObjects = objects.scene().changed().size();

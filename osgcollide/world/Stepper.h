@@ -2,6 +2,7 @@
 
 #include "osgcollide/world/ContactTable.h"
 #include "osgcollide/world/ImpactStage.h"
+#include "osgcollide/world/ManifoldStage.h"
 #include "osgcollide/world/ObjectTable.h"
 #include "osgcollide/world/PairTest.h"
 
@@ -24,6 +25,7 @@ public:
 
     const std::vector<ContactEvent>& events() const { return _events; }
     const std::vector<ImpactEvent>& impacts() const { return _impacts.impacts(); }
+    const std::vector<Manifold>& manifolds() const { return _manifolds.manifolds(); }
     const std::vector<ObjectPair>& touchingPairs() const { return _contacts.sorted(); }
     const FrameStatistics& statistics() const { return _statistics; }
 
@@ -52,6 +54,7 @@ private:
     std::vector<ContactEvent> _events;
     std::vector<PartsKey> _ended;
     ImpactStage _impacts;
+    ManifoldStage _manifolds;
     FrameStatistics _statistics;
 };
 

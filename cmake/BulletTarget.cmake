@@ -1,0 +1,11 @@
+# Makes a target of the pkg-config module OSGCOLLIDE_BULLET, if it is there. Its flags choose Bullet's precision.
+if(OSGCOLLIDE_BULLET AND NOT TARGET osgcollide::BulletPhysics)
+    find_package(PkgConfig QUIET)
+    if(PKG_CONFIG_FOUND)
+        pkg_check_modules(osgcollide_bullet_physics QUIET IMPORTED_TARGET GLOBAL ${OSGCOLLIDE_BULLET})
+    endif()
+    if(osgcollide_bullet_physics_FOUND)
+        add_library(osgcollide::BulletPhysics INTERFACE IMPORTED GLOBAL)
+        target_link_libraries(osgcollide::BulletPhysics INTERFACE PkgConfig::osgcollide_bullet_physics)
+    endif()
+endif()
