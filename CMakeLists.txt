@@ -28,6 +28,7 @@ add_subdirectory(osgcollide)
 include(cmake/Package.cmake)
 
 if(OSGCOLLIDE_EXAMPLES OR OSGCOLLIDE_TESTS OR OSGCOLLIDE_BENCHMARKS)
+    set(osgcollide_DATA_DIR ${PROJECT_SOURCE_DIR}/data)
     add_subdirectory(data)
     add_subdirectory(examples)
 endif()

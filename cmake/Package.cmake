@@ -3,6 +3,9 @@ include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/osgcollide)
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/osgcollideConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT osgcollideTargets NAMESPACE osgcollide:: DESTINATION ${package_dir})
+set(data_dir ${CMAKE_INSTALL_DATADIR}/osgcollide)
+install(FILES data/barrier.osgt data/car.osgt data/truck.osgt DESTINATION ${data_dir})
+file(RELATIVE_PATH package_to_data ${CMAKE_INSTALL_FULL_LIBDIR}/cmake/osgcollide ${CMAKE_INSTALL_FULL_DATADIR}/osgcollide)
 configure_file(cmake/osgcollideConfig.cmake.in osgcollideConfig.cmake @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/osgcollideConfig.cmake cmake/OpenSceneGraphTarget.cmake
               ${PROJECT_BINARY_DIR}/osgcollideConfigVersion.cmake

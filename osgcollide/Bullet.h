@@ -14,7 +14,7 @@ struct BulletOptions {
     /// Faces within this distance of each other are given to the solver. What moves farther in a step is swept.
     double margin = 0.01;
     /// Bodies come to rest with up to this gap between them. It must be less than the margin.
-    double skin = 0.0005;
+    double skin = 0.0002;
     /// A contact that closes more slowly is no impact, and does not bounce.
     double leastImpactSpeed = 1;
     /// Bodies that are in each other are moved apart at up to this speed, which they do not keep.

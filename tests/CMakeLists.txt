@@ -5,7 +5,7 @@ pkg_check_modules(gmp REQUIRED IMPORTED_TARGET gmpxx)
 
 file(GLOB sources CONFIGURE_DEPENDS
     compatibility/*.cpp contact/*.cpp core/*.cpp examples/*.cpp files/*.cpp graph/*.cpp jobs/*.cpp planning/*.cpp product/*.cpp
-    programs/*.cpp queries/*.cpp sanitizers/*Tests.cpp support/*.cpp training/*.cpp viewer/*.cpp world/*.cpp)
+    programs/*.cpp queries/*.cpp response/*.cpp sanitizers/*Tests.cpp support/*.cpp training/*.cpp viewer/*.cpp world/*.cpp)
 if(TARGET make_cad)
     list(APPEND sources cad/CadTests.cpp)
 endif()
@@ -25,7 +25,7 @@ target_link_libraries(osgcollide_tests PRIVATE
     nlohmann_json::nlohmann_json PkgConfig::gmp)
 
 set(suites product contact core "known answers" queries layouts graph world threads files formats guards programs jobs
-    examples impacts planning training compatibility)
+    examples impacts response physics planning training compatibility)
 add_dependencies(osgcollide_tests osgcollide_tool study)
 if(TARGET make_cad)
     add_dependencies(osgcollide_tests make_cad)

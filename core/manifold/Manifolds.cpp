@@ -116,10 +116,11 @@ struct Workspace {
             const NearTriangles& triangles = *sorted[index];
             const double least = points.addOutline(triangles, toTrue ? (*toTrue)(triangles.b) : triangles.b);
             // A corner against a corner or an edge has no outline.
-            const Vec3 gap =
-                (toTrue ? (*toTrue)(triangles.closest.onB) : triangles.closest.onB) - triangles.closest.onA;
-            if (least > normal.dot(gap) + 4 * rounding && normal.dot(triangles.direction()) > 1 - 1e-9)
-                points.addPoint(triangles, triangles.closest.onA, normal.dot(gap));
+            const PointPair closest{triangles.closest.onA,
+                                    toTrue ? (*toTrue)(triangles.closest.onB) : triangles.closest.onB};
+            if (least > normal.dot(closest.onB - closest.onA) + 4 * rounding &&
+                normal.dot(triangles.direction()) > 1 - 1e-9)
+                points.addPoint(triangles, closest);
         }
     }
 };
@@ -194,7 +195,8 @@ void PersistentManifolds::search(const BodyPair& pair, const ManifoldQuery& quer
     const Affine poseB = pair.bToNear();
     const double size = diagonalOf(pair.b(), poseB);
     // Vertices are floats, so surfaces that are meant to join may miss each other by this much.
-    const double rounding = 0x1p-23 * (std::min(diagonalOf(pair.a(), poseA), 100 * size) + size + query.margin) +
+    const double fromOriginOfA = (poseB.translation - poseA.translation).norm();
+    const double rounding = 0x1p-24 * (std::min(fromOriginOfA, diagonalOf(pair.a(), poseA)) + 2 * size + query.margin) +
                             std::numeric_limits<float>::min();
     const double margin = query.margin * (1 + kReusedShareOfMargin) + 16 * rounding;
     const double gap = std::max(query.margin / 16, 64 * rounding);
@@ -246,11 +248,10 @@ void PersistentManifolds::search(const BodyPair& pair, const ManifoldQuery& quer
         Manifold& manifold = _local.emplace_back();
         manifold.normal = intoA.direction(normal);
         for (const SupportPoint& point : work.points.choose(gap)) {
-            manifold.storage[manifold.count++] = {
-                {intoA(point.onA), intoB(Vec3(point.onA + point.separation * normal))},
-                point.separation,
-                pair.features(point.source->pieces, point.source->ids),
-                idOf(pair, point)};
+            manifold.storage[manifold.count++] = {{intoA(point.onA), intoB(point.onB)},
+                                                  point.separation,
+                                                  pair.features(point.source->pieces, point.source->ids),
+                                                  idOf(pair, point)};
         }
     }
 }

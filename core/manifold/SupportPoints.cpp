@@ -38,7 +38,8 @@ void SupportPoints::add(const Vec2& place, double heightOfA, double heightOfB, c
     const double separation = heightOfB - heightOfA;
     if (separation < _range.min || separation > _range.max) return;
     _least = std::min(_least, separation);
-    _points.push_back({{place.x(), place.y(), heightOfA}, separation, &source, features});
+    _points.push_back(
+        {{place.x(), place.y(), heightOfA}, {place.x(), place.y(), heightOfB}, separation, &source, features});
 }
 
 void SupportPoints::addCornersOver(const Flat& corners, const Flat& face, bool cornersAreOfA,
@@ -98,8 +99,12 @@ double SupportPoints::addOutline(const NearTriangles& source, const Triangle& b)
     return _least;
 }
 
-void SupportPoints::addPoint(const NearTriangles& source, const Vec3& onA, double separation) {
-    _points.push_back({_toFlat * onA, separation, &source, {SupportPoint::kFace, SupportPoint::kFace}});
+void SupportPoints::addPoint(const NearTriangles& source, const PointPair& points) {
+    _points.push_back({_toFlat * points.onA,
+                       _toFlat * points.onB,
+                       _toFlat.row(2).dot(points.onB - points.onA),
+                       &source,
+                       {SupportPoint::kFace, SupportPoint::kFace}});
 }
 
 /// A convex reach over a linear height is greatest at a corner, so a flat face gives its corners at any tilt.
@@ -146,7 +151,10 @@ std::span<const SupportPoint> SupportPoints::choose(double standOff) {
             return std::max({sides[0](place), sides[1](place), sides[2](place)});
         });
     }
-    for (SupportPoint& point : _chosen) point.onA = _toFlat.transpose() * point.onA;
+    for (SupportPoint& point : _chosen) {
+        point.onA = _toFlat.transpose() * point.onA;
+        point.onB = _toFlat.transpose() * point.onB;
+    }
     return _chosen;
 }
 

@@ -10,7 +10,8 @@ struct SupportPoint {
     static constexpr std::uint8_t kFace = 6;
 
     Vec3 onA;
-    double separation; ///< From there to B, along the normal.
+    Vec3 onB;
+    double separation; ///< From A to B, along the normal.
     const NearTriangles* source;
     std::array<std::uint8_t, 2> features; ///< Of the source's triangles.
 };
@@ -24,7 +25,7 @@ public:
     void start(const Vec3& normal, const Interval& range, double rounding);
     /// `b` is the source's triangle of B, at its true pose. Returns the least separation that was added.
     double addOutline(const NearTriangles& source, const Triangle& b);
-    void addPoint(const NearTriangles& source, const Vec3& onA, double separation);
+    void addPoint(const NearTriangles& source, const PointPair& points);
 
     /// The deepest point, and those that span most of the face with it. A point that stands off counts for less, since
     /// the body would have to tip to meet it: for half as much at `standOff`.

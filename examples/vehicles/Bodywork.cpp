@@ -1,7 +1,10 @@
 #include "Bodywork.h"
 
+#include <osgcollide/Error.h>
+
 #include <osg/Geometry>
 #include <osg/Material>
+#include <osg/ShapeDrawable>
 #include <osg/TriangleIndexFunctor>
 
 #include <set>
@@ -70,11 +73,31 @@ osg::ref_ptr<osg::Node> ownCopy(const osg::Node& model, std::size_t number) {
     return copy;
 }
 
-void dent(osgcollide::World& world, osgcollide::ObjectId vehicle, osgcollide::ObjectId struckBy,
-          const osg::Vec3d& point, const osg::Vec3d& inward, double depth) {
+osg::ref_ptr<osg::Node> makeCrate() {
+    osg::ref_ptr<osg::ShapeDrawable> crate = new osg::ShapeDrawable(new osg::Box({0, 0, 0.4F}, 0.9F, 0.9F, 0.8F));
+    crate->setName("crate");
+    const osg::ref_ptr<osg::Material> wood = new osg::Material;
+    wood->setDiffuse(osg::Material::FRONT_AND_BACK, {0.78F, 0.55F, 0.27F, 1});
+    crate->getOrCreateStateSet()->setAttribute(wood);
+    return crate;
+}
+
+osg::Node& partOf(osg::Node& model, const std::string& path) {
+    const std::size_t slash = path.find('/');
+    osg::Group* const group = model.asGroup();
+    for (unsigned index = 0; group && index < group->getNumChildren(); ++index) {
+        osg::Node& child = *group->getChild(index);
+        if (child.getName() == path.substr(0, slash))
+            return slash == std::string::npos ? child : partOf(child, path.substr(slash + 1));
+    }
+    throw osgcollide::Error("'" + model.getName() + "' has no part '" + path + "'");
+}
+
+void dent(osgcollide::World& world, osgcollide::ObjectId vehicle, const osg::Vec3d& point, const osg::Vec3d& inward,
+          double depth) {
     const double radius = 0.45 + 1.6 * depth;
     std::vector<osgcollide::SurfaceRef> panels =
-        world.intersectingTriangles(osgcollide::Sphere{point, radius}, {world.options(vehicle).group, struckBy});
+        world.intersectingTriangles(osgcollide::Sphere{point, radius}, {world.options(vehicle).group});
     std::erase_if(panels, [&](const osgcollide::SurfaceRef& panel) {
         return panel.object != vehicle || panel.part.path().starts_with("wheels/");
     });

@@ -8,8 +8,14 @@ namespace vehicles {
 /// follows from `number`.
 osg::ref_ptr<osg::Node> ownCopy(const osg::Node& model, std::size_t number);
 
+/// A wooden box with its base at the origin.
+osg::ref_ptr<osg::Node> makeCrate();
+
+/// The node with this path of names below the model. Throws if there is none.
+osg::Node& partOf(osg::Node& model, const std::string& path);
+
 /// Pushes the bodywork around `point` in by `depth`, in the drawn geometry and in its trees.
-void dent(osgcollide::World& world, osgcollide::ObjectId vehicle, osgcollide::ObjectId struckBy,
-          const osg::Vec3d& point, const osg::Vec3d& inward, double depth);
+void dent(osgcollide::World& world, osgcollide::ObjectId vehicle, const osg::Vec3d& point, const osg::Vec3d& inward,
+          double depth);
 
 } // namespace vehicles

@@ -1,8 +1,9 @@
-// Vehicles that follow uneven terrain, crash and dent.
+// Vehicles that drive over uneven terrain, crash, roll over and dent.
 
 #include "ImpactLog.h"
 #include "Window.h"
 
+#include <osgcollide/Error.h>
 #include <osgcollide/OutputFile.h>
 
 #include <CLI/CLI.hpp>
@@ -17,7 +18,7 @@ using namespace osgcollide::report;
 using osgcollide::OutputFile;
 
 struct Request {
-    std::string data = "data";
+    std::string data = std::filesystem::exists("data/car.osgt") ? "data" : VEHICLES_DATA;
     std::string scenario = scenarios().front().name;
     bool noWindow = false;
     std::optional<std::string> csv;
@@ -48,7 +49,16 @@ void simulate(const Request& request) {
     RunRecorder report;
     simulation.onImpact = [&](const Impact& impact) {
         log.add(scenarios()[index].name, impact);
-        if (reportFile) report.addImpact(simulation.world(), impact.event, impact.pointAfter);
+        const osgcollide::BulletImpact& blow = impact.event;
+        if (!reportFile) return;
+        report.addImpact(simulation.world(),
+                         {.time = blow.time,
+                          .a = blow.a,
+                          .b = blow.b,
+                          .point = blow.point,
+                          .normal = blow.normal,
+                          .closingSpeed = blow.closingSpeed},
+                         blow.ownPointB * simulation.world().pose(blow.b.object));
     };
     if (request.noWindow) {
         for (simulation.start(scenarios()[index]); simulation.time() < scenarios()[index].duration;
@@ -56,7 +66,6 @@ void simulate(const Request& request) {
             if (reportFile) report.addClearances(simulation.world(), simulation.time());
         }
     } else {
-        std::cout << "Tab: next scenario    arrows: drive the first car    ?: more keys    Esc: quit" << std::endl;
         showWindow(simulation, index);
     }
 
@@ -80,7 +89,7 @@ int main(int argc, char** argv) try {
     std::vector<std::string> names;
     for (const vehicles::Scenario& scenario : vehicles::scenarios()) names.push_back(scenario.name);
     vehicles::Request request;
-    CLI::App app("Vehicles that follow uneven terrain, crash and dent");
+    CLI::App app("Vehicles that drive over uneven terrain, crash, roll over and dent");
     app.add_option("SCENARIO", request.scenario)->check(CLI::IsMember(names));
     app.add_option("--data", request.data, "The folder with the models")->capture_default_str();
     CLI::Option* noWindow = app.add_flag("--no-window", request.noWindow, "Run the scenario once, as fast as possible");

@@ -3,194 +3,207 @@
 #include "Bodywork.h"
 #include "Terrain.h"
 
+#include <osgcollide/Isector.h>
+#include <osgcollide/Scene.h>
+
+#include <algorithm>
+
 namespace vehicles {
 namespace {
 
 using namespace osgcollide;
 
+// The groups of objects. Wheels meet vehicles and barriers, and leave the ground to their springs.
 constexpr std::uint32_t kTraffic = 1;
 constexpr std::uint32_t kGround = 2;
+constexpr std::uint32_t kDebris = 4;
+
 constexpr double kHighestGround = 50;
-constexpr double kGentle = 1; ///< m/s; anything slower is no impact.
 
-struct Model {
-    const char* name;
-    Attributes attributes;
-    double track;
-    double wheelbase;
-};
-
-constexpr double kFixed = std::numeric_limits<double>::infinity();
-
-/// By attribute index, which is the Kind.
-constexpr std::array kModels{Model{"car", {1400, 2500, 0.2, 0.45, 0.014}, 1.6, 2.7},
-                             Model{"truck", {9000, 48000, 0.15, 0.45, 0.005}, 2.1, 4.6},
-                             Model{"barrier", {kFixed, kFixed, 0.25, 0.6, 0}, 9, 0.6}};
-
-const Model& modelOf(Kind kind) {
-    return kModels[static_cast<std::size_t>(kind)];
+Thing* thingOf(const btCollisionObject* body) {
+    return static_cast<Thing*>(body->getUserPointer());
 }
 
-osg::Vec2d inPlan(const osg::Vec3d& vector) {
-    return {vector.x(), vector.y()};
+double crushForceAt(const SurfaceRef& surface) {
+    const osg::StateSet* finish = surface.drawable.valid() ? surface.drawable->getStateSet() : nullptr;
+    return crushForceOf(finish ? finish->getName() : "");
 }
 
 } // namespace
 
 Simulation::Simulation(const std::string& dataFolder, const SimulationOptions& options)
-    : _options(options), _world(World::create({.threads = options.threads})) {
+    : _options(options), _world(World::create({.threads = options.threads, .describeEvents = false})),
+      _terrain(makeTerrain()) {
     for (const Kind kind : {Kind::Car, Kind::Truck, Kind::Barrier})
-        _models[kind] = loadModel(dataFolder + '/' + modelOf(kind).name + ".osgt");
-    _root->addChild(makeTerrain());
-    _world->add(*_root->getChild(0), {.group = kGround, .mask = 0, .isStatic = true});
+        _models[kind] = loadModel(dataFolder + '/' + specificationOf(kind).name + ".osgt");
+    _models[Kind::Crate] = makeCrate();
+}
+
+osg::Matrixd Simulation::poseOnTerrain(const Start& start) const {
+    const Specification& specification = specificationOf(start.kind);
+    const auto [x, y] = start.position._v;
+    const std::optional<Stance> stance =
+        Isector(*_world, {.mask = kGround})
+            .tripod(x, y, start.heading, specification.track, specification.wheelbase, kHighestGround);
+    return stance ? stance->pose
+                  : osg::Matrixd::rotate(osg::DegreesToRadians(start.heading), osg::Z_AXIS) *
+                        osg::Matrixd::translate(x, y, 0);
+}
+
+Thing& Simulation::add(Kind kind, const osg::Matrixd& pose, double speed) {
+    const Specification& specification = specificationOf(kind);
+    Thing& thing = _things.emplace_back(Thing{kind, new osg::MatrixTransform(pose)});
+    // The model's own root would be the first name of each part's path.
+    const osg::ref_ptr<osg::Node> model = ownCopy(*_models[kind], _counts[kind]++);
+    if (model->asGroup()) model->setName("");
+    thing.node->addChild(model);
+    _root->addChild(thing.node);
+
+    ObjectOptions options{
+        .name = specification.name + ' ' + std::to_string(_counts[kind]), .group = kTraffic, .rigid = true};
+    if (specification.mass == 0) {
+        thing.body = &_physics->addStatic(*thing.node, options);
+    } else if (specification.axles.empty()) {
+        thing.body = &_physics->addDynamic(*thing.node, {specification.mass}, options);
+    } else {
+        options.parts = {{.name = "wheels", .mask = ~kGround}};
+        thing.body = &_physics->addDynamic(*thing.node,
+                                           {specification.mass, specification.centre, specification.inertia}, options);
+        thing.suspension = std::make_unique<Suspension>(specification, *model, *thing.body, *_world, kGround);
+        if (_options.ground) _physics->addAction(thing.suspension.get());
+    }
+    thing.id = _physics->objectOf(*thing.body);
+    thing.fittings = specification.fittings;
+    thing.pedals.brake = speed == 0;
+    thing.body->setUserPointer(&thing);
+    thing.body->setFriction(static_cast<btScalar>(specification.friction));
+    thing.body->setRestitution(static_cast<btScalar>(specification.restitution));
+    thing.body->setLinearVelocity(toBullet(osg::Matrixd::transform3x3(osg::Vec3d(0, speed / 3.6, 0), pose)));
+    thing.body->setSleepingThresholds(0.3F, 0.15F);
+    return thing;
 }
 
 void Simulation::start(const Scenario& scenario) {
-    for (; !_vehicles.empty(); _vehicles.pop_back()) {
-        _world->remove(_vehicles.back().id);
-        _root->removeChild(_vehicles.back().node);
-    }
-    _vehicles.reserve(scenario.starts.size());
-    _byId.clear();
-    _contacts.clear();
+    _physics = std::make_unique<BulletWorld>(*_world);
+    _things.clear();
+    _root->removeChildren(0, _root->getNumChildren());
+    _counts.clear();
+    _entangled.clear();
+    _debrisCount = 0;
     _frames = 0;
-    _stepSeconds = 0;
-    std::map<Kind, std::size_t> counts;
-    for (const Start& start : scenario.starts) {
-        const Model& model = modelOf(start.kind);
-        Vehicle& vehicle =
-            _vehicles.emplace_back(Vehicle{start.kind,
-                                           {model.attributes, start.position, osg::DegreesToRadians(start.heading)},
-                                           {},
-                                           new osg::MatrixTransform});
-        vehicle.body.velocity = vehicle.body.forward() * (start.speed / 3.6);
-        vehicle.pedals.brake = start.speed == 0;
-        const osg::ref_ptr<osg::Node> shape = ownCopy(*_models[start.kind], counts[start.kind]++);
-        vehicle.node->addChild(shape);
-        _root->addChild(vehicle.node);
-        place(vehicle, vehicle.body);
-        vehicle.id = _world->add(*shape, {.name = model.name + (' ' + std::to_string(counts[start.kind])),
-                                          .group = kTraffic,
-                                          .mask = kTraffic,
-                                          .isStatic = vehicle.body.isFixed(),
-                                          .rigid = true,
-                                          .continuous = true,
-                                          .attribute = static_cast<std::uint32_t>(start.kind)});
-        _byId[vehicle.id] = &vehicle;
+    if (_options.ground) {
+        btRigidBody& ground = _physics->addStatic(*_terrain, {.group = kGround});
+        ground.setFriction(0.9F);
+        ground.setRestitution(0.3F);
+    } else {
+        _physics->setGravity({0, 0, 0});
+    }
+    for (const Start& start : scenario.starts)
+        add(start.kind, poseOnTerrain(start), start.speed).actions = start.actions;
+    for (std::size_t index = 0; index < scenario.starts.size(); ++index) {
+        const Start& start = scenario.starts[index];
+        for (const osg::Vec3d& place : start.crates)
+            add(Kind::Crate, osg::Matrixd::translate(place) * _things[index].node->getMatrix(), start.speed);
     }
     _world->step(0);
 }
 
-void Simulation::place(Vehicle& vehicle, const RigidBody& body) const {
-    const Model& model = modelOf(vehicle.kind);
-    const osg::Vec3d place(body.position, body.heading);
-    if (std::exchange(vehicle.placedAt, place) == place) return;
-
-    const auto [x, y] = body.position._v;
-    const std::optional<Stance> stance =
-        Isector(*_world, {.mask = kGround})
-            .tripod(x, y, osg::RadiansToDegrees(body.heading), model.track, model.wheelbase, kHighestGround);
-    // Beyond the terrain, a vehicle goes on at the height at which it left.
-    vehicle.node->setMatrix(stance ? stance->pose
-                                   : osg::Matrixd::rotate(body.heading, osg::Z_AXIS) *
-                                         osg::Matrixd::translate(x, y, vehicle.node->getMatrix().getTrans().z()));
+/// The part becomes a body of its own, with the vehicle's motion.
+void Simulation::tearOff(Thing& vehicle, const Fitting& fitting) {
+    const osg::ref_ptr<osg::Node> part = &partOf(*vehicle.node->getChild(0), fitting.path);
+    part->getParent(0)->removeChild(part);
+    const osg::ref_ptr<osg::MatrixTransform> node = new osg::MatrixTransform(vehicle.node->getMatrix());
+    node->addChild(part);
+    _root->addChild(node);
+    btRigidBody& body = _physics->addDynamic(*node, {fitting.mass},
+                                             {.name = _world->options(vehicle.id).name + ' ' + part->getName(),
+                                              .group = kDebris,
+                                              .mask = kGround,
+                                              .rigid = true});
+    body.setLinearVelocity(vehicle.body->getLinearVelocity());
+    body.setAngularVelocity(vehicle.body->getAngularVelocity());
+    body.setFriction(0.7F);
+    body.setRestitution(0.5F);
+    if (_options.ground) body.setDamping(0.05F, 0.4F);
+    vehicle.body->setMassProps(vehicle.body->getMass() - static_cast<btScalar>(fitting.mass),
+                               vehicle.body->getLocalInertia());
+    _entangled.push_back(_physics->objectOf(body));
+    ++_debrisCount;
 }
 
-/// Steps the world to the end of the frame, with the vehicles where they will be `ahead` seconds on.
-void Simulation::stepWorld(double ahead) {
-    for (Vehicle& vehicle : _vehicles) {
-        if (!vehicle.body.isFixed()) place(vehicle, vehicle.body.after(ahead));
-    }
-    _world->step(time());
-    _stepSeconds += _world->statistics().totalSeconds;
+void Simulation::releaseDebris() {
+    std::erase_if(_entangled, [&](ObjectId debris) {
+        if (!_world->objectsWithin(debris, 0.02, {kTraffic}).empty()) return false;
+        ObjectOptions options = _world->options(debris);
+        options.mask = kGround | kTraffic;
+        _world->setOptions(debris, options);
+        return true;
+    });
 }
 
-/// Vehicles cannot rise, so a normal that is nearly upright gives way to the line between them.
-Simulation::Touch Simulation::touchOf(ObjectId a, ObjectId b, const osg::Vec3d& point, const osg::Vec3d& normal) {
-    Touch touch{&vehicleOf(a), &vehicleOf(b), inPlan(point), inPlan(normal)};
-    if (touch.normal.length() < 0.3) touch.normal = touch.b->body.position - touch.a->body.position;
-    touch.normal.normalize();
-    return touch;
-}
+/// The two sides are crushed by the same force, so the weaker takes more of the energy. A dent is as deep as its
+/// share of the energy over its material's force.
+void Simulation::damage(const BulletImpact& impact) {
+    constexpr double kDeepestDent = 0.45;
+    constexpr double kShallowestDent = 0.02;
+    const std::array weaknesses{1 / crushForceAt(impact.a), 1 / crushForceAt(impact.b)};
+    for (const bool isA : {true, false}) {
+        Thing* vehicle = thingOf(isA ? impact.bodyA : impact.bodyB);
+        if (!vehicle || !vehicle->suspension) continue;
+        const osg::Vec3d ownPoint = isA ? impact.ownPointA : impact.ownPointB;
+        const double weakness = weaknesses[isA ? 0 : 1];
+        const double depth = weakness == 0 ? 0 : impact.energy * weakness * weakness / (weaknesses[0] + weaknesses[1]);
+        if (depth > kShallowestDent)
+            dent(*_world, vehicle->id, ownPoint * vehicle->node->getMatrix(), isA ? -impact.normal : impact.normal,
+                 std::min(depth, kDeepestDent));
 
-/// For overlaps that the known places do not explain.
-void Simulation::leanWhereTouching() {
-    for (const ObjectPair& pair : _world->touchingPairs()) {
-        if (_contacts.areSeparating(vehicleOf(pair.a).body, vehicleOf(pair.b).body)) continue;
-        const std::optional<WorldContact> contact = _world->contact(pair.a, pair.b);
-        if (!contact) continue; // a dent has parted them
-        const auto [a, b, point, normal] = touchOf(pair.a, pair.b, contact->centre, contact->normal);
-        _contacts.add(a->body, b->body, point, normal, contact->depth);
-    }
-}
-
-/// Moves the vehicles on from `now` to the end of the frame, through the contacts that the last step found.
-void Simulation::answerEvents(double now, std::vector<Blow>& blows) {
-    const auto moveTo = [&](double time) {
-        for (Vehicle& vehicle : _vehicles) vehicle.body = vehicle.body.after(time - now);
-        now = time;
-    };
-    for (const ContactEvent& event : _world->events()) {
-        if (event.type != ContactEvent::Type::Begin) continue;
-        moveTo(event.time);
-        const auto [a, b, point, normal] = touchOf(event.a.object, event.b.object, event.centre, event.normal);
-        _contacts.add(a->body, b->body, point, normal, event.depth);
-
-        if (const double closing = closingSpeed(a->body, b->body, point, normal); closing > kGentle) {
-            const std::array before{a->body.velocity, b->body.velocity};
-            collide(a->body, b->body, point, normal);
-            a->pedals.brake = b->pedals.brake = true;
-            blows.push_back({{event, {a->body.velocity - before[0], 0}, {b->body.velocity - before[1], 0}, {}},
-                             {a->body.toOwn(point - a->body.position), b->body.toOwn(point - b->body.position)},
-                             {a->body.toOwn(-normal), b->body.toOwn(normal)},
-                             closing});
-        }
-        _contacts.press(kFrame);
-    }
-    moveTo(time());
-}
-
-/// Reports the impact, and dents both sides.
-void Simulation::land(Blow& blow) {
-    constexpr double kDeepestDent = 0.4;
-    const ContactEvent& event = blow.impact.event;
-    const std::array sides{&event.a, &event.b};
-    const std::array bodies{&vehicleOf(event.a.object).body, &vehicleOf(event.b.object).body};
-    const auto centreOn = [&](std::size_t side) {
-        return osg::Vec3d(bodies[side]->position + bodies[side]->toWorld(blow.centres[side]), event.centre.z());
-    };
-    blow.impact.pointAfter = centreOn(0) + event.point - event.centre;
-    if (onImpact) onImpact(blow.impact);
-
-    for (std::size_t side = 0; side < 2; ++side) {
-        const double depth =
-            std::min(kModels[sides[side]->attribute].attributes.softness * blow.closingSpeed, kDeepestDent);
-        if (depth < 0.03) continue;
-        dent(*_world, sides[side]->object, sides[1 - side]->object, centreOn(side),
-             {bodies[side]->toWorld(blow.inwards[side]), 0}, depth);
-        _contacts.forget(*bodies[0], *bodies[1]);
+        const std::string& struck = (isA ? impact.a : impact.b).part.path();
+        const std::size_t lost = std::erase_if(vehicle->fittings, [&](const Fitting& fitting) {
+            const osg::BoundingSphere& bound = partOf(*vehicle->node->getChild(0), fitting.path).getBound();
+            const bool isHit = fitting.path == struck || (ownPoint - bound.center()).length() < bound.radius() + depth;
+            if (!isHit || impact.closingSpeed < fitting.tearingSpeed) return false;
+            tearOff(*vehicle, fitting);
+            return true;
+        });
+        if (lost > 0 || depth > kShallowestDent) _physics->refresh(*vehicle->body);
     }
 }
 
 void Simulation::advance() {
-    for (Vehicle& vehicle : _vehicles) {
-        if (_options.tyres && !vehicle.body.isFixed())
-            roll(vehicle.body, vehicle.pedals, modelOf(vehicle.kind).wheelbase, kFrame);
+    for (Thing& thing : _things) {
+        for (; !thing.actions.empty() && thing.actions.front().time <= time();
+             thing.actions.erase(thing.actions.begin()))
+            thing.pedals = thing.actions.front().pedals;
+        if (thing.suspension) thing.suspension->press(thing.pedals, kFrame);
     }
-    leanWhereTouching();
-    _contacts.separate();
-    _contacts.press(kFrame);
-
-    const double start = time();
+    _physics->stepSimulation(static_cast<btScalar>(kFrame), 0);
     ++_frames;
-    std::vector<Blow> blows;
-    stepWorld(time() - start);
-    answerEvents(start, blows);
-    if (blows.empty()) return;
+    for (Thing& thing : _things) {
+        if (thing.suspension && thing.body->isActive()) thing.suspension->placeWheels();
+        // It has gone over the terrain's edge.
+        if (thing.node->getMatrix().getTrans().z() < -kHighestGround)
+            thing.body->forceActivationState(DISABLE_SIMULATION);
+    }
+    _world->step(time());
 
-    stepWorld(0); // time stands still, so nothing is swept
-    answerEvents(time(), blows);
-    for (Blow& blow : blows) land(blow);
+    const auto isOfDebris = [&](const BulletImpact& impact) {
+        return ((_world->options(impact.a.object).group | _world->options(impact.b.object).group) & kDebris) != 0;
+    };
+    for (const BulletImpact& impact : _physics->impacts()) {
+        if (isOfDebris(impact)) continue;
+        const auto inverseMass = [](const btCollisionObject* body) { return btRigidBody::upcast(body)->getInvMass(); };
+        if (onImpact)
+            onImpact({impact, -impact.impulse * inverseMass(impact.bodyA), impact.impulse * inverseMass(impact.bodyB)});
+        for (Thing* thing : {thingOf(impact.bodyA), thingOf(impact.bodyB)}) {
+            if (!thing) continue;
+            thing->actions.clear();
+            thing->pedals = {.brake = true};
+        }
+    }
+    for (const BulletImpact& impact : _physics->impacts()) {
+        if (_options.damage && !isOfDebris(impact)) damage(impact);
+    }
+    releaseDebris();
 }
 
 } // namespace vehicles

@@ -1,42 +1,41 @@
 #pragma once
 
-#include "PersistentContacts.h"
-#include "Scenarios.h"
-#include "Tyres.h"
+#include "Suspension.h"
 
-#include <osgcollide/osgcollide.h>
-
-#include <osg/MatrixTransform>
-
+#include <deque>
 #include <map>
 
 namespace vehicles {
 
 struct Impact {
-    osgcollide::ContactEvent event;
+    osgcollide::BulletImpact event;
     osg::Vec3d changeA; ///< Of velocity, in m/s.
     osg::Vec3d changeB;
-    osg::Vec3d pointAfter; ///< Where A has carried the point by the end of the frame.
 };
 
-struct Vehicle {
+/// A vehicle, a barrier or a crate.
+struct Thing {
     Kind kind;
-    RigidBody body;
-    osgcollide::ObjectId id;
     osg::ref_ptr<osg::MatrixTransform> node;
+    btRigidBody* body = nullptr;
+    osgcollide::ObjectId id = {};
+    std::unique_ptr<Suspension> suspension = {};
+    std::vector<Fitting> fittings = {}; ///< That it still has.
+    std::vector<Action> actions = {};   ///< That are still to come.
     Pedals pedals = {};
-    std::optional<osg::Vec3d> placedAt = {}; ///< The position and heading that the node has.
+
+    osg::Vec3d velocity() const { return toOsg(body->getLinearVelocity()); }
 };
 
 struct SimulationOptions {
-    bool tyres = true; ///< Without them, nothing but impacts acts on the vehicles.
+    /// Without it there are no gravity and no tyres, so nothing but impacts acts on the vehicles.
+    bool ground = true;
+    bool damage = true;
     unsigned threads = 0;
 };
 
-/// Vehicles that follow the terrain, crash and dent.
-///
-/// Each frame is swept once. Its impacts are then answered in their order, each at its own moment, and the vehicles
-/// go on from there with their new velocities.
+/// Vehicles on a terrain. Bullet moves them; this gives it the bodies, and turns its impacts into damage.
+/// The same scenario and pedals always give the same run.
 class Simulation {
 public:
     static constexpr double kFrame = 1.0 / 60;
@@ -46,49 +45,38 @@ public:
     void start(const Scenario& scenario);
     void advance();
 
-    /// Called at the end of the frame, before the dents.
+    /// Called at the end of the frame, before the damage. Those of parts that have come off are left out.
     std::function<void(const Impact&)> onImpact;
 
-    /// What the world's steps have taken since the start.
-    double stepSeconds() const { return _stepSeconds; }
     double time() const { return _frames * kFrame; }
+    unsigned frames() const { return _frames; }
+    /// All but the terrain.
     osg::Group& root() const { return *_root; }
+    osg::Node& terrain() const { return *_terrain; }
     osgcollide::World& world() const { return *_world; }
-    std::vector<Vehicle>& vehicles() { return _vehicles; }
+    osgcollide::BulletWorld& physics() const { return *_physics; }
+    /// In the order of the scenario's starts, and then the crates.
+    std::deque<Thing>& things() { return _things; }
+    std::size_t debrisCount() const { return _debrisCount; }
 
 private:
-    struct Touch {
-        Vehicle* a;
-        Vehicle* b;
-        osg::Vec2d point;
-        osg::Vec2d normal;
-    };
-
-    /// An impact, with its middle and its inward direction in each vehicle's own axes.
-    struct Blow {
-        Impact impact;
-        std::array<osg::Vec2d, 2> centres;
-        std::array<osg::Vec2d, 2> inwards;
-        double closingSpeed;
-    };
-
-    Vehicle& vehicleOf(osgcollide::ObjectId id) { return *_byId.at(id); }
-    Touch touchOf(osgcollide::ObjectId a, osgcollide::ObjectId b, const osg::Vec3d& point, const osg::Vec3d& normal);
-    void place(Vehicle& vehicle, const RigidBody& body) const;
-    void stepWorld(double ahead);
-    void leanWhereTouching();
-    void answerEvents(double now, std::vector<Blow>& blows);
-    void land(Blow& blow);
+    osg::Matrixd poseOnTerrain(const Start& start) const;
+    Thing& add(Kind kind, const osg::Matrixd& pose, double speed);
+    void damage(const osgcollide::BulletImpact& impact);
+    void tearOff(Thing& vehicle, const Fitting& fitting);
+    void releaseDebris();
 
     SimulationOptions _options;
     osg::ref_ptr<osgcollide::World> _world;
     osg::ref_ptr<osg::Group> _root = new osg::Group;
+    osg::ref_ptr<osg::Node> _terrain;
     std::map<Kind, osg::ref_ptr<osg::Node>> _models;
-    std::vector<Vehicle> _vehicles;
-    std::map<osgcollide::ObjectId, Vehicle*> _byId;
-    PersistentContacts _contacts;
+    std::map<Kind, std::size_t> _counts;
+    std::deque<Thing> _things;
+    std::unique_ptr<osgcollide::BulletWorld> _physics;
+    std::vector<osgcollide::ObjectId> _entangled; ///< Debris that is still within a vehicle, and so ignores them all.
+    std::size_t _debrisCount = 0;
     unsigned _frames = 0;
-    double _stepSeconds = 0;
 };
 
 } // namespace vehicles

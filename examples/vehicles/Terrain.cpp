@@ -1,5 +1,6 @@
 #include "Terrain.h"
 
+#include <osg/Material>
 #include <osg/ShapeDrawable>
 #include <osg/Texture2D>
 
@@ -41,7 +42,9 @@ osg::ref_ptr<osg::Texture2D> makeTexture() {
             for (const double channel : colour._v) *texel++ = static_cast<unsigned char>(255 * channel);
         }
     }
-    return new osg::Texture2D(image);
+    osg::ref_ptr<osg::Texture2D> texture = new osg::Texture2D(image);
+    texture->setMaxAnisotropy(4);
+    return texture;
 }
 
 } // namespace
@@ -62,6 +65,10 @@ osg::ref_ptr<osg::Node> makeTerrain() {
     osg::ref_ptr<osg::ShapeDrawable> terrain = new osg::ShapeDrawable(field);
     terrain->setColor({1, 1, 1, 1});
     terrain->setName("terrain");
+    const osg::ref_ptr<osg::Material> matt = new osg::Material;
+    matt->setDiffuse(osg::Material::FRONT_AND_BACK, {1, 1, 1, 1});
+    terrain->getOrCreateStateSet()->setAttribute(matt);
+    terrain->getStateSet()->addUniform(new osg::Uniform("isTextured", true));
     static const osg::ref_ptr<osg::Texture2D> texture = makeTexture();
     terrain->getOrCreateStateSet()->setTextureAttributeAndModes(0, texture);
     return terrain;

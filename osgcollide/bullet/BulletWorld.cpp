@@ -47,7 +47,8 @@ BulletWorld::BulletWorld(std::unique_ptr<State> state)
     m_solverInfo.m_splitImpulsePenetrationThreshold = 0;
     m_solverInfo.m_solverMode |= SOLVER_USE_2_FRICTION_DIRECTIONS;
     m_solverInfo.m_warmstartingFactor = 1;
-    m_solverInfo.m_numIterations = 20;
+    m_solverInfo.m_numIterations = 50;
+    m_solverInfo.m_leastSquaresResidualThreshold = 1e-10F; // it stops sooner when no speed changes by 0.01 mm/s
 }
 
 BulletWorld::~BulletWorld() {

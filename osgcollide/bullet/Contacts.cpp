@@ -106,7 +106,30 @@ void Contacts::setBounce(const Pair& pair, btManifoldPoint& point) const {
     point.m_combinedRestitution = restitution * arriving / now;
 }
 
+/// Gives the point its last impulse to start from. Bullet starts friction from nothing in each step, so a stack would
+/// creep; a point that sticks is therefore drawn back to its anchor.
+void Contacts::carryOver(Pair& pair, std::uint64_t id, const osg::Vec3d& place, btManifoldPoint& point) {
+    const Frame& a = pair.a->start;
+    const Frame& b = pair.b->start;
+    LastingPoint& now =
+        pair.points.emplace_back(LastingPoint{id, -toOsg(point.m_normalWorldOnB), {a.into(place), b.into(place)}});
+    const auto last = std::ranges::find_if(_lastPoints, [&](const LastingPoint& one) {
+        return one.normal * now.normal > 0.9 &&
+               (one.id == id || (one.anchors[1] - now.anchors[1]).length() < _options.margin);
+    });
+    if (last == _lastPoints.end()) return;
+    point.m_appliedImpulse = std::exchange(last->impulse, 0);
+    osg::Vec3d slip = a(last->anchors[0]) - b(last->anchors[1]);
+    slip -= now.normal * (slip * now.normal);
+    if (slip.length() > 2 * _options.skin) return;
+    now.anchors = last->anchors;
+    point.m_contactPointFlags |= BT_CONTACT_FLAG_FRICTION_ANCHOR;
+    point.m_positionWorldOnA = toBullet(place + slip);
+}
+
 void Contacts::addFacesAtStart(Pair& pair, btAlignedObjectArray<btPersistentManifold*>& solved) {
+    _lastPoints.assign(pair.points.begin(), pair.points.end());
+    pair.points.clear();
     Member& a = *pair.a;
     Member& b = *pair.b;
     for (const Manifold& face : _members.world().manifolds(a.id, a.poseAt(a.start), b.id, b.poseAt(b.start),
@@ -116,15 +139,11 @@ void Contacts::addFacesAtStart(Pair& pair, btAlignedObjectArray<btPersistentMani
             // Both get the same place, so that the impulse keeps the angular momentum.
             const osg::Vec3d place = (found.pointA + found.pointB) / 2;
             btManifoldPoint point = pointFor(pair, face.normal, {place - a.start.origin, place - b.start.origin});
-            // Between a quarter of the skin and the whole, a point is neither let down nor pushed up.
+            // Between three quarters of the skin and the whole, a point is neither let down nor pushed up.
             point.m_distance1 = toBullet(std::max(found.separation - _options.skin, 0.0) +
-                                         std::clamp(found.separation - _options.skin / 4, -_deepestPush, 0.0));
+                                         std::clamp(found.separation - 0.75 * _options.skin, -_deepestPush, 0.0));
             setBounce(pair, point);
-            const auto warm = std::ranges::find_if(pair.warmStarts, [&](const WarmStart& last) {
-                return last.normal.dot(point.m_normalWorldOnB) > 0.9F &&
-                       (last.id == found.id || last.place.distance(point.m_localPointB) < _options.skin);
-            });
-            if (warm != pair.warmStarts.end()) point.m_appliedImpulse = std::exchange(warm->impulse, 0);
+            carryOver(pair, found.id, place, point);
             manifold.addManifoldPoint(point, true);
 
             pair.lifts.push_back({face.normal, found.separation});
@@ -312,14 +331,11 @@ void Contacts::finish(double time, const StateBefore& before) {
             _blows.add(*face.solved, {&before(*pair.a->object), &before(*pair.b->object)}, time, std::cref(name));
         }
         // The impulses of a blow say nothing of the next step's.
-        pair.warmStarts.clear();
-        if (pair.faces.empty() || _blows.open({pair.a->object, pair.b->object})) continue;
+        if (pair.points.empty() || _blows.open({pair.a->object, pair.b->object})) continue;
+        auto point = pair.points.begin();
         for (const Face& face : pair.faces) {
-            for (int index = 0; index < face.solved->getNumContacts(); ++index) {
-                const btManifoldPoint& point = face.solved->getContactPoint(index);
-                pair.warmStarts.push_back({face.found->points[index].id, point.m_normalWorldOnB, point.m_localPointB,
-                                           point.m_appliedImpulse});
-            }
+            for (int index = 0; index < face.solved->getNumContacts() && point != pair.points.end(); ++index)
+                (point++)->impulse = face.solved->getContactPoint(index).m_appliedImpulse;
         }
     }
     addForeignBlows(time, before);

@@ -40,19 +40,20 @@ private:
         std::array<Frame, 2> frames; ///< At which it was found.
         btPersistentManifold* solved;
     };
-    struct WarmStart {
+    /// What a point hands on to the next step.
+    struct LastingPoint {
         std::uint64_t id;
-        btVector3 normal;
-        btVector3 place;
-        btScalar impulse;
+        osg::Vec3d normal;
+        std::array<osg::Vec3d, 2> anchors; ///< In the two frames: where it began to stick.
+        btScalar impulse = 0;
     };
     struct Pair {
         Member* a = nullptr;
         Member* b = nullptr;
         std::array<ManifoldCache, 1 + kMostLookAheads> caches;
         std::vector<Face> faces;
-        std::vector<Lift> lifts; ///< Of the faces at the start, with the normals toward B.
-        std::vector<WarmStart> warmStarts;
+        std::vector<Lift> lifts;          ///< Of the faces at the start, with the normals toward B.
+        std::vector<LastingPoint> points; ///< Of the faces at the start, in their order.
         bool isListed = false;
         bool mayTouch = false; ///< Its last sweep in this step has met something.
     };
@@ -68,6 +69,7 @@ private:
     btPersistentManifold& addFace(Pair& pair, const Manifold& face, const std::array<Frame, 2>& frames,
                                   btAlignedObjectArray<btPersistentManifold*>& solved);
     btManifoldPoint pointFor(const Pair& pair, const osg::Vec3d& normal, const std::array<osg::Vec3d, 2>& arms) const;
+    void carryOver(Pair& pair, std::uint64_t id, const osg::Vec3d& place, btManifoldPoint& point);
     void setBounce(const Pair& pair, btManifoldPoint& point) const;
     std::optional<Touch> sweep(const Pair& pair) const;
     void addForeignBlows(double time, const StateBefore& before);
@@ -80,6 +82,7 @@ private:
     double _deepestPush = 0; ///< The overlap that the solver mends at the parting speed.
     bool _isClear = true;    ///< The last round of sweeps has met nothing.
     std::vector<const Member*> _changed;
+    std::vector<LastingPoint> _lastPoints;
     std::map<std::pair<std::uint64_t, std::uint64_t>, Pair> _pairs; ///< By their members' serials.
     Blows _blows;
 };

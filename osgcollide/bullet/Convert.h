@@ -37,10 +37,10 @@ struct Frame {
         return pose;
     }
 
+    osg::Vec3d operator()(const osg::Vec3d& own) const { return origin + rotation * own; }
+    osg::Vec3d into(const osg::Vec3d& point) const { return rotation.conj() * (point - origin); }
     /// This one, as the other sees it.
-    Frame seenFrom(const Frame& other) const {
-        return {other.rotation.conj() * (origin - other.origin), rotation * other.rotation.conj()};
-    }
+    Frame seenFrom(const Frame& other) const { return {other.into(origin), rotation * other.rotation.conj()}; }
     /// At least how far a point within `radius` of the origin moves, from here to there.
     double travelTo(const Frame& there, double radius) const {
         return (there.origin - origin).length() + 2 * radius * (there.rotation * rotation.conj()).asVec3().length();

@@ -41,7 +41,7 @@ private:
 
 NodeShape::NodeShape(osg::Node& node, MeshOptions options, double margin)
     : _node(node), _options(std::move(options)), _margin(toBullet(margin)) {
-    m_shapeType = CUSTOM_CONCAVE_SHAPE_TYPE;
+    m_shapeType = FAST_CONCAVE_MESH_PROXYTYPE; // Bullet takes its "custom" type for a distance field
 }
 
 void NodeShape::reset(const osg::Matrixd& ownToBody) {

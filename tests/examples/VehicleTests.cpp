@@ -1,4 +1,5 @@
 #include "examples/vehicles/Simulation.h"
+#include "osgcollide/bullet/Convert.h"
 #include "tests/support/Program.h"
 
 namespace test {
@@ -8,23 +9,42 @@ using vehicles::Kind;
 using vehicles::Simulation;
 
 struct Totals {
-    osg::Vec2d momentum;
-    double angularMomentum = 0;
+    osg::Vec3d momentum;
     double energy = 0;
-
-    void add(const vehicles::RigidBody& body) {
-        momentum += body.velocity * body.attributes.mass;
-        angularMomentum += body.attributes.mass * (vehicles::leftOf(body.position) * body.velocity) +
-                           body.attributes.inertia * body.spin;
-        energy +=
-            (body.attributes.mass * body.velocity.length2() + body.attributes.inertia * body.spin * body.spin) / 2;
-    }
 };
 
-Totals totalsOf(Simulation& simulation) {
+/// Of all bodies, the debris too.
+Totals totalsOf(const Simulation& simulation) {
     Totals totals;
-    for (const vehicles::Vehicle& vehicle : simulation.vehicles()) totals.add(vehicle.body);
+    for (int index = 0; index < simulation.physics().getNumCollisionObjects(); ++index) {
+        const btRigidBody& body = *btRigidBody::upcast(simulation.physics().getCollisionObjectArray()[index]);
+        const osg::Vec3d velocity = vehicles::toOsg(body.getLinearVelocity());
+        const btVector3 spin = body.getAngularVelocity() * body.getWorldTransform().getBasis();
+        totals.momentum += velocity * body.getMass();
+        totals.energy += (body.getMass() * velocity.length2() + spin.dot(spin * body.getLocalInertia())) / 2;
+    }
     return totals;
+}
+
+const vehicles::Scenario& scenarioCalled(const std::string& name) {
+    return *std::ranges::find(vehicles::scenarios(), name, &vehicles::Scenario::name);
+}
+
+osg::Vec3d upOf(const vehicles::Thing& thing) {
+    return osg::Matrixd::transform3x3(osg::Vec3d(osg::Z_AXIS), thing.node->getMatrix());
+}
+
+void checkShallow(const std::array<Mesh, 2>& meshes, const std::array<Sweep, 2>& sweeps, double time) {
+    std::array<osg::Matrixd, 2> poses;
+    for (const int side : {0, 1}) {
+        osg::Quat turn;
+        turn.slerp(time, sweeps[side].from.getRotate(), sweeps[side].to.getRotate());
+        poses[side] = osg::Matrixd(turn) * osg::Matrixd::translate(sweeps[side].from.getTrans() * (1 - time) +
+                                                                   sweeps[side].to.getTrans() * time);
+    }
+    // Meshes of the whole models are asked, by the search for a parting move, which the bridge does not rely on.
+    if (const std::optional<Contact> found = contact(meshes[0], poses[0], meshes[1], poses[1]))
+        REQUIRE(found->depth < 0.02);
 }
 
 void advance(Simulation& simulation, double seconds) {
@@ -34,81 +54,116 @@ void advance(Simulation& simulation, double seconds) {
 } // namespace
 
 TEST_SUITE("examples") {
-    TEST_CASE("an impulse conserves momentum and angular momentum, and adds no energy") {
-        Random random(1);
-        const auto flat = [&](double reach) {
-            return osg::Vec2d{random.between(-reach, reach), random.between(-reach, reach)};
+    TEST_CASE("momentum balances in a head-on crash, debris and all, and the log accounts for it") {
+        Simulation simulation(sourceFile("data"), {.ground = false, .threads = 1});
+        simulation.start({"", {{Kind::Car, {0.4, -4}, 0, 90}, {Kind::Truck, {-0.3, 5}, 180, 40}}});
+        osg::Vec3d change;
+        simulation.onImpact = [&](const vehicles::Impact& impact) { change += impact.changeB; };
+        const Totals before = totalsOf(simulation);
+        const osg::Vec3d ofTruck = simulation.things()[1].velocity();
+        advance(simulation, 0.4);
+        CHECK(simulation.debrisCount() > 0);
+        CHECK(near(totalsOf(simulation).momentum, before.momentum, 1e-5 * before.momentum.length()));
+        CHECK(totalsOf(simulation).energy < 0.8 * before.energy);
+        CHECK(near(simulation.things()[1].velocity() - ofTruck, change, 0.05 * change.length()));
+    }
+
+    TEST_CASE("a thousand crashes at up to 50 m/s have no tunnelling, and gain no energy") {
+        const osg::ref_ptr<World> world = World::create({.threads = 1, .describeEvents = false});
+        BulletWorld physics(*world);
+        physics.setGravity({0, 0, 0});
+        std::vector<btRigidBody*> bodies;
+        std::vector<Mesh> meshes;
+        for (const Kind kind : {Kind::Car, Kind::Car, Kind::Truck, Kind::Barrier}) {
+            const vehicles::Specification& one = vehicles::specificationOf(kind);
+            const auto node = placed(loadModel(sourceFile("data/" + one.name + ".osgt")));
+            btRigidBody& body = one.mass > 0
+                                    ? physics.addDynamic(*node, {one.mass, one.centre, one.inertia}, {.rigid = true})
+                                    : physics.addStatic(*node);
+            meshes.push_back(Mesh::fromNode(*node));
+            body.setRestitution(0.45F);
+            physics.removeRigidBody(&body);
+            bodies.push_back(&body);
+        }
+        const auto energyOf = [](const btRigidBody& body) {
+            const btVector3 spin = body.getAngularVelocity() * body.getWorldTransform().getBasis();
+            return body.getMass() * body.getLinearVelocity().length2() + spin.dot(spin * body.getLocalInertia());
         };
-        for (int round = 0; round < 2000; ++round) {
-            std::array<vehicles::RigidBody, 2> bodies{};
-            std::array<Totals, 2> totals;
-            for (vehicles::RigidBody& body : bodies) {
-                const vehicles::Attributes attributes{random.between(500, 9000), random.between(500, 50000),
-                                                      random.between(0, 1), random.between(0, 2), 0};
-                body = {attributes, flat(3), 0, flat(20), random.between(-3, 3)};
-                totals[0].add(body);
+
+        Random random(1000);
+        const int crashes = casesOf(1000, 6);
+        int struck = 0;
+        for (int crash = 0; crash < crashes; ++crash) {
+            CAPTURE(crash);
+            btRigidBody& car = *bodies[0];
+            btRigidBody& other = *bodies[1 + crash % 3];
+            const osg::Quat heading(random.between(0, 7), osg::Z_AXIS);
+            const osg::Quat attitude =
+                crash % 4 == 0 ? random.rotation() : osg::Quat(random.between(-1, 1), osg::Z_AXIS) * heading;
+            const double speed = random.between(15, 50);
+            const osg::Vec3d start = heading * osg::Vec3d(random.between(-1, 1), -8, 0.55);
+            car.setCenterOfMassTransform(osgcollide::bullet::Frame{start, attitude}.transform());
+            car.setLinearVelocity(vehicles::toBullet(heading * osg::Vec3d(0, speed, 0)));
+            car.setAngularVelocity({0, 0, 0});
+            if (!other.isStaticObject())
+                other.setCenterOfMassTransform(
+                    btTransform(btQuaternion::getIdentity(), {0, 0, crash % 3 == 0 ? 0.52F : 1.6F}));
+            other.setLinearVelocity({0, 0, 0});
+            other.setAngularVelocity({0, 0, 0});
+            for (btRigidBody* body : {&car, &other}) physics.addRigidBody(body);
+
+            const double atFirst = energyOf(car);
+            const std::array ids{physics.objectOf(car), physics.objectOf(other)};
+            std::array<Sweep, 2> sweeps;
+            for (int step = 0, left = 8; left > 0 && step < 60; ++step) {
+                physics.stepSimulation(1.0F / 60, 0);
+                world->step(0);
+                for (const int side : {0, 1}) sweeps[side] = {sweeps[side].to, world->pose(ids[side])};
+                REQUIRE(energyOf(car) + energyOf(other) < atFirst * (1 + 1e-4));
+                if (left < 8 || energyOf(car) < 0.999 * atFirst) --left;
+                if (left == 7) ++struck;
+                // Wherever the straight way between two frames crosses a surface, it must be by a hair.
+                for (int quarter = 1; quarter <= 4 && step > 0; ++quarter)
+                    checkShallow({meshes[0], meshes[1 + crash % 3]}, sweeps, quarter / 4.0);
             }
-            const double angle = random.between(0, 7);
-            vehicles::collide(bodies[0], bodies[1], flat(3), {std::cos(angle), std::sin(angle)});
-            for (const vehicles::RigidBody& body : bodies) totals[1].add(body);
-            CHECK((totals[1].momentum - totals[0].momentum).length() < 1e-6);
-            CHECK(near(totals[1].angularMomentum, totals[0].angularMomentum, 1e-6));
-            CHECK(totals[1].energy <= totals[0].energy * (1 + 1e-12));
+            for (btRigidBody* body : {&car, &other}) physics.removeRigidBody(body);
         }
+        CHECK(struck > 0.95 * crashes);
     }
 
-    TEST_CASE("two free vehicles keep their momentum through a crash, and lose energy") {
-        Simulation simulation(sourceFile("data"), {.tyres = false});
-        for (const vehicles::Scenario& scenario : std::span(vehicles::scenarios()).first(2)) {
-            CAPTURE(scenario.name);
-            simulation.start(scenario);
-            const Totals before = totalsOf(simulation);
-            for (double energy = before.energy; simulation.time() < 2.5; simulation.advance()) {
-                const Totals now = totalsOf(simulation);
-                CHECK((now.momentum - before.momentum).length() < 1e-6);
-                CHECK(now.energy <= std::exchange(energy, now.energy) * (1 + 1e-12));
-            }
-            CHECK(totalsOf(simulation).energy < 0.98 * before.energy);
-        }
-    }
-
-    TEST_CASE("nothing tunnels at 200 km/h") {
-        Simulation simulation(sourceFile("data"));
-        for (int phase = 0; phase < 4; ++phase) {
-            const double start = -12 - 0.23 * phase; // a frame is 0.93 m
-            simulation.start({"", {{Kind::Car, {0.2, start}, 0, 200}, {Kind::Barrier, {0, 0}, 0, 0}}});
-            advance(simulation, 0.6);
-            CHECK(simulation.vehicles()[0].body.position.y() < -1);
-
-            simulation.start({"", {{Kind::Car, {0, start}, 0, 200}, {Kind::Car, {0, 12}, 180, 200}}});
-            advance(simulation, 0.6);
-            CHECK(simulation.vehicles()[0].body.position.y() < simulation.vehicles()[1].body.position.y() - 2);
-        }
-    }
-
-    TEST_CASE("a dent is in the drawn geometry, and queries see it") {
-        Simulation simulation(sourceFile("data"));
-        simulation.start({"", {{Kind::Car, {0, -5}, 0, 70}, {Kind::Barrier, {0, 0}, 0, 0}}});
-        const vehicles::Vehicle& car = simulation.vehicles()[0];
-        const auto noseByWorld = [&](const osg::Vec3d& onCar) {
-            const osg::Matrixd pose = car.node->getMatrix();
-            const QueryFilter notBarrier{.exclude = simulation.vehicles()[1].id};
-            const Ray ray = Ray::between((onCar + osg::Vec3d(0, 0.5, 0)) * pose, osg::Vec3d(0, 0, 0.5) * pose);
-            return simulation.world().castRay(ray, notBarrier).value().point * osg::Matrixd::inverse(pose);
+    TEST_CASE("a dent is in the drawn geometry, and is deeper for more energy") {
+        Simulation simulation(sourceFile("data"), {.ground = false, .threads = 1});
+        const auto dentAt = [&](double speed) {
+            simulation.start({"", {{Kind::Car, {0, -3}, 0, speed}, {Kind::Barrier, {0, 0}, 0, 0}}});
+            osg::Node& model = *simulation.things()[0].node->getChild(0);
+            const std::vector<osg::Vec3d> before = Mesh::fromNode(model).vertices();
+            double energy = 0;
+            simulation.onImpact = [&](const vehicles::Impact& impact) { energy = impact.event.energy; };
+            while (energy == 0 && simulation.time() < 1) simulation.advance();
+            const std::vector<osg::Vec3d> after = Mesh::fromNode(model).vertices();
+            REQUIRE(after.size() == before.size());
+            double deepest = 0;
+            for (std::size_t index = 0; index < after.size(); ++index)
+                deepest = std::max(deepest, (after[index] - before[index]).length());
+            CHECK(near(deepest, energy / vehicles::crushForceOf("trim"), 0.3 * deepest));
+            return deepest;
         };
+        CHECK(dentAt(44) > 2.5 * dentAt(25));
+    }
 
-        std::optional<osg::Vec3d> struck;
-        simulation.onImpact = [&](const vehicles::Impact& impact) {
-            if (!struck) struck = noseByWorld(impact.pointAfter * osg::Matrixd::inverse(car.node->getMatrix()));
-        };
-        const Mesh before = Mesh::fromNode(*car.node->getChild(0));
-        advance(simulation, 0.5);
-        REQUIRE(struck);
+    TEST_CASE("the truck rolls over, and its cargo shifts but stays in it") {
+        Simulation simulation(sourceFile("data"), {.threads = 1});
+        simulation.start(scenarioCalled("roll-over"));
+        advance(simulation, 3);
+        CHECK((upOf(simulation.things()[0]).z() < 0.3 && upOf(simulation.things()[1]).z() > 0.98));
 
-        const osg::Vec3d dented = noseByWorld(*struck);
-        CHECK(dented.y() < struck->y() - 0.1);
-        CHECK(intersects(Mesh::fromNode(*car.node->getChild(0)), {}, Sphere{dented, 1e-5}));
-        CHECK(!intersects(before, {}, Sphere{dented, 1e-5}));
+        simulation.start(scenarioCalled("cargo"));
+        advance(simulation, casesOf(2) == 2 ? 6 : 2.3);
+        const osg::Matrixd intoTruck = osg::Matrixd::inverse(simulation.things()[0].node->getMatrix());
+        for (std::size_t crate = 2; crate < simulation.things().size(); ++crate) {
+            const osg::Vec3d middle = osg::Vec3d(0, 0, 0.4) * simulation.things()[crate].node->getMatrix() * intoTruck;
+            CHECK(osg::BoundingBoxd(-0.9, -1.5, 1.45, 0.9, 1.35, 3).contains(middle));
+        }
     }
 
     TEST_CASE("the program logs each impact without a window") {

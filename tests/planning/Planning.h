@@ -5,15 +5,6 @@
 
 namespace test::plans {
 
-/// A search takes some thirty times as long under the address sanitizer, so it gets the first of a test's like cases.
-constexpr int casesOf(int all) {
-#ifdef __SANITIZE_ADDRESS__
-    return std::min(all, 1);
-#else
-    return all;
-#endif
-}
-
 using NamedSoups = std::vector<std::pair<std::string, Soup>>;
 
 inline Soup soupOf(const passages::Boxes& boxes) {

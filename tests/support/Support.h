@@ -28,6 +28,15 @@ inline constexpr std::array kLayouts{TreeLayout::Wide,      TreeLayout::Binary, 
 /// With the default tree, unless OSGCOLLIDE_TEST_LAYOUT has the number of another, or "mixed" for one at random.
 MeshOptions meshOptions();
 
+/// Code takes some thirty times as long under the address sanitizer, so that gets fewer of a test's like cases.
+constexpr int casesOf(int all, [[maybe_unused]] int sanitized = 1) {
+#ifdef __SANITIZE_ADDRESS__
+    return std::min(all, sanitized);
+#else
+    return all;
+#endif
+}
+
 class Random {
 public:
     explicit Random(unsigned seed) : _engine(seed) {}

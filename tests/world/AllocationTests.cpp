@@ -66,6 +66,22 @@ TEST_SUITE("world") {
         CHECK((world->touchingPairs().size() == 50 && world->statistics().candidatePairs == 100));
     }
 
+    TEST_CASE("the manifolds of resting and sliding pairs allocate nothing") {
+        const osg::ref_ptr<World> world = World::create({.threads = 1, .describeEvents = false});
+        world->add(sheet(4, 8).mesh(), {}, {.isStatic = true});
+        world->add(cube().mesh(), at(2, 2, 0.499), {.manifoldMargin = 0.01});
+        const ObjectId sliding = world->add(cube().mesh(), {}, {.manifoldMargin = 0.01});
+        std::size_t settled = 0;
+        for (int frame = 0; frame < 40; ++frame) {
+            if (frame == 20) settled = allocations;
+            world->setPose(sliding, at(0.1 * (frame % 10), 0, 0.501));
+            world->step(frame);
+        }
+        const std::size_t atLast = allocations;
+        CHECK(atLast == settled);
+        CHECK(world->manifolds().size() == 2);
+    }
+
     TEST_CASE("a scan allocates nothing, whatever has moved and whatever it comes to see") {
         const osg::ref_ptr<World> world = World::create({.threads = 1});
         const osg::ref_ptr<osg::MatrixTransform> wheel = placed(ball(6).geometry("wheel"));

@@ -1,9 +1,14 @@
+#include "tests/bench/peers/MeshWorlds.h"
 #include "tests/bench/peers/Peers.h"
 
+#include <BulletCollision/Gimpact/btGImpactCollisionAlgorithm.h>
 #include <BulletCollision/Gimpact/btGImpactShape.h>
-#include <btBulletCollisionCommon.h>
+#include <btBulletDynamicsCommon.h>
 
 #include <algorithm>
+#include <chrono>
+#include <deque>
+#include <map>
 
 namespace bench {
 namespace {
@@ -27,7 +32,75 @@ struct GimpactMesh : PeerMesh {
     btGImpactMeshShape shape;
 };
 
+class TimedBulletWorld : public btDiscreteDynamicsWorld {
+public:
+    using btDiscreteDynamicsWorld::btDiscreteDynamicsWorld;
+
+    void performDiscreteCollisionDetection() override {
+        const auto start = std::chrono::steady_clock::now();
+        btDiscreteDynamicsWorld::performDiscreteCollisionDetection();
+        _spent = std::chrono::steady_clock::now() - start;
+    }
+    double seconds() const { return _spent.count(); }
+
+private:
+    std::chrono::duration<double> _spent{};
+};
+
+/// The terrain has Bullet's quantised tree for static meshes, and the bodies have GImpact's.
+class GimpactWorld : public MeshWorld {
+public:
+    GimpactWorld(const Soup& terrain, const std::vector<ThrownMesh>& bodies) : _terrain(terrain) {
+        btGImpactCollisionAlgorithm::registerAlgorithm(&_dispatcher);
+        _world.setGravity({0, 0, -9.81F});
+        _world.getSolverInfo().m_numIterations = 20;
+        _ground.setFriction(std::sqrt(kMeshFriction));
+        _world.addRigidBody(&_ground);
+        for (const ThrownMesh& thrown : bodies) {
+            btGImpactMeshShape& shape = _meshes.try_emplace(thrown.soup, *thrown.soup).first->second.shape;
+            btRigidBody& body = _bodies.emplace_back(thrown.mass, nullptr, &shape, vectorOf(thrown.inertia));
+            btMatrix3x3 basis;
+            for (int row = 0; row < 3; ++row) basis[row] = vectorOf(thrown.pose.rotation[row]);
+            body.setCenterOfMassTransform(btTransform(basis, vectorOf(thrown.pose.translation)));
+            body.setLinearVelocity(vectorOf(thrown.velocity));
+            body.setFriction(std::sqrt(kMeshFriction));
+            body.setActivationState(DISABLE_DEACTIVATION);
+            _world.addRigidBody(&body);
+        }
+    }
+
+    double step(float duration) override {
+        _world.stepSimulation(duration, 0);
+        return _world.seconds();
+    }
+
+    Pose pose(std::size_t body) const override {
+        const btTransform& transform = _bodies[body].getWorldTransform();
+        Pose found;
+        for (int row = 0; row < 3; ++row) {
+            found.translation[row] = transform.getOrigin()[row];
+            for (int column = 0; column < 3; ++column) found.rotation[row][column] = transform.getBasis()[row][column];
+        }
+        return found;
+    }
+
+private:
+    GimpactMesh _terrain;
+    btBvhTriangleMeshShape _groundShape{&_terrain.arrays, true};
+    btRigidBody _ground{0, nullptr, &_groundShape};
+    std::map<const Soup*, GimpactMesh> _meshes;
+    std::deque<btRigidBody> _bodies;
+    btDefaultCollisionConfiguration _configuration;
+    btCollisionDispatcher _dispatcher{&_configuration};
+    btDbvtBroadphase _broadPhase;
+    TimedBulletWorld _world{&_dispatcher, &_broadPhase, nullptr, &_configuration};
+};
+
 } // namespace
+
+std::unique_ptr<MeshWorld> gimpactWorld(const Soup& terrain, const std::vector<ThrownMesh>& bodies) {
+    return std::make_unique<GimpactWorld>(terrain, bodies);
+}
 
 PeerMeshPtr gimpactMesh(const Soup& soup) {
     return std::make_shared<GimpactMesh>(soup);
