@@ -299,8 +299,10 @@ bool PersistentManifolds::update(const BodyPair& pair, const ManifoldQuery& quer
         const auto wanted = [&](const Parts& parts) { return query.wanted(_swapped ? swapped(parts) : parts); };
         expire();
         search(ordered, {query.margin, wanted, {query.isAtSeam[_swapped ? 1 : 0], query.isAtSeam[_swapped ? 0 : 1]}});
-        _stamps[0].take(pair.a());
-        _stamps[1].take(pair.b());
+        if (!sameShapes) {
+            _stamps[0].take(pair.a());
+            _stamps[1].take(pair.b());
+        }
         _margin = query.margin;
     }
     measure(ordered, query.margin);

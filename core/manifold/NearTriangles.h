@@ -24,7 +24,7 @@ struct NearTriangles {
 };
 
 /// Lists all triangles of wanted parts that are within `limit` of each other, in no fixed order. It stops, and returns
-/// false, at two that meet or are nearer than `least`.
+/// false, at two that meet or are nearer than `least`. It is quickest with the larger body as A.
 bool listNearTriangles(const BodyPair& pair, PartsFilter wanted, double least, double limit,
                        std::vector<NearTriangles>& list);
 

@@ -42,13 +42,14 @@ void SupportPoints::add(const Vec2& place, double heightOfA, double heightOfB, c
         {{place.x(), place.y(), heightOfA}, {place.x(), place.y(), heightOfB}, separation, &source, features});
 }
 
-void SupportPoints::addCornersOver(const Flat& corners, const Flat& face, bool cornersAreOfA,
-                                   const NearTriangles& source) {
+int SupportPoints::addCornersOver(const Flat& corners, const Flat& face, bool cornersAreOfA,
+                                  const NearTriangles& source) {
     const std::array<Vec2, 3> edges{face.corners[2] - face.corners[1], face.corners[0] - face.corners[2],
                                     face.corners[1] - face.corners[0]};
     const double area = cross(edges[2], edges[0]);
     const Vec3 slack = Vec3(edges[0].lpNorm<1>(), edges[1].lpNorm<1>(), edges[2].lpNorm<1>()) * _rounding;
-    if (std::abs(area) <= 16 * slack.sum()) return; // it is seen edge on
+    if (std::abs(area) <= 16 * slack.sum()) return 0; // it is seen edge on
+    int over = 0;
     const double sign = area > 0 ? 1 : -1;
     for (std::uint8_t corner = 0; corner < 3; ++corner) {
         const Vec2& place = corners.corners[corner];
@@ -56,6 +57,7 @@ void SupportPoints::addCornersOver(const Flat& corners, const Flat& face, bool c
         for (int opposite = 0; opposite < 3; ++opposite)
             weights[opposite] = sign * cross(edges[opposite], place - face.corners[nextOfThree(opposite)]);
         if ((weights + slack).minCoeff() < 0) continue;
+        ++over;
         weights = weights.cwiseMax(0);
         const double height = weights.dot(Eigen::Map<const Vec3>(face.heights.data())) / weights.sum();
         if (cornersAreOfA) {
@@ -64,6 +66,7 @@ void SupportPoints::addCornersOver(const Flat& corners, const Flat& face, bool c
             add(place, height, corners.heights[corner], source, {SupportPoint::kFace, corner});
         }
     }
+    return over;
 }
 
 void SupportPoints::addCrossings(const Flat& a, const Flat& b, const NearTriangles& source) {
@@ -93,9 +96,8 @@ double SupportPoints::addOutline(const NearTriangles& source, const Triangle& b)
     _least = kInfinity;
     const Flat flatA = flattened(source.a);
     const Flat flatB = flattened(b);
-    addCornersOver(flatA, flatB, true, source);
-    addCornersOver(flatB, flatA, false, source);
-    addCrossings(flatA, flatB, source);
+    if (addCornersOver(flatB, flatA, false, source) < 3 && addCornersOver(flatA, flatB, true, source) < 3)
+        addCrossings(flatA, flatB, source);
     return _least;
 }
 

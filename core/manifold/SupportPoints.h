@@ -39,7 +39,8 @@ private:
     };
 
     Flat flattened(const Triangle& triangle) const;
-    void addCornersOver(const Flat& corners, const Flat& face, bool cornersAreOfA, const NearTriangles& source);
+    /// Returns how many are over the face.
+    int addCornersOver(const Flat& corners, const Flat& face, bool cornersAreOfA, const NearTriangles& source);
     void addCrossings(const Flat& a, const Flat& b, const NearTriangles& source);
     void add(const Vec2& place, double heightOfA, double heightOfB, const NearTriangles& source,
              const std::array<std::uint8_t, 2>& features);

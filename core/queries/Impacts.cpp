@@ -166,11 +166,6 @@ std::optional<BodyImpact> timeOfImpact(const MovingBody& a, const MovingBody& b,
     return earliest(a, b, tolerance, limit, [](const Parts& /*parts*/) { return true; });
 }
 
-std::optional<BodyImpact> timeOfImpact(const MovingBody& a, const MovingBody& b, double tolerance, double limit,
-                                       FunctionRef<bool(const Parts&)> wanted) {
-    return earliest(a, b, tolerance, limit, wanted);
-}
-
 std::optional<BodyImpact> firstImpact(const MovingBody& a, const MovingBody& b, double tolerance) {
     const std::optional<BodyImpact> touch = timeOfImpact(a, b, tolerance, 1);
     return touch ? std::optional(withContactNormal(a, b, *touch)) : std::nullopt;

@@ -30,9 +30,6 @@ std::optional<BodyImpact> firstImpact(const MovingBody& a, const MovingBody& b, 
 /// The two halves of firstImpact, for finding the first among many. timeOfImpact gives the impact if it is no later
 /// than `limit`, with a rough normal. withContactNormal then works out its normal, centre and closing speed.
 std::optional<BodyImpact> timeOfImpact(const MovingBody& a, const MovingBody& b, double tolerance, double limit);
-/// Only the parts that `wanted` accepts count.
-std::optional<BodyImpact> timeOfImpact(const MovingBody& a, const MovingBody& b, double tolerance, double limit,
-                                       FunctionRef<bool(const Parts&)> wanted);
 BodyImpact withContactNormal(const MovingBody& a, const MovingBody& b, BodyImpact impact, bool ofPartsOnly = false);
 
 /// The first touch of each two parts that `wanted` accepts, in the order of the parts.

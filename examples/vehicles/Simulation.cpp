@@ -60,7 +60,7 @@ Thing& Simulation::add(Kind kind, const osg::Matrixd& pose, double speed) {
     _root->addChild(thing.node);
 
     ObjectOptions options{
-        .name = specification.name + ' ' + std::to_string(_counts[kind]), .group = kTraffic, .rigid = true};
+        .name = specification.name + ' ' + std::to_string(_counts[kind]), .group = kTraffic, .rigid = true, .mesh = {.threads = _options.threads}};
     if (specification.mass == 0) {
         thing.body = &_physics->addStatic(*thing.node, options);
     } else if (specification.axles.empty()) {

@@ -1,6 +1,7 @@
 // The queries of Response.h.
 
 #include "core/manifold/Slider.h"
+#include "core/manifold/TimeOfTouch.h"
 #include "osgcollide/internal/Checks.h"
 #include "osgcollide/internal/PartOptions.h"
 #include "osgcollide/world/PartRules.h"
@@ -74,9 +75,7 @@ std::optional<double> World::timeOfImpact(ObjectId a, const Sweep& sweepA, Objec
     const auto wanted = [&](const core::Parts& parts) {
         return objects[a.index].rules[parts.first].admits(objects[b.index].rules[parts.second]);
     };
-    const std::optional<core::BodyImpact> impact =
-        core::timeOfImpact(movingA, movingB, _state->options.sweep.tolerance, 1, wanted);
-    return impact ? std::optional(impact->time) : std::nullopt;
+    return core::timeOfTouch(movingA, movingB, _state->options.sweep.tolerance, wanted);
 }
 
 std::optional<CastHit> World::cast(const Sphere& sphere, const osg::Vec3d& move, const QueryFilter& filter) const {

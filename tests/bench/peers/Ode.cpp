@@ -42,6 +42,7 @@ void placeGeom(dGeomID geom, const Pose& pose) {
 class OdeWorld : public MeshWorld {
 public:
     OdeWorld(const Soup& terrain, const std::vector<ThrownMesh>& bodies) : _terrain(terrain) {
+        dSetMessageHandler([](int /*number*/, const char* /*format*/, va_list /*arguments*/) {}); // of its full tables
         dWorldSetGravity(_world, 0, 0, -9.81);
         dWorldSetQuickStepNumIterations(_world, 20);
         dWorldSetContactMaxCorrectingVel(_world, 2); // or its deep contacts throw the bodies apart
