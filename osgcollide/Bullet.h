@@ -12,7 +12,7 @@ namespace osgcollide {
 /// Lengths and speeds are in the scene's units. The defaults suit metres, and bodies from a hand's size to a truck's.
 struct BulletOptions {
     /// Faces within this distance of each other are given to the solver. What moves farther in a step is swept.
-    double margin = 0.01;
+    double margin = 0.005;
     /// Bodies come to rest with up to this gap between them. It must be less than the margin.
     double skin = 0.0002;
     /// A contact that closes more slowly is no impact, and does not bounce.

@@ -35,9 +35,10 @@ bool listNearTriangles(const BodyPair& pair, PartsFilter wanted, double least, d
         if (!wanted(pair.parts(pieces))) return Walk::Continue;
         const MeshPair meshes = pair.meshes(pieces);
         const std::array roles{meshes.roleOfA(), meshes.roleOfB()};
+        const std::array toNear{meshes.hostToWorld(), meshes.hostToWorld() * meshes.guestToHost()}; // by Role
         const auto keep = [&](const LeafOrderPair& indices) {
-            const Triangle a = meshes.hostToWorld()(meshes.triangle(roles[0], indices));
-            const Triangle b = meshes.hostToWorld()(meshes.triangle(roles[1], indices));
+            const Triangle a = toNear[roles[0]](meshes.mesh(roles[0]).triangleAt(indices[roles[0]]));
+            const Triangle b = toNear[roles[1]](meshes.mesh(roles[1]).triangleAt(indices[roles[1]]));
             const std::optional<PointPair> over = cornerOverFace(a, b);
             const PointPair closest = over ? *over : closestPointsApart(a, b);
             const Vec3 gap = closest.onB - closest.onA;

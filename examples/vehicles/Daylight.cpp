@@ -12,7 +12,7 @@ namespace {
 
 constexpr int kShadowTexels = 2048;
 constexpr osg::Node::NodeMask kCastsShadow = 1U << 30U;
-const osg::Vec3d kToSun(-0.52, -0.33, 0.788);
+const osg::Vec3d kToSun(-0.36, 0.66, 0.66);
 
 const char* const kCommon = R"(#version 120
 uniform mat4 eyeToWorld;

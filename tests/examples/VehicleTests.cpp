@@ -44,7 +44,7 @@ void checkShallow(const std::array<Mesh, 2>& meshes, const std::array<Sweep, 2>&
     }
     // Meshes of the whole models are asked, by the search for a parting move, which the bridge does not rely on.
     if (const std::optional<Contact> found = contact(meshes[0], poses[0], meshes[1], poses[1]))
-        REQUIRE(found->depth < 0.02);
+        REQUIRE(found->depth < 0.01);
 }
 
 void advance(Simulation& simulation, double seconds) {

@@ -133,7 +133,7 @@ TEST_SUITE("physics") {
             const double atFirst = energy();
             yard.run(40, [&] {
                 const osg::BoundingBoxd bounds = Mesh::fromNode(*thrown.node).bounds();
-                for (int axis = 0; axis < 3; ++axis) REQUIRE(std::max(-bounds._min[axis], bounds._max[axis]) < 3.012);
+                for (int axis = 0; axis < 3; ++axis) REQUIRE(std::max(-bounds._min[axis], bounds._max[axis]) < 3.006);
                 REQUIRE(energy() < atFirst * 1.001);
             });
         }
