@@ -2,10 +2,11 @@
 
 build_packages=(build-essential cmake file ninja-build pkg-config libopenscenegraph-dev libeigen3-dev libhwy-dev libtbb-dev
                 libpugixml-dev nlohmann-json3-dev libcli11-dev libcsv-dev zlib1g-dev libassimp-dev libzip-dev
-                libdraco-dev libmeshoptimizer-dev libocct-data-exchange-dev libnanoflann-dev libimgui-dev libfontconfig-dev)
+                libdraco-dev libmeshoptimizer-dev libocct-data-exchange-dev libnanoflann-dev libimgui-dev libfontconfig-dev
+                libbullet-dev)
 viewer_packages=(openscenegraph libgl1-mesa-dri fonts-dejavu-core fonts-wqy-microhei)
-test_packages=(doctest-dev libgmp-dev xvfb xdotool libopenmpi-dev openmpi-bin locales chromium)
-bench_packages=(libbenchmark-dev libfcl-dev libode-dev libbullet-dev libembree-dev libompl-dev)
+test_packages=(doctest-dev libgmp-dev xvfb xdotool libopenmpi-dev openmpi-bin locales chromium sumo)
+bench_packages=(libbenchmark-dev libfcl-dev libode-dev libbullet-dev libembree-dev libompl-dev sumo)
 
 as_root() {
     if [ "$(id -u)" -eq 0 ]; then

@@ -1,11 +1,15 @@
 #pragma once
 
-#include <osgcollide/Scene.h>
+#include <osgcollide/Playback.h>
 #include <osgcollide/World.h>
 
 #include <osg/Node>
 
 namespace osgcollide {
+
+namespace overlay {
+struct Inside;
+}
 
 struct OverlayOptions {
     /// The panel of contacts, impacts and timings.
@@ -32,6 +36,7 @@ public:
     Overlay& operator=(const Overlay&) = delete;
 
 private:
+    friend struct overlay::Inside;
     class OSGCOLLIDE_HIDDEN Display;
 
     OSGCOLLIDE_HIDDEN Overlay(World& world, const OverlayOptions& options);
@@ -42,6 +47,11 @@ private:
 
 /// The scene with a world and an overlay of its own, ready to be any viewer's scene data. osgUtil::Optimizer leaves
 /// it alone. Throws if a drawable has indices out of range, which would crash the viewer that drew it.
+///
+/// If it has paths or tracks, it gets a timeline. The scene is then played ahead, a little in each of the viewer's
+/// frames, to mark its impacts there and, for tracks, its encounters within 2 m.
 OSGCOLLIDE_API osg::ref_ptr<osg::Node> viewableScene(const Scene& scene);
+/// The timeline is that of a run with these options. Their ranges are not used: see varyScene.
+OSGCOLLIDE_API osg::ref_ptr<osg::Node> viewableScene(const Scene& scene, const PlayOptions& options);
 
 } // namespace osgcollide

@@ -22,7 +22,8 @@ OSGCOLLIDE_API std::string toJson(const ClashResult& result);
 OSGCOLLIDE_API std::string toJson(const PullResult& result);
 OSGCOLLIDE_API std::string toJson(const PlanResult& result);
 
-/// A header, and a row for each event, trial, clash or step. OutputFile::writeCsv saves it for a spreadsheet.
+/// A header, and a row for each event, trial, clash or step; for a run with a near-miss distance, for each encounter.
+/// OutputFile::writeCsv saves it for a spreadsheet.
 OSGCOLLIDE_API std::string toCsv(const RunResult& result);
 OSGCOLLIDE_API std::string toCsv(const StudyResult& result);
 OSGCOLLIDE_API std::string toCsv(const ClashResult& result);

@@ -8,9 +8,11 @@
 #include <osgcollide/World.h>
 
 #include <osg/AnimationPath>
+#include <osg/Vec2d>
 #include <osgDB/Options>
 
 #include <functional>
+#include <map>
 
 namespace osgcollide {
 
@@ -34,6 +36,9 @@ struct LoadOptions {
     /// Told how far a long step has come, such as "meshing part" 3 of 18. The calls may come from any thread, but
     /// never two at once.
     std::function<void(const std::string& unit, std::size_t done, std::size_t total)> onProgress = {};
+    /// Names the columns, units and conventions of a table of tracks, or of loadPath's file, such as
+    /// {{"frameRate", "25"}}. The manual lists the keys. What a scene gives for its tracks goes before it.
+    std::map<std::string, std::string> mapping = {};
 };
 
 /// From now on, all of OSG's loading in this process opens no network address, runs no script or command, and reads
@@ -57,26 +62,33 @@ OSGCOLLIDE_API ModelInfo convertModel(const std::string& input, const std::strin
 /// AnimationPathCallbacks too.
 OSGCOLLIDE_API void saveModel(const osg::Node& model, const std::string& file);
 
-/// OSG's rows of `time x y z qx qy qz qw`, or CSV whose header names its columns. The path holds at both ends.
+/// OSG's rows of `time x y z qx qy qz qw`, or the table of one vehicle's track. The path holds at both ends.
 OSGCOLLIDE_API osg::ref_ptr<osg::AnimationPath> loadPath(const std::string& file);
+/// With the options' mapping and warnings.
+OSGCOLLIDE_API osg::ref_ptr<osg::AnimationPath> loadPath(const std::string& file, const LoadOptions& options);
 
 struct SceneObject {
     osg::NodePath path; ///< From the scene's root to the object's node, ready for World::add.
     ObjectOptions options;
     std::string attributeFile = {}; ///< If it has one. The path and the options already do what that asks.
+    std::string type = {};          ///< Of a vehicle, as its table of tracks has it.
 };
 
 struct Scene {
-    /// An update traversal moves the objects to where they are at its simulation time.
+    /// An update traversal moves the objects to where they are at its simulation time, and masks those that are absent.
     osg::ref_ptr<osg::Group> root;
     std::vector<SceneObject> objects;
     double duration = 0;          ///< When the last path ends.
     std::vector<Skipped> skipped; ///< Children that are no objects because they have no triangles.
     ModelUnits units = {};        ///< Of its coordinates, as far as its objects and their files state them.
+    /// If only tracks move in it: a rate of at least 10 Hz that has a frame at each of their rows, if there is one.
+    std::optional<double> rate = {};
+    /// If its tracks are in latitude and longitude: those of x = y = 0, in degrees. There, x is east and y is north.
+    std::optional<osg::Vec2d> origin = {};
 };
 
-/// A scene in XML; an attribute file, whose model is then the one object; or any model, whose top-level children are
-/// then the objects.
+/// A scene in XML; a table of tracks; an attribute file, whose model is then the one object; or any model, whose
+/// top-level children are then the objects.
 OSGCOLLIDE_API Scene loadScene(const std::string& file, const LoadOptions& options = {});
 
 } // namespace osgcollide

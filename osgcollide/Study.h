@@ -15,11 +15,13 @@ struct StudyOptions {
 
 /// What became of the varied objects in one playing of the scene.
 struct StudyTrial {
-    std::vector<double> values;           ///< What was drawn from each range.
+    std::vector<double> values;           ///< What was drawn from each range; NaN if each object drew its own.
     std::optional<PlayedEvent> collision; ///< The first impact or new contact of a varied object.
     /// The least distance at any frame between a varied object and another, without what it rests on. It is zero
     /// after a collision, and infinite if there is no other object to meet.
     double clearance = 0;
+    std::vector<PlayedEncounter> encounters =
+        {}; ///< With PlayOptions::nearMiss: those of the varied objects, as in a run.
 };
 
 struct StudyResult : AnalysisResult {
@@ -59,6 +61,11 @@ struct StudyResult : AnalysisResult {
     std::vector<RestingPair> resting;
     /// Shown by toText and toHtml. A program replaces it with words that suit its own users.
     std::string replayAdvice = "To replay one, play the same scene with the same ranges and seed, and its number.";
+    /// The numbers of the five hardest collisions, and then of the five closest misses.
+    std::vector<std::uint64_t> worst;
+    /// If a program sets it, the formats show it for each of those, with the trial's number appended.
+    std::string replayCommand;
+    ModelUnits units; ///< As in the Scene.
 };
 
 /// Throws as playScene does.

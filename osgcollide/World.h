@@ -44,6 +44,14 @@ public:
     const std::vector<ObjectPair>& touchingPairs() const;
     const FrameStatistics& statistics() const;
 
+    // ---- Near misses. Both throw unless the world was made with WorldOptions::nearMiss. ----
+
+    /// One for each pair that has come within that distance in any step so far, by clearance and then by time. It takes
+    /// longer than a step does, so ask when they are wanted, and not in every frame.
+    std::vector<Encounter> encounters() const;
+    /// Forgets them, and where the objects have been.
+    void clearEncounters();
+
     // ---- Objects ----
 
     /// Follows the node, with the transforms above and below it. While it is switched off, masked or out of the

@@ -61,6 +61,8 @@ struct WorldOptions {
     /// PagedLOD and deferred ProxyNode in an object is given a copy of its database options, with a ReadFileCallback
     /// that reads as before. Answers do not depend on it.
     bool prepareTiles = true;
+    /// Keeps World::encounters of the pairs that come within this distance. Without it, they cost nothing.
+    std::optional<double> nearMiss = {};
 };
 
 /// Marks a surface as ground. Its gentle faces carry whatever is above them, and never make an impact. Its steeper
@@ -164,6 +166,24 @@ struct ImpactEvent {
     osg::Vec3d point;        ///< On both surfaces, where they were at that time.
     osg::Vec3d normal;       ///< Of the surfaces that meet. It has unit length, and points from A toward B.
     double closingSpeed = 0; ///< Along the normal, in lengths for each unit of time.
+};
+
+/// How close two objects have come. What one of them rests on does not count. The two times are those from 30 s before
+/// the objects were near each other to 30 s after, and are zero if they met.
+struct Encounter {
+    /// With a.object < b.object.
+    EventSide a;
+    EventSide b;
+    double clearance = 0; ///< The least at any step, or zero if they met, even between two steps.
+    double time = 0;      ///< When they first had that clearance.
+    osg::Vec3d pointA;
+    osg::Vec3d pointB;
+    /// The least time to collision (TTC): how soon they would have touched, had both gone on from a step without
+    /// turning, at the velocities that they had in it. It is empty if they were never on such a course.
+    std::optional<double> timeToCollision = {};
+    /// The post-encroachment time (PET): the least time from one leaving a place to the other reaching it, to within
+    /// 0.01. It is empty if neither crossed the other's way.
+    std::optional<double> postEncroachmentTime = {};
 };
 
 struct WorldRayHit : RayHit {

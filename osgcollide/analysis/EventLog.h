@@ -13,8 +13,10 @@ public:
 
     std::vector<PlayedEvent> takeEvents() && { return std::move(_events); }
 
+    bool hasBegun(const PlayedEvent& end) const { return _open.contains(keyOf(end)); }
+
     void add(const PlayedEvent& event) {
-        const Key key{event.a.index, event.b.index, _byParts ? event.a.path : "", _byParts ? event.b.path : ""};
+        const Key key = keyOf(event);
         if (event.begins) {
             _open[key] = _events.size();
             _begins.push_back(_events.size());
@@ -41,6 +43,10 @@ public:
 
 private:
     using Key = std::tuple<std::uint32_t, std::uint32_t, std::string, std::string>;
+
+    Key keyOf(const PlayedEvent& event) const {
+        return {event.a.index, event.b.index, _byParts ? event.a.path : "", _byParts ? event.b.path : ""};
+    }
 
     bool _byParts;
     std::vector<PlayedEvent> _events;

@@ -1,5 +1,6 @@
 #include "osgcollide/analysis/Footing.h"
 
+#include "core/impact/Rolling.h"
 #include "osgcollide/world/PairFilter.h"
 #include "osgcollide/world/WorldControl.h"
 
@@ -19,7 +20,18 @@ std::pair<ObjectId, ObjectId> smallerFirst(const World& world, const ObjectPair&
     return swapped ? std::pair(pair.b, pair.a) : std::pair(pair.a, pair.b);
 }
 
-Footing::Footing(const World& world, const std::function<bool(ObjectId)>& varies) : _resting(world.touchingPairs()) {
+bool Footing::mayRest(const World& world, const ObjectPair& pair) const {
+    if (!_isVehicle[pair.a.index] && !_isVehicle[pair.b.index]) return true;
+    const auto [vehicle, other] = _isVehicle[pair.a.index] ? std::pair(pair.a, pair.b) : std::pair(pair.b, pair.a);
+    if (_isVehicle[other.index]) return false;
+    core::Supports supports;
+    addSupportsIn(world, vehicle, other, supports);
+    return std::ranges::any_of(supports,
+                               [](const core::HalfSpace& plane) { return plane.normal.z() >= core::kAlikeCosine; });
+}
+
+Footing::Footing(const World& world, const std::function<bool(ObjectId)>& varies, std::vector<bool> isVehicle)
+    : _isVehicle(std::move(isVehicle)), _resting(world.touchingPairs()) {
     // On a slope, rounding may leave a gap under an object that stands on another.
     for (const ObjectId object : world.objects()) {
         _wasStatic.push_back(world.options(object).isStatic);
@@ -31,6 +43,7 @@ Footing::Footing(const World& world, const std::function<bool(ObjectId)>& varies
             if (!supports.empty()) _resting.push_back({std::min(object, other), std::max(object, other)});
         }
     }
+    std::erase_if(_resting, [&](const ObjectPair& pair) { return !mayRest(world, pair); });
     std::sort(_resting.begin(), _resting.end());
     _resting.erase(std::unique(_resting.begin(), _resting.end()), _resting.end());
 
@@ -59,7 +72,8 @@ core::Supports Footing::supportsOf(const World& world, ObjectId object, ObjectId
     core::Supports supports;
     for (const ObjectId other : touching) {
         const ObjectPair pair{std::min(object, other), std::max(object, other)};
-        if (other != except && (smallerFirst(world, pair).first == object || _wasStatic[other.index]))
+        if (other != except && !_isVehicle[other.index] &&
+            (smallerFirst(world, pair).first == object || _wasStatic[other.index]))
             addSupportsIn(world, object, other, supports);
     }
     const auto atStart = _atStart.find(object.index);
@@ -67,9 +81,12 @@ core::Supports Footing::supportsOf(const World& world, ObjectId object, ObjectId
 }
 
 bool Footing::isMoreFooting(const World& world, const ContactEvent& begin) const {
-    if (begin.inside) return false;
+    if (begin.inside || !world.isPresent(begin.a.object) || !world.isPresent(begin.b.object)) return false;
     const auto comesOnto = [&](ObjectId object, ObjectId other) {
-        const core::Supports supports = supportsOf(world, object, other);
+        if (_isVehicle[other.index]) return false;
+        core::Supports supports = supportsOf(world, object, other);
+        if (supports.empty() && _isVehicle[object.index])
+            supports.push_back({core::Vec3::UnitZ(), world.bounds(object).zMin()});
         const core::Collider carrier = colliderOf(world, other);
         if (supports.empty() && !carrier.rules->hasGround()) return false;
         // A touch with a closing speed has been judged as an impact or none. One without was placed there.

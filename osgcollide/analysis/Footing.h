@@ -13,8 +13,9 @@ namespace osgcollide::analysis {
 class Footing {
 public:
     Footing() = default;
-    /// With the world at time 0 of the unvaried scene.
-    Footing(const World& world, const std::function<bool(ObjectId)>& varies);
+    /// With the world at time 0 of the unvaried scene. A vehicle of a table of tracks carries nothing, and stands on
+    /// its own underside wherever it appears.
+    Footing(const World& world, const std::function<bool(ObjectId)>& varies, std::vector<bool> isVehicle);
 
     /// The objects that touched then. Sorted.
     const std::vector<ObjectPair>& restingPairs() const { return _resting; }
@@ -31,6 +32,9 @@ public:
     bool isMoreFooting(const World& world, const ContactEvent& begin) const;
 
 private:
+    bool mayRest(const World& world, const ObjectPair& pair) const;
+
+    std::vector<bool> _isVehicle; ///< By the index of an object.
     std::vector<ObjectPair> _resting;
     std::map<ObjectId, std::set<ObjectId>> _ignored;
     std::vector<bool> _wasStatic;                     ///< By the index of an object.

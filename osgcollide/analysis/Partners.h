@@ -3,6 +3,7 @@
 #include "core/support/FunctionRef.h"
 #include "osgcollide/World.h"
 
+#include <map>
 #include <span>
 
 namespace osgcollide::analysis {
@@ -21,25 +22,25 @@ public:
     using Nearness = std::pair<double, double>;
 
     Partners() = default;
-    /// `varied` is sorted. The other functions take this world, or another with the same objects.
-    Partners(const World& world, std::span<const std::uint32_t> varied);
+    /// The world must outlive it. `candidates` are the objects that can move and may be present, at any time.
+    Partners(const World& world, std::span<const std::uint32_t> varied,
+             std::function<std::vector<ObjectId>()> candidates);
 
     /// Of the nearest pair; infinite if there is none.
-    Nearness nearest(const World& world) const;
+    Nearness nearest() const;
     /// Visits the pairs whose gap is less than `limit`, by gap and then by index. The visitor may lower `limit`.
-    void visitInOrder(const World& world, const double& limit, core::FunctionRef<void(const Pair&)> visit) const;
+    void visitInOrder(const double& limit, core::FunctionRef<void(const Pair&)> visit) const;
 
 private:
-    struct OfVaried {
-        std::uint32_t object;
-        std::vector<bool> isPartner;
-        std::vector<std::uint32_t> partners;
-    };
-
+    bool isPartner(std::uint32_t own, std::uint32_t other) const;
     /// Visits the pairs whose gap is at most `limit`, in no fixed order. The visitor may lower `limit`.
-    void visitWithin(const World& world, const double& limit, core::FunctionRef<void(const Pair&)> visit) const;
+    void visitWithin(const double& limit, core::FunctionRef<void(const Pair&)> visit) const;
 
-    std::vector<OfVaried> _varied;
+    const World* _world = nullptr;
+    std::vector<ObjectId> _objects;
+    std::vector<bool> _varies;
+    std::map<std::uint32_t, std::vector<std::uint32_t>> _fewPartners; ///< Of the varied objects that have only a few.
+    std::function<std::vector<ObjectId>()> _candidates;
 };
 
 } // namespace osgcollide::analysis

@@ -16,20 +16,24 @@ jobs::Record normalisedRanges(const jobs::Record& stored) try {
 
 } // namespace
 
-jobs::Settings playSettings(const RunOptions& options, const LoadOptions& loading,
-                            const std::optional<std::uint64_t>& trial, const JobOptions& job) {
+jobs::Settings playSettings(const Player& player, const LoadOptions& loading, const std::optional<std::uint64_t>& trial,
+                            const JobOptions& job) {
+    const RunOptions& options = player.options();
     const auto orNull = [](const auto& value) { return value ? jobs::Record(*value) : jobs::Record(); };
     const auto name = [&](const char* option) { return nameIn(job.monitor, option); };
     std::vector<std::string> ranges(options.play.ranges.size());
     std::transform(options.play.ranges.begin(), options.play.ranges.end(), ranges.begin(), textOf);
-    const jobs::Settings own{{"--any", {name("answerOnly"), job.answerOnly}},
-                             {"--rate", {name("rate"), options.play.rate}},
-                             {"--duration", {name("duration"), orNull(options.play.duration)}},
-                             {"--continuous", {name("continuous"), options.play.continuous}},
-                             {"--parts", {name("partEvents"), options.partEvents}},
-                             {"--vary", {name("ranges"), ranges, normalisedRanges}},
-                             {"--seed", {name("seed"), options.play.seed}},
-                             {"--trial", {name("trial"), orNull(trial)}}};
+    const jobs::Settings own{
+        {"--any", {name("answerOnly"), job.answerOnly}},
+        {"--rate", {name("rate"), player.rate()}},
+        {"--near-miss", {name("nearMiss"), orNull(options.play.nearMiss)}},
+        {"--map", {name("mapping"), loading.mapping.empty() ? jobs::Record() : jobs::Record(loading.mapping)}},
+        {"--duration", {name("duration"), orNull(options.play.duration)}},
+        {"--continuous", {name("continuous"), options.play.continuous}},
+        {"--parts", {name("partEvents"), options.partEvents}},
+        {"--vary", {name("ranges"), ranges, normalisedRanges}},
+        {"--seed", {name("seed"), options.play.seed}},
+        {"--trial", {name("trial"), orNull(trial)}}};
     return withLoading(own, loading, job.monitor);
 }
 

@@ -7,8 +7,8 @@
 namespace osgcollide::analysis {
 
 /// The settings that a run and a study share. A study has no trial.
-jobs::Settings playSettings(const RunOptions& options, const LoadOptions& loading,
-                            const std::optional<std::uint64_t>& trial, const JobOptions& job);
+jobs::Settings playSettings(const Player& player, const LoadOptions& loading, const std::optional<std::uint64_t>& trial,
+                            const JobOptions& job);
 
 /// A job whose workers each play a copy of one scene. A `Result` has a list of `warnings`.
 template <class Result>
@@ -42,7 +42,9 @@ protected:
 private:
     Task makeTask(unsigned threads) final {
         const std::shared_ptr<Player> own =
-            std::exchange(_firstIsTaken, true) ? std::make_shared<Player>(_source, _options, _job.monitor) : _first;
+            std::exchange(_firstIsTaken, true)
+                ? std::make_shared<Player>(_source, _options, _job.monitor, nullptr, _first.get())
+                : _first;
         prepare(*own, threads);
         return [this, own](std::size_t task, jobs::Heartbeat heartbeat) {
             Outcome outcome = play(*own, task, heartbeat);

@@ -3,6 +3,7 @@
 #include "osgcollide/ReportKit.h"
 #include "osgcollide/analysis/Loading.h"
 #include "osgcollide/analysis/Warnings.h"
+#include "osgcollide/files/TrackTimes.h"
 #include "osgcollide/world/WorldControl.h"
 
 #include <osgDB/Registry>
@@ -14,13 +15,19 @@ namespace osgcollide::analysis {
 namespace {
 
 constexpr unsigned kMostFrames = 100'000'000;
+constexpr unsigned kMostFramesWithIdle = 4'000'000'000;
+
+const SceneSource kNoSource{"the scene"};
+const AnalysisMonitor kNoMonitor;
 
 /// OSG's OpenFlight reader keeps what it has read in the global object cache, and gives the same nodes to every later
 /// reader. A player changes its nodes, so each file's entry is dropped both before and after the file is read.
 /// Only the first copy, which lists its files, gives warnings and shows progress.
-Scene loadCopy(const SceneSource& source, const AnalysisMonitor& monitor, std::vector<std::string>* files) {
+Scene loadCopy(const SceneSource& source, const AnalysisMonitor& monitor, std::vector<std::string>* files,
+               SharedTables& tables) {
     static std::recursive_mutex mutex; // OSG's readers are not safe from several threads
     const std::scoped_lock lock(mutex);
+    const SharedTables::Use use(tables);
     osgDB::Registry& registry = *osgDB::Registry::instance();
     std::vector<std::string> read;
     LoadOptions loading = loadingFor(source.options, monitor, [&](const std::string& file) {
@@ -64,44 +71,74 @@ PlayedImpact playedImpact(const ImpactEvent& impact, unsigned frame) {
 }
 
 Player::Player(const SceneSource& source, RunOptions options, const AnalysisMonitor& monitor,
-               std::vector<std::string>* files)
-    : _source(source), _options(std::move(options)), _monitor(monitor) {
-    const PlayOptions& given = _options.play;
-    if (!std::isfinite(given.rate) || given.rate <= 0)
-        throw Error(nameIn(monitor, "rate") + " must be a finite number above zero, not " + report::brief(given.rate));
-    if (given.duration && !(*given.duration >= 0))
-        throw Error(nameIn(monitor, "duration") + " must be zero or more, not " + report::brief(*given.duration));
-    load(files);
+               std::vector<std::string>* files, const Player* first)
+    : _source(source), _options(std::move(options)), _monitor(monitor),
+      _tables(first ? first->_tables : std::make_shared<SharedTables>()) {
+    checkOptions();
+    take(loadCopy(_source, _monitor, files, *_tables));
     framesIn(_variation->longestDuration());
     _warnings = warningsOf(source.name, _scene.skipped, monitor);
 }
 
-void Player::load(std::vector<std::string>* files) {
-    _scene = loadCopy(_source, _monitor, files);
+Player::Player(const Scene& scene, RunOptions options)
+    : _source(kNoSource), _options(std::move(options)), _monitor(kNoMonitor) {
+    checkOptions();
+    take(scene);
+}
+
+void Player::checkOptions() const {
+    const PlayOptions& given = _options.play;
+    if (!std::isfinite(given.rate) || given.rate <= 0)
+        throw Error(nameIn(_monitor, "rate") + " must be a finite number above zero, not " + report::brief(given.rate));
+    if (given.duration && !(*given.duration >= 0))
+        throw Error(nameIn(_monitor, "duration") + " must be zero or more, not " + report::brief(*given.duration));
+    if (given.nearMiss && !(*given.nearMiss >= 0 && std::isfinite(*given.nearMiss)))
+        throw Error(nameIn(_monitor, "nearMiss") + " must be a finite distance, zero or more, not " +
+                    report::brief(*given.nearMiss));
+}
+
+void Player::take(Scene scene) {
+    _scene = std::move(scene);
     _keepsState = keepsState(*_scene.root);
     _updater = new SceneUpdater(!_keepsState);
+    _timetable = timetableOf(_scene);
+    _hasVehicles = std::ranges::any_of(_scene.objects, isVehicle);
+    _mayIdle = _timetable && !_keepsState && _scene.root->getNumChildrenRequiringUpdateTraversal() == 1 &&
+               _timetable->getNumChildrenRequiringUpdateTraversal() == 1;
+    _rate = _options.play.useSceneRate ? _scene.rate.value_or(_options.play.rate) : _options.play.rate;
     _variation.emplace(_options.play, _scene, _monitor);
     _duration = _scene.duration;
     _updatedFrames = 0;
 }
 
 unsigned Player::framesIn(double duration) const {
-    const double frames = std::floor(_options.play.duration.value_or(duration) * _options.play.rate * (1 + 1e-12)) + 1;
-    if (frames > kMostFrames)
+    const double seconds = _options.play.duration.value_or(duration);
+    const double frames = std::floor((seconds + (_hasVehicles ? kSameTime : 0)) * _rate * (1 + 1e-12)) + 1;
+    const double busy = _mayIdle ? _timetable->busySecondsUntil(seconds) * _rate : frames;
+    if (busy > kMostFrames || frames > kMostFramesWithIdle)
         throw Error(_source.name + ": the run would take " + report::brief(frames) + " frames, and the limit is " +
-                    std::to_string(kMostFrames) + ": lower " + nameIn(_monitor, "rate") + " or " +
-                    nameIn(_monitor, "duration"));
+                    std::to_string(busy > kMostFrames ? kMostFrames : kMostFramesWithIdle) + ": lower " +
+                    nameIn(_monitor, "rate") + " or " + nameIn(_monitor, "duration"));
     return static_cast<unsigned>(frames);
+}
+
+unsigned Player::nextBusyFrame(unsigned frame) const {
+    if (!_mayIdle || frame == 0) return frame;
+    const double next = std::floor(_timetable->nextBusyTime(timeOf(frame - 1)) * _rate);
+    return static_cast<unsigned>(std::clamp<double>(next, frame, std::numeric_limits<unsigned>::max()));
 }
 
 bool Player::canMove(std::size_t object) const {
     const osg::NodePath& path = _scene.objects[object].path;
-    return _keepsState || _variation->varies(object) || isAnimated(*path.back()) ||
+    return _keepsState || _variation->varies(object) || followerOf(_scene.objects[object]) ||
+           isAnimated(*path.back()) ||
            std::any_of(path.begin(), path.end(), [](const osg::Node* node) { return node->getUpdateCallback(); });
 }
 
 void Player::start(unsigned threads, bool forStudy) {
-    _world = World::create({.threads = _threads = threads, .impacts = _options.impacts});
+    _world =
+        World::create({.threads = _threads = threads, .impacts = _options.impacts, .nearMiss = _options.play.nearMiss});
+    _roster = Roster(_timetable);
     _objects.clear();
     _movable.clear();
     for (SceneObject object : _scene.objects) {
@@ -110,8 +147,14 @@ void Player::start(unsigned threads, bool forStudy) {
         object.options.mesh.tree = _options.play.tree;
         object.options.partEvents = _options.partEvents;
         object.options.rigid = node.getNumChildrenRequiringUpdateTraversal() == 0 && !keepsState(node);
-        _objects.push_back(_world->add(object.path, object.options));
-        if (canMove(_objects.size() - 1)) _movable.push_back(_objects.back());
+        const Mesh* newMesh = nullptr;
+        const std::optional<ObjectId> listed =
+            followerOf(object) ? _roster.add(*_world, object, newMesh) : std::nullopt;
+        _objects.push_back(listed ? *listed : _world->add(object.path, object.options));
+        if (!listed && canMove(_objects.size() - 1)) _movable.push_back(_objects.back());
+        if (newMesh)
+            std::ranges::move(warningsOf("object '" + object.options.name + "'", newMesh->skipped(), _monitor),
+                              std::back_inserter(_warnings));
     }
     _omissionCounts.resize(_objects.size());
     _nextFrame = 0;
@@ -123,8 +166,11 @@ void Player::start(unsigned threads, bool forStudy) {
 void Player::prepareStudy() {
     step(0);
     const std::vector<std::uint32_t> varied = _variation->variedObjects();
-    _partners = Partners(*_world, varied);
-    _footing = Footing(*_world, [&](ObjectId object) { return _variation->varies(object.index); });
+    _partners = Partners(*_world, varied, [this] { return movers(); });
+    std::vector<bool> vehicles(_objects.size());
+    std::transform(_scene.objects.begin(), _scene.objects.end(), vehicles.begin(), isVehicle);
+    _footing = Footing(
+        *_world, [&](ObjectId object) { return _variation->varies(object.index); }, std::move(vehicles));
     for (const ObjectPair& pair : restingPairs()) {
         if (!_variation->varies(pair.a.index) && !_variation->varies(pair.b.index)) _world->ignorePair(pair.a, pair.b);
     }
@@ -152,7 +198,7 @@ void Player::choose(std::uint64_t trial) {
 }
 
 void Player::restart() {
-    load(nullptr);
+    take(loadCopy(_source, _monitor, nullptr, *_tables));
     start(_threads, _forStudy);
     if (_trial) choose(*_trial);
 }
@@ -166,7 +212,8 @@ void Player::pose(unsigned frame, double time) {
 
 void Player::show(unsigned frame, double time) {
     pose(frame, time);
-    for (const ObjectId object : _movable) _world->teleport(object);
+    _roster.update(*_world);
+    for (const ObjectId object : movers()) _world->teleport(object);
     step(time);
     _nextFrame.reset();
 }
@@ -184,11 +231,38 @@ void Player::play(unsigned frame) {
         }
     }
     pose(frame, timeOf(frame));
-    step(timeOf(frame));
+    step(timeOf(frame), _encounterMode);
     _nextFrame = frame + 1;
 }
 
-void Player::step(double time) {
+std::vector<ObjectId> Player::movers() const {
+    std::vector<ObjectId> all = _movable;
+    all.insert(all.end(), _roster.present().begin(), _roster.present().end());
+    return all;
+}
+
+void Player::clearEncounters() {
+    _world->clearEncounters();
+    _nextFrame.reset();
+}
+
+std::vector<PlayedEncounter> Player::encounters() const {
+    std::vector<PlayedEncounter> all;
+    for (const Encounter& found : _world->encounters()) {
+        const SceneObject& a = _scene.objects[found.a.object.index];
+        const SceneObject& b = _scene.objects[found.b.object.index];
+        const TrackFollower* follower = followerOf(isVehicle(a) || !followerOf(b) ? a : b);
+        const double recorded = follower ? std::round(follower->recordedTimeOf(found.time) * 1e6) / 1e6 : found.time;
+        all.push_back({static_cast<unsigned>(std::ceil(found.time * _rate * (1 - 1e-14))), found.time, recorded,
+                       playedPart(found.a), playedPart(found.b), found.clearance, found.pointA, found.pointB,
+                       found.timeToCollision, found.postEncroachmentTime, a.type, b.type});
+    }
+    return all;
+}
+
+void Player::step(double time, EncounterMode mode) {
+    _roster.update(*_world);
+    setEncounterMode(*_world, mode);
     _world->step(time);
     if (_forStudy && _hasStepped) ignoreUnvariedContacts();
     noteOmissions(std::exchange(_hasStepped, true) ? _movable : _objects);

@@ -1,5 +1,7 @@
 #include "osgcollide/analysis/SceneUpdater.h"
 
+#include "osgcollide/files/Timetable.h"
+
 #include <osg/AnimationPath>
 #include <osg/MatrixTransform>
 
@@ -9,7 +11,7 @@ bool keepsState(const osg::Node& node) {
     for (const osg::Callback* callback = node.getUpdateCallback(); callback; callback = callback->getNestedCallback()) {
         if (!dynamic_cast<const osg::AnimationPathCallback*>(callback)) return true;
     }
-    unsigned updatedChildren = 0;
+    unsigned updatedChildren = dynamic_cast<const Timetable*>(&node) ? 1 : 0; // it counts itself
     for (unsigned index = 0; node.asGroup() && index < node.asGroup()->getNumChildren(); ++index) {
         const osg::Node& child = *node.asGroup()->getChild(index);
         if (!isAnimated(child)) continue;

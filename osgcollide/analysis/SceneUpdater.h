@@ -10,7 +10,7 @@ inline bool isAnimated(const osg::Node& node) {
     return node.getUpdateCallback() || node.getNumChildrenRequiringUpdateTraversal() > 0;
 }
 
-/// Whether anything but an animation path updates the node, or one below it.
+/// Whether anything but an animation path or a timetable updates the node, or one below it.
 bool keepsState(const osg::Node& node);
 
 /// Makes update traversals of one scene, as a viewer does.

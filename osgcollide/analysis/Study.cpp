@@ -7,18 +7,21 @@
 #include "osgcollide/jobs/Coordinator.h"
 #include "osgcollide/report/Statistics.h"
 
-/// A trial is stored as its collision or else as its clearance. Its values are drawn again.
+/// A trial is stored as its collision or else as its clearance, in a list with its encounters if it has any. Its values
+/// are drawn again.
 template <>
 struct nlohmann::adl_serializer<osgcollide::StudyTrial> {
     // NOLINTBEGIN(readability-identifier-naming)
     static void to_json(json& record, const osgcollide::StudyTrial& trial) {
         record = trial.collision ? json(*trial.collision) : json(trial.clearance);
+        if (!trial.encounters.empty()) record = json::array({std::move(record), trial.encounters});
     }
     static void from_json(const json& record, osgcollide::StudyTrial& trial) {
-        if (record.is_object()) {
-            trial.collision = record.get<osgcollide::PlayedEvent>();
+        if (record.is_array()) record.at(1).get_to(trial.encounters);
+        if (const json& outcome = record.is_array() ? record.at(0) : record; outcome.is_object()) {
+            trial.collision = outcome.get<osgcollide::PlayedEvent>();
         } else {
-            trial.clearance = record.get<double>();
+            trial.clearance = outcome.get<double>();
         }
     }
     // NOLINTEND(readability-identifier-naming)
@@ -44,12 +47,6 @@ RunOptions checkedPlay(const StudyOptions& options, const AnalysisMonitor& monit
     return {options.play};
 }
 
-std::optional<StudyResult::Spread> spreadOf(const std::vector<double>& sorted) {
-    if (sorted.empty()) return std::nullopt;
-    const auto at = [&](double share) { return report::quantile(sorted, share); };
-    return StudyResult::Spread{at(0), at(0.05), at(0.5), at(0.95), at(1)};
-}
-
 std::vector<StudyResult::PartHits> partsHitIn(const std::vector<StudyTrial>& trials) {
     std::map<std::pair<std::uint32_t, std::string>, StudyResult::PartHits> byPart;
     for (const StudyTrial& trial : trials) {
@@ -64,6 +61,23 @@ std::vector<StudyResult::PartHits> partsHitIn(const std::vector<StudyTrial>& tri
     return parts;
 }
 
+std::vector<std::uint64_t> worstOf(const std::vector<StudyTrial>& trials) {
+    constexpr std::size_t kMostOfKind = 5;
+    std::vector<std::uint64_t> worst;
+    for (const bool collided : {true, false}) {
+        std::vector<std::pair<double, std::uint64_t>> ranked;
+        for (std::uint64_t number = 0; number < trials.size(); ++number) {
+            const StudyTrial& trial = trials[number];
+            if (trial.collision.has_value() == collided && std::isfinite(trial.clearance))
+                ranked.emplace_back(trial.collision ? -trial.collision->closingSpeed : trial.clearance, number);
+        }
+        const auto end = ranked.begin() + std::min(std::ssize(ranked), std::ptrdiff_t{kMostOfKind});
+        std::partial_sort(ranked.begin(), end, ranked.end());
+        std::transform(ranked.begin(), end, std::back_inserter(worst), [](const auto& entry) { return entry.second; });
+    }
+    return worst;
+}
+
 /// A task is a few trials.
 class StudyJob : public PlayJob<TrialBatch> {
 public:
@@ -73,7 +87,7 @@ public:
     }
 
     jobs::Settings settings() const override {
-        jobs::Settings all = playSettings(options(), loading(), std::nullopt, job());
+        jobs::Settings all = playSettings(firstPlayer(), loading(), std::nullopt, job());
         all["command"] = {"the command", "study"};
         all["--trials"] = {nameIn(job().monitor, "trials"), _result.options.trials};
         return all;
@@ -89,10 +103,12 @@ public:
         const StudySamples samples(_result.trials);
         _result.collisions = samples.speeds.size();
         _result.probability = report::probabilityOf(_result.collisions, _result.trials.size());
-        _result.clearance = spreadOf(samples.clearances);
-        _result.closingSpeed = spreadOf(samples.speeds);
+        _result.clearance = report::spreadOf(samples.clearances);
+        _result.closingSpeed = report::spreadOf(samples.speeds);
         _result.parts = partsHitIn(_result.trials);
+        _result.worst = worstOf(_result.trials);
         const Player& player = firstPlayer();
+        _result.units = player.scene().units;
         for (const auto& [a, b] : player.restingPairs()) {
             _result.resting.push_back({player.world().options(a).name, player.world().options(b).name,
                                        player.variation().varies(a.index) || player.variation().varies(b.index)});

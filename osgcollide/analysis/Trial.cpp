@@ -1,5 +1,6 @@
 #include "osgcollide/analysis/Trial.h"
 
+#include "osgcollide/analysis/EncounterSpan.h"
 #include "osgcollide/world/WorldControl.h"
 
 namespace osgcollide::analysis {
@@ -40,20 +41,22 @@ private:
     std::map<ObjectId, core::Supports> _supports;
 };
 
+using FrameNearness = std::pair<Partners::Nearness, unsigned>;
+
 /// The likeliest frame is measured first, which spares most others.
-double leastClearance(Player& player, const std::vector<Partners::Nearness>& frames) {
+double leastClearance(Player& player, const std::vector<FrameNearness>& frames) {
     double least = core::kInfinity;
     PairCache cache;
-    const auto measure = [&](unsigned frame) {
-        if (frames[frame].first >= least) return;
-        player.show(frame, player.timeOf(frame));
+    const auto measure = [&](const FrameNearness& frame) {
+        if (frame.first.first >= least) return;
+        player.show(frame.second, player.timeOf(frame.second));
         ClearanceGauge gauge(player, cache);
-        player.partners().visitInOrder(player.world(), least, [&](const Partners::Pair& pair) {
+        player.partners().visitInOrder(least, [&](const Partners::Pair& pair) {
             least = gauge.measure({player.objects()[pair.a], player.objects()[pair.b]}, least);
         });
     };
-    measure(static_cast<unsigned>(std::min_element(frames.begin(), frames.end()) - frames.begin()));
-    for (unsigned frame = 0; frame < frames.size(); ++frame) measure(frame);
+    measure(*std::min_element(frames.begin(), frames.end()));
+    for (const FrameNearness& frame : frames) measure(frame);
     return least;
 }
 
@@ -83,15 +86,19 @@ std::optional<PlayedEvent> collisionIn(const Player& player, unsigned frame) {
 
 StudyTrial playTrial(Player& player, std::uint64_t number, bool withClearance, core::FunctionRef<void()> beforeFrame) {
     player.choose(number);
-    std::vector<Partners::Nearness> frames;
-    for (unsigned frame = 0; frame < player.frameCount(); ++frame) {
+    StudyTrial trial;
+    std::vector<FrameNearness> frames;
+    trial.encounters = playSpan(player, 0, player.frameCount(), [&](unsigned frame) {
         beforeFrame();
-        player.play(frame);
-        if (std::optional<PlayedEvent> collision = collisionIn(player, frame))
-            return {.collision = std::move(collision)};
-        if (withClearance) frames.push_back(player.partners().nearest(player.world()));
-    }
-    return {.clearance = withClearance ? leastClearance(player, frames) : core::kInfinity};
+        if (!trial.collision) trial.collision = collisionIn(player, frame);
+        if (!trial.collision && withClearance) frames.emplace_back(player.partners().nearest(), frame);
+        return !trial.collision || player.options().play.nearMiss;
+    });
+    std::erase_if(trial.encounters, [&](const PlayedEncounter& encounter) {
+        return !player.variation().varies(encounter.a.index) && !player.variation().varies(encounter.b.index);
+    });
+    if (!trial.collision) trial.clearance = withClearance ? leastClearance(player, frames) : core::kInfinity;
+    return trial;
 }
 
 } // namespace osgcollide::analysis

@@ -3,26 +3,45 @@
 #include "osgcollide/analysis/Parsing.h"
 #include "osgcollide/analysis/SceneUpdater.h"
 #include "osgcollide/analysis/Warnings.h"
+#include "osgcollide/files/Names.h"
+#include "osgcollide/files/TextFile.h"
 
 #include <osg/MatrixTransform>
 
 #include <charconv>
+#include <numbers>
 #include <random>
+#include <set>
 
 namespace osgcollide::analysis {
 namespace {
 
 using Quantity = VariedRange::Quantity;
 
-std::size_t objectNamed(const std::string& name, const Scene& scene) {
+/// The object of that name; or else those that each of a list of names, types or patterns stands for.
+std::set<std::size_t> objectsNamed(const std::string& name, const Scene& scene) {
     constexpr std::size_t kMostListed = 20;
-    std::string names;
+    NameIndex names;
+    NameIndex types;
+    std::string listed;
     for (std::size_t index = 0; index < scene.objects.size(); ++index) {
-        if (scene.objects[index].options.name == name) return index;
-        if (index < kMostListed) names += (index == 0 ? "" : ", ") + scene.objects[index].options.name;
+        const SceneObject& object = scene.objects[index];
+        if (object.options.name == name) return {index};
+        names.add(object.options.name);
+        types.add(object.type);
+        if (index < kMostListed) listed += (index == 0 ? "" : ", ") + object.options.name;
     }
-    throw Error("the scene has no object '" + name + "'; it has " + names +
-                (scene.objects.size() > kMostListed ? " and more" : ""));
+    std::set<std::size_t> objects;
+    const std::vector<std::string> words = split(name, ",");
+    for (const std::string& word : words.empty() ? std::vector{name} : words) {
+        std::vector<std::uint32_t> found = names.matching(word);
+        if (found.empty() && !word.empty()) found = types.matching(word);
+        if (found.empty())
+            throw Error("the scene has no object '" + word + "'; it has " + listed +
+                        (scene.objects.size() > kMostListed ? " and more" : ""));
+        objects.insert(found.begin(), found.end());
+    }
+    return objects;
 }
 
 /// The position in the object's path of the highest node that is on no other object's.
@@ -36,17 +55,47 @@ std::size_t topOf(const SceneObject& object, const Scene& scene) {
     return top;
 }
 
-/// Returns the index of its object.
-std::size_t checkRange(const VariedRange& range, const Scene& scene) {
-    const std::size_t index = objectNamed(range.object, scene);
+/// Returns its objects. Of a group, those that stand still have no speed or start.
+std::set<std::size_t> checkRange(const VariedRange& range, const Scene& scene) {
+    std::set<std::size_t> objects = objectsNamed(range.object, scene);
+    if (range.normal && !(range.normal->deviation > 0 && range.normal->deviation <= 1e12))
+        throw Error("the deviation must be above zero");
+    if (range.quantity == Quantity::Speed && range.low <= 0 && range.low <= range.high)
+        throw Error("a speed is a factor, and must be above zero");
     if (range.low > range.high) throw Error("LOW is greater than HIGH");
     if (!(range.low >= -1e12 && range.high <= 1e12)) throw Error("its ends must be within 1e12 of zero");
-    if (range.quantity == Quantity::Speed && range.low <= 0) throw Error("a speed is a factor, and must be above zero");
-    const SceneObject& object = scene.objects[index];
-    if (const osg::Node& top = *object.path[topOf(object, scene)];
-        range.quantity >= Quantity::Speed && !isAnimated(top))
-        throw Error("the object has no path, so it has no " + wordFor(range.quantity));
-    return index;
+    if (range.normal && !(range.normal->mean >= range.low && range.normal->mean <= range.high))
+        throw Error("the mean must be from LOW to HIGH");
+    std::erase_if(objects, [&](std::size_t index) {
+        const SceneObject& object = scene.objects[index];
+        return !followerOf(object) && !isAnimated(*object.path[topOf(object, scene)]) &&
+               range.quantity >= Quantity::Speed;
+    });
+    if (objects.empty()) throw Error("the object has no path, so it has no " + wordFor(range.quantity));
+    return objects;
+}
+
+/// The value below which that share of the range's draws lie.
+double quantileOf(const VariedRange& range, double share) {
+    if (!range.normal) return range.low + (range.high - range.low) * share;
+    const auto below = [&](double value) {
+        return std::erfc((range.normal->mean - value) / (range.normal->deviation * std::numbers::sqrt2));
+    };
+    const double wanted = std::lerp(below(range.low), below(range.high), share);
+    double low = std::max(range.low, range.normal->mean - 10 * range.normal->deviation);
+    double high = std::min(range.high, range.normal->mean + 10 * range.normal->deviation);
+    // So few halvings leave the result the same where two machines differ in the last bit of erfc.
+    for (int halving = 0; halving < 26; ++halving) (below((low + high) / 2) < wanted ? low : high) = (low + high) / 2;
+    return (low + high) / 2;
+}
+
+double drawFrom(const VariedRange& range, const std::string& name, std::uint64_t seed, std::uint64_t trial) {
+    // The standard fixes seed_seq's every bit, which it does not for the distributions.
+    std::vector<std::uint64_t> words{seed, seed >> 32U, trial, trial >> 32U};
+    for (const char letter : name) words.push_back(static_cast<unsigned char>(letter));
+    std::array<std::uint32_t, 16> mixed{};
+    std::seed_seq(words.begin(), words.end()).generate(mixed.begin(), mixed.end());
+    return quantileOf(range, std::ldexp(mixed.back() + 0.5, -32));
 }
 
 } // namespace
@@ -64,7 +113,9 @@ std::string textOf(const VariedRange& range) {
         std::array<char, 32> digits{};
         return std::string(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
     };
-    return range.name() + '=' + shortest(range.low) + ':' + shortest(range.high);
+    const std::string normal =
+        range.normal ? "normal:" + shortest(range.normal->mean) + ':' + shortest(range.normal->deviation) + ':' : "";
+    return range.name() + '=' + normal + shortest(range.low) + ':' + shortest(range.high);
 }
 
 /// By Quantity.
@@ -72,6 +123,13 @@ struct Variation::Changes : std::array<double, kQuantityNames.size()> {
     Changes() : array{0, 0, 0, 0, 1, 0} {}
 
     double of(Quantity quantity) const { return (*this)[static_cast<std::size_t>(quantity)]; }
+    /// Where ranges overlap, their factors of speed multiply, and the rest add up.
+    void add(Quantity quantity, double value) {
+        double& own = (*this)[static_cast<std::size_t>(quantity)];
+        own = quantity == Quantity::Speed ? own * value : own + value;
+    }
+    osg::Vec3d shift() const { return {of(Quantity::X), of(Quantity::Y), of(Quantity::Z)}; }
+    double turn() const { return osg::DegreesToRadians(of(Quantity::Heading)); }
     double endOf(double duration) const { return of(Quantity::Start) + duration / of(Quantity::Speed); }
 };
 
@@ -89,9 +147,8 @@ public:
 
     void set(const Changes& changes) {
         _changes = changes;
-        const osg::Vec3d shift(changes.of(Quantity::X), changes.of(Quantity::Y), changes.of(Quantity::Z));
-        osg::Matrixd change = osg::Matrixd::rotate(osg::DegreesToRadians(changes.of(Quantity::Heading)), osg::Z_AXIS);
-        change.setTrans(_origin - _origin * change + shift);
+        osg::Matrixd change = osg::Matrixd::rotate(changes.turn(), osg::Z_AXIS);
+        change.setTrans(_origin - _origin * change + changes.shift());
         setMatrix(_above * change * osg::Matrixd::inverse(_above));
     }
 
@@ -115,67 +172,78 @@ private:
 };
 
 Variation::Variation(const PlayOptions& options, Scene& scene, const AnalysisMonitor& monitor)
-    : _seed(options.seed), _duration(scene.duration) {
+    : _seed(options.seed), _duration(scene.duration), _varies(scene.objects.size()) {
     SceneUpdater(false).update(*scene.root, 0, 0); // OSG's own paths count from their first update
-    for (const VariedRange& given : options.ranges) {
+    for (const VariedRange& range : options.ranges) {
         try {
-            Range range{given.name(), checkRange(given, scene), given.quantity, given.low, given.high};
-            if (std::any_of(_ranges.begin(), _ranges.end(),
-                            [&](const Range& other) { return other.name == range.name; }))
-                throw Error(range.name + " is given twice");
-            _ranges.push_back(std::move(range));
+            const std::set<std::size_t> objects = checkRange(range, scene);
+            if (std::ranges::any_of(_ranges, [&](const VariedRange& other) { return other.name() == range.name(); }))
+                throw Error(range.name() + " is given twice");
+            for (const std::size_t object : objects)
+                _objects.try_emplace(object, Varied{scene.objects[object].options.name})
+                    .first->second.ranges.push_back(_ranges.size());
+            _ranges.push_back(range);
         } catch (const Error& error) {
-            throw Error(nameIn(monitor, "ranges") + ' ' + textOf(given) + ": " + error.what());
+            throw Error(nameIn(monitor, "ranges") + ' ' + textOf(range) + ": " + error.what());
         }
     }
-    for (const Range& range : _ranges) {
-        SceneObject& object = scene.objects[range.object];
-        if (!varies(range.object)) _movers[range.object] = new Mover(object.path, topOf(object, scene));
+    for (auto& [index, varied] : _objects) {
+        SceneObject& object = scene.objects[index];
+        _varies[index] = true;
+        varied.follower = followerOf(object);
+        if (!varied.follower) varied.mover = new Mover(object.path, topOf(object, scene));
+        if (varied.follower && !_timetable) _timetable = timetableOf(scene);
     }
 }
 
 std::vector<std::uint32_t> Variation::variedObjects() const {
     std::vector<std::uint32_t> objects;
-    objects.reserve(_movers.size());
-    for (const auto& [object, mover] : _movers) objects.push_back(static_cast<std::uint32_t>(object));
+    objects.reserve(_objects.size());
+    for (const auto& [object, varied] : _objects) objects.push_back(static_cast<std::uint32_t>(object));
     return objects;
 }
 
 std::vector<double> Variation::valuesOf(std::uint64_t trial) const {
-    std::vector<double> values;
-    for (const Range& range : _ranges) {
-        // The standard fixes seed_seq's every bit, which it does not for the distributions.
-        std::vector<std::uint64_t> words{_seed, _seed >> 32U, trial, trial >> 32U};
-        for (const char letter : range.name) words.push_back(static_cast<unsigned char>(letter));
-        std::array<std::uint32_t, 16> mixed{};
-        std::seed_seq(words.begin(), words.end()).generate(mixed.begin(), mixed.end());
-        values.push_back(range.low + (range.high - range.low) * std::ldexp(mixed.back() + 0.5, -32));
-    }
+    std::vector<double> values(_ranges.size());
+    std::ranges::transform(_ranges, values.begin(), [&](const VariedRange& range) {
+        return range.each ? std::numeric_limits<double>::quiet_NaN() : drawFrom(range, range.name(), _seed, trial);
+    });
     return values;
 }
 
 double Variation::choose(std::uint64_t trial) const {
     const std::vector<double> values = valuesOf(trial);
     double duration = _duration;
-    for (const auto& [object, mover] : _movers) {
+    for (const auto& [object, varied] : _objects) {
         Changes changes;
-        for (std::size_t index = 0; index < _ranges.size(); ++index) {
-            if (_ranges[index].object == object)
-                changes[static_cast<std::size_t>(_ranges[index].quantity)] = values[index];
+        for (const std::size_t index : varied.ranges) {
+            const VariedRange& range = _ranges[index];
+            changes.add(range.quantity,
+                        range.each ? drawFrom(range, range.name() + '/' + varied.name, _seed, trial) : values[index]);
         }
-        mover->set(changes);
-        duration = std::max(duration, changes.endOf(_duration));
+        if (varied.follower) {
+            varied.follower->change = {changes.shift(), changes.turn(), changes.of(Quantity::Start),
+                                       changes.of(Quantity::Speed)};
+        } else {
+            varied.mover->set(changes);
+            duration = std::max(duration, changes.endOf(_duration));
+        }
     }
-    return duration;
+    if (!_timetable) return duration;
+    _timetable->rearrange();
+    return std::max(duration, _timetable->end());
 }
 
 double Variation::longestDuration() const {
-    std::map<std::size_t, Changes> slowest;
-    for (const Range& range : _ranges)
-        slowest[range.object][static_cast<std::size_t>(range.quantity)] =
-            range.quantity == Quantity::Speed ? range.low : range.high;
     double duration = _duration;
-    for (const auto& [object, changes] : slowest) duration = std::max(duration, changes.endOf(_duration));
+    for (const auto& [object, varied] : _objects) {
+        Changes slowest;
+        for (const std::size_t index : varied.ranges) {
+            const VariedRange& range = _ranges[index];
+            slowest.add(range.quantity, range.quantity == Quantity::Speed ? range.low : range.high);
+        }
+        if (varied.mover) duration = std::max(duration, slowest.endOf(_duration));
+    }
     return duration;
 }
 
@@ -184,5 +252,5 @@ double Variation::longestDuration() const {
 void osgcollide::varyScene(Scene& scene, const PlayOptions& options, std::uint64_t trial,
                            const AnalysisMonitor& monitor) {
     analysis::checkScene(scene);
-    analysis::Variation(options, scene, monitor).choose(trial);
+    scene.duration = analysis::Variation(options, scene, monitor).choose(trial);
 }

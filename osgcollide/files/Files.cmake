@@ -37,7 +37,8 @@ target_sources(osgcollide_formats PRIVATE ${format_sources})
 file(GLOB file_sources CONFIGURE_DEPENDS files/*.cpp)
 find_library(csv_library csv REQUIRED)
 target_sources(osgcollide PRIVATE ${file_sources})
-target_link_libraries(osgcollide PRIVATE osgcollide_formats pugixml::pugixml nlohmann_json::nlohmann_json ${csv_library})
+target_link_libraries(osgcollide PRIVATE osgcollide_formats pugixml::pugixml nlohmann_json::nlohmann_json ZLIB::ZLIB
+    ${csv_library})
 
 # Open CASCADE brings dozens of libraries, so its reader is a module that is loaded on demand. Its own CMake package
 # asks for all of those to be installed, which is why the few that are used are looked for one by one.

@@ -5,6 +5,7 @@
 #include "nodevisitors/Visibility.h"
 #include "osgcollide/files/ModelFile.h"
 #include "osgcollide/files/SceneXml.h"
+#include "osgcollide/files/Tracks.h"
 #include "osgcollide/files/formats/Format.h"
 #include "osgcollide/internal/Checks.h"
 #include "osgcollide/internal/Results.h"
@@ -84,8 +85,8 @@ Scene sceneOfModel(const std::string& file, const LoadOptions& options) {
 } // namespace
 
 Scene loadScene(const std::string& file, const LoadOptions& options) {
-    return formatOf(file).content == Format::Content::Xml ? loadSceneXml(file, options).scene
-                                                          : sceneOfModel(file, options);
+    return formatOf(file).content == Format::Content::Xml || isTrackFile(file) ? loadSceneXml(file, options).scene
+                                                                               : sceneOfModel(file, options);
 }
 
 } // namespace osgcollide

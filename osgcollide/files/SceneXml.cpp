@@ -3,7 +3,9 @@
 #include "nodevisitors/PathMaker.h"
 #include "osgcollide/Isector.h"
 #include "osgcollide/files/AttributeFile.h"
+#include "osgcollide/files/Fleet.h"
 #include "osgcollide/files/Names.h"
+#include "osgcollide/files/SharedTables.h"
 #include "osgcollide/files/XmlFile.h"
 #include "osgcollide/files/formats/Limits.h"
 #include "osgcollide/files/formats/SharedNodes.h"
@@ -17,6 +19,7 @@
 
 #include <set>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace osgcollide {
 namespace {
@@ -87,6 +90,7 @@ void checkPartNames(const XmlElement& object, const PartTree& tree, const Object
             byWord[firstWordOf(std::string_view(part.path).substr(at))].push_back(&part);
     }
     for (const XmlElement& element : object.children()) {
+        if (element.name() != "part") continue;
         const std::string name = element.text("name").value_or("");
         const auto isNamed = [&](const Component* part) { return namesPart(name, part->name, part->path); };
         if (const auto listed = byWord.find(firstWordOf(name));
@@ -96,6 +100,65 @@ void checkPartNames(const XmlElement& object, const PartTree& tree, const Object
         std::ranges::transform(parts, names.begin(), &Component::name);
         element.fail("object '" + options.name + "' has no part called '" + name + "'" + closestTo(names, name));
     }
+}
+
+/// The element's attributes, except those that are its `own`, over the settings from outside it.
+TrackMapping mappingOf(const XmlElement& element, const TrackMapping::Settings& outer = {},
+                       std::initializer_list<std::string_view> own = {}) {
+    TrackMapping::of(outer); // a fault in those is not the element's
+    TrackMapping::Settings settings;
+    for (const auto& [key, value] : outer) settings[osgDB::convertToLowerCase(key)] = value;
+    if (element.text("timeunit") || element.text("framerate"))
+        std::erase_if(settings,
+                      [](const auto& entry) { return entry.first == "timeunit" || entry.first == "framerate"; });
+    for (const auto& [key, value] : element.attributes()) {
+        if (!value.empty() && std::ranges::count(own, key) == 0) settings[key] = value;
+    }
+    try {
+        return TrackMapping::of(settings);
+    } catch (const Error& error) {
+        element.fail(error.what());
+    }
+}
+
+TrackMapping pathMappingOf(const XmlElement& object) {
+    std::optional<TrackMapping> mapping;
+    for (const XmlElement& child : object.children()) {
+        if (child.name() != "map") continue;
+        if (mapping || !object.text("path")) child.fail("an object may have one <map>, for its path");
+        mapping = mappingOf(child);
+    }
+    return mapping.value_or(TrackMapping());
+}
+
+/// How an object moves, and when it is in the scene.
+struct Movement {
+    std::shared_ptr<const TrackTable> path = {}; ///< Null if it stands still.
+    std::optional<Stay> stay = {};               ///< Empty if it is always there.
+};
+
+std::optional<Stay> stayOf(const XmlElement& element, const TrackTable* path) {
+    if (!element.text("from") && !element.text("until")) return std::nullopt;
+    const auto timeOf = [&](const char* attribute, double otherwise) {
+        if (osgDB::convertToLowerCase(element.text(attribute).value_or("")) != "path")
+            return element.number(attribute).value_or(otherwise) - (path ? path->start.value_or(0) : 0);
+        if (!path) element.fail(std::string(attribute) + "=\"path\" needs a path");
+        return otherwise < 0 ? path->tracks.front().points.front().time : path->tracks.front().points.back().time;
+    };
+    const Stay stay{timeOf("from", Stay().from), timeOf("until", Stay().until)};
+    if (stay.until < std::max(stay.from, 0.0)) element.fail("until is before from, or before the scene starts");
+    return stay;
+}
+
+osg::Matrixd turnOf(const XmlElement& element) {
+    const osg::Vec3d hpr = element.vector("hpr").value_or(osg::Vec3d());
+    return osg::Matrixd::rotate(Attitude{hpr[0], hpr[1], hpr[2]}.rotation());
+}
+
+void readExcluded(const XmlElement& element, MeshOptions& mesh) {
+    osgDB::split(element.text("exclude").value_or(""), mesh.excludedNames, ',');
+    for (std::string& name : mesh.excludedNames) name = osgDB::trimEnclosingSpaces(name);
+    std::erase(mesh.excludedNames, "");
 }
 
 /// Takes the first unit and the first up axis that a scene's models state as the scene's, and warns of any other.
@@ -133,13 +196,15 @@ public:
     }
 
     void add(const XmlElement& element) {
-        if (element.name() != "object") element.fail("<scene> holds <object> elements, not <" + element.name() + ">");
+        if (element.name() == "tracks") return addTracks(element);
+        if (element.name() != "object")
+            element.fail("<scene> holds <object> and <tracks> elements, not <" + element.name() + ">");
         for (const XmlElement& child : element.children()) {
-            if (child.name() != "part")
-                element.fail("<object> holds no elements but <part>; is the '/' of its '/>' missing?");
+            if (child.name() != "part" && child.name() != "map")
+                element.fail("<object> holds no elements but <part> and <map>; is the '/' of its '/>' missing?");
         }
         element.allowOnly({"name", "model", "up", "scale", "hpr", "position", "path", "static", "solid", "continuous",
-                           "group", "mask", "exclude", "ground", "maxslope", "convert", "chorderror"});
+                           "group", "mask", "exclude", "ground", "maxslope", "convert", "chorderror", "from", "until"});
         const std::optional<std::string> modelFile = element.file("model");
         if (!modelFile) element.fail("<object> needs a model");
         const ObjectOptions options = optionsOf(element, *modelFile);
@@ -147,20 +212,31 @@ public:
         const double scale = element.number("scale").value_or(1);
         if (!(scale > 0)) element.fail("scale must be greater than zero");
         const osg::Vec3d hpr = element.vector("hpr").value_or(osg::Vec3d());
-        const osg::Matrixd placement = osg::Matrixd::scale(scale, scale, scale) *
-                                       osg::Matrixd::rotate(Attitude{hpr[0], hpr[1], hpr[2]}.rotation()) *
+        const osg::Matrixd placement = osg::Matrixd::scale(scale, scale, scale) * turnOf(element) *
                                        osg::Matrixd::translate(element.vector("position").value_or(osg::Vec3d()));
+        const auto naming = [&](const auto& work) {
+            try {
+                return work();
+            } catch (const Error& error) {
+                element.fail("object '" + options.name + "': " + error.what());
+            }
+        };
         const std::optional<std::string> pathFile = element.file("path");
         if (pathFile && options.isStatic) element.fail("a static object cannot have a path");
-        try {
+        const TrackMapping mapping = pathMappingOf(element);
+        // Checkpoints list the model's files before the path.
+        const Model* used = naming([&] {
             checkedPose(placement, "its placement");
-            const Model& used = model(*modelFile, settings);
-            const osg::Matrixd conversion =
-                convert(used, settings, element.number("scale"), hpr[1] != 0 || hpr[2] != 0);
-            place(used, conversion * placement, pathFile, options);
-        } catch (const Error& error) {
-            element.fail("object '" + options.name + "': " + error.what());
-        }
+            return &model(*modelFile, settings);
+        });
+        Movement movement;
+        if (pathFile) movement.path = naming([&] { return readTable(*pathFile, mapping, TableKind::Path); });
+        movement.stay = stayOf(element, movement.path.get());
+        if (movement.stay && options.isStatic) element.fail("a static object cannot come or go");
+        naming([&] {
+            place(*used, convert(*used, settings, element.number("scale"), hpr[1] != 0 || hpr[2] != 0) * placement,
+                  movement, options);
+        });
         if (!options.parts.empty()) checkPartNames(element, *_parts.back(), options);
     }
 
@@ -170,12 +246,171 @@ public:
         place(product, convert(product, _settings, std::nullopt, false), {}, {.name = osgDB::getStrippedName(file)});
     }
 
+    void addTable(const std::string& file, const TrackMapping& mapping, std::vector<VehicleType> types = {},
+                  const ObjectOptions& common = {.solid = true}, std::shared_ptr<const Terrain> terrain = {}) {
+        const std::shared_ptr<const TrackTable> table = readTable(file, mapping, TableKind::Tracks);
+        if (_scene.objects.size() + table->tracks.size() > limits::kSceneObjects)
+            throw Error("the scene is past the limit of " + std::to_string(limits::kSceneObjects) + " objects");
+        _units.add(file, {1, UpAxis::Z});
+        _rates.insert(table->rate.value_or(0));
+        Fleet fleet(table, std::move(types), std::move(terrain));
+        std::map<const osg::Node*, std::shared_ptr<const PartTree>> parts;
+        for (const Track& track : table->tracks) {
+            const Fleet::Vehicle vehicle = fleet.vehicleOf(track);
+            ObjectOptions options = common;
+            options.name = common.name.empty() ? track.name : common.name + '/' + track.name;
+            if (!_vehicleNames.insert(options.name).second)
+                throw Error("two objects are called '" + options.name + "'; give each <tracks> a name");
+            if (vehicle.type) options.mesh = vehicle.type->mesh;
+            std::shared_ptr<const PartTree>& tree = parts[vehicle.shape];
+            if (!tree) tree = std::make_shared<const PartTree>(*vehicle.shape, ~0U, nullptr);
+            _parts.push_back(tree);
+            _scene.objects.push_back(
+                {pathThrough(*vehicle.follower, *vehicle.shape, options.name), std::move(options), "", track.type});
+        }
+        for (const std::string& warning : fleet.warnings()) warn(_options, file + ": " + warning);
+    }
+
     LoadedScene finish() {
+        for (const SceneObject& object : _scene.objects) {
+            if (!isVehicle(object) && _vehicleNames.contains(object.options.name))
+                throw Error("an object and a vehicle are both called '" + object.options.name +
+                            "'; give the <tracks> a name");
+        }
+        if (_hasNegativeTimes && _hasPlainPaths)
+            throw Error("tracks that start before time 0 cannot be in a scene with paths, which would not keep in step "
+                        "with them");
+        if (_timetable) {
+            // Of several tables, the quickest has a frame at the rows of those whose rates divide its own.
+            const double rate = _rates.empty() ? 0 : *_rates.rbegin();
+            const auto divides = [&](double own) { return own > 0 && std::abs(std::remainder(rate, own)) < 1e-9; };
+            if (rate > 0 && std::ranges::all_of(_rates, divides)) _scene.rate = rate;
+            _timetable->arrange(_scene.rate);
+            _scene.duration = std::max(_scene.duration, _timetable->end());
+        }
         _scene.units = _units.ofScene();
         return {std::move(_scene), std::move(_parts)};
     }
 
 private:
+    /// All of a scene's files in latitude and longitude have the origin of the first.
+    std::shared_ptr<const TrackTable> readTable(const std::string& file, TrackMapping mapping, TableKind kind) {
+        noteFile(_options, file);
+        if (_scene.origin && mapping.origin.value_or(*_scene.origin) != *_scene.origin)
+            throw Error("its origin is not that of the files before it");
+        if (_scene.origin) mapping.origin = _scene.origin;
+        auto table = SharedTables::next([&] { return TrackTable::read(file, mapping, kind, _options); });
+        _hasNegativeTimes = _hasNegativeTimes || table->start.value_or(0) < 0;
+        if (table->origin) _scene.origin = table->origin;
+        return table;
+    }
+
+    VehicleType typeOf(const XmlElement& element) {
+        if (element.name() != "type" || element.childCount() > 0)
+            element.fail("<tracks> holds only <type> elements, which hold none");
+        element.allowOnly(
+            {"name", "length", "width", "height", "model", "up", "hpr", "exclude", "convert", "chorderror"});
+        VehicleType type{element.required("name")};
+        for (const auto& [axis, name] : {std::pair(0, "length"), std::pair(1, "width"), std::pair(2, "height")}) {
+            type.size[axis] = element.number(name).value_or(0);
+            if (element.text(name) && !(type.size[axis] > 0))
+                element.fail(std::string(name) + " must be greater than zero");
+        }
+        const std::optional<std::string> file = element.file("model");
+        if (!file) return type;
+        const ModelSettings settings = ModelSettings::of(element).within(_settings);
+        readExcluded(element, type.mesh);
+        type.placement = turnOf(element);
+        try {
+            const Model& used = model(*file, settings);
+            type.placement.preMult(convert(used, settings, 1, element.text("hpr").has_value()));
+            type.model = used.loaded.node;
+            type.mesh = used.parts->withIgnored(type.mesh);
+        } catch (const Error& error) {
+            element.fail("type '" + type.name + "': " + error.what());
+        }
+        return type;
+    }
+
+    /// What vehicles are clamped to carries them, so it becomes ground, unless some of its parts are.
+    std::shared_ptr<const Terrain> terrainOf(const XmlElement& element) {
+        const std::optional<std::string> name = element.text("clamp");
+        if (!name) return nullptr;
+        const auto terrain =
+            std::ranges::find(_scene.objects, *name, [](const SceneObject& object) { return object.options.name; });
+        if (terrain == _scene.objects.end() || followerOf(*terrain) || terrain->path[1]->getUpdateCallback())
+            element.fail("clamp is '" + *name + "', but must name an object before it that stands still");
+        ObjectOptions& options = terrain->options;
+        if (!options.ground &&
+            std::ranges::none_of(options.parts, [](const PartOptions& part) { return part.ground.has_value(); }))
+            options.ground.emplace();
+        const osg::NodePath& path = terrain->path;
+        return std::make_shared<const Terrain>(
+            Terrain{Isector(Mesh::fromNode(*path.back(), options.mesh),
+                            osg::computeLocalToWorld({path.begin(), path.end() - 1})),
+                    path[1]});
+    }
+
+    void addTracks(const XmlElement& element) {
+        const std::optional<std::string> file = element.file("file");
+        if (!file) element.fail("<tracks> needs a file");
+        const TrackMapping mapping =
+            mappingOf(element, _options.mapping, {"file", "name", "clamp", "continuous", "group", "mask"});
+        ObjectOptions common{.name = element.text("name").value_or(""), .solid = true};
+        common.continuous = element.flag("continuous").value_or(false);
+        common.group = element.bits("group").value_or(common.group);
+        common.mask = element.bits("mask").value_or(common.mask);
+        std::vector<VehicleType> types;
+        for (const XmlElement& child : element.children()) types.push_back(typeOf(child));
+        const std::shared_ptr<const Terrain> terrain = terrainOf(element);
+        try {
+            addTable(*file, mapping, std::move(types), common, terrain);
+        } catch (const Error& error) {
+            element.fail(error.what());
+        }
+    }
+
+    /// Puts the model into the scene, below its transform.
+    osg::NodePath pathThrough(osg::MatrixTransform& transform, osg::Node& model, const std::string& name) {
+        osg::NodePath nodes{_scene.root, &transform, &_holders.childFor(model)};
+        if (nodes.back() != &model) nodes.push_back(&model);
+        transform.setName(name);
+        transform.addChild(nodes[2]);
+        if (auto* follower = dynamic_cast<TrackFollower*>(&transform)) {
+            if (!_timetable) _scene.root->addChild(_timetable = new Timetable);
+            _timetable->add(*follower);
+            nodes.insert(nodes.begin() + 1, _timetable);
+        } else {
+            _scene.root->addChild(&transform);
+        }
+        return nodes;
+    }
+
+    osg::ref_ptr<osg::MatrixTransform> transformFor(const osg::Matrixd& placement, const Movement& movement) {
+        if (movement.path) _rates.insert(0);
+        if (movement.stay || (movement.path && movement.path->start)) {
+            const osg::ref_ptr<TrackFollower> follower = new TrackFollower;
+            follower->track = movement.path
+                                  ? std::shared_ptr<const Track>(movement.path, &movement.path->tracks.front())
+                                  : std::make_shared<const Track>(Track{.points = {{}}});
+            follower->placement = placement;
+            follower->stay = movement.stay.value_or(Stay());
+            if (movement.path) follower->clockStart = movement.path->start;
+            return follower;
+        }
+        osg::ref_ptr<osg::MatrixTransform> transform = new osg::MatrixTransform(placement);
+        transform->setDataVariance(osg::Object::DYNAMIC);
+        transform->getOrCreateStateSet()->setMode(GL_NORMALIZE, osg::StateAttribute::ON);
+        if (!movement.path) return transform;
+        _hasPlainPaths = true;
+        const osg::ref_ptr<osg::AnimationPath> path = animationPathOf(movement.path->tracks.front());
+        const osg::ref_ptr<PathCallback> callback = new PathCallback(path, placement);
+        transform->setMatrix(callback->poseAt(0));
+        transform->addUpdateCallback(callback);
+        _scene.duration = std::max(_scene.duration, path->getLastTime());
+        return transform;
+    }
+
     ObjectOptions optionsOf(const XmlElement& element, const std::string& modelFile) {
         ObjectOptions options;
         const std::string given = element.text("name").value_or("");
@@ -186,11 +421,11 @@ private:
         options.continuous = element.flag("continuous").value_or(false);
         options.group = element.bits("group").value_or(options.group);
         options.mask = element.bits("mask").value_or(options.mask);
-        osgDB::split(element.text("exclude").value_or(""), options.mesh.excludedNames, ',');
-        for (std::string& name : options.mesh.excludedNames) name = osgDB::trimEnclosingSpaces(name);
-        std::erase(options.mesh.excludedNames, "");
+        readExcluded(element, options.mesh);
         options.ground = groundOf(element);
-        for (const XmlElement& child : element.children()) options.parts.push_back(partOptionsOf(child));
+        for (const XmlElement& child : element.children()) {
+            if (child.name() == "part") options.parts.push_back(partOptionsOf(child));
+        }
         return options;
     }
 
@@ -252,28 +487,12 @@ private:
         return conversion;
     }
 
-    void place(const Model& model, const osg::Matrixd& placement, const std::optional<std::string>& pathFile,
-               ObjectOptions options) {
+    void place(const Model& model, const osg::Matrixd& placement, const Movement& movement, ObjectOptions options) {
         if ((_nodes += model.loaded.size.nodes) > limits::kSceneNodes)
             throw Error("the scene is past the limit of " + std::to_string(limits::kSceneNodes) +
                         " nodes, with each instance counted");
         options.mesh = model.parts->withIgnored(options.mesh);
-        const osg::ref_ptr<osg::MatrixTransform> transform = new osg::MatrixTransform(placement);
-        transform->setName(options.name);
-        transform->setDataVariance(osg::Object::DYNAMIC);
-        transform->getOrCreateStateSet()->setMode(GL_NORMALIZE, osg::StateAttribute::ON);
-        osg::NodePath nodes{_scene.root, transform, &_holders.childFor(*model.loaded.node)};
-        if (nodes.back() != model.loaded.node) nodes.push_back(model.loaded.node);
-        transform->addChild(nodes[2]);
-        if (pathFile) {
-            noteFile(_options, *pathFile);
-            const osg::ref_ptr<osg::AnimationPath> path = loadPath(*pathFile);
-            const osg::ref_ptr<PathCallback> callback = new PathCallback(path, transform->getMatrix());
-            transform->setMatrix(callback->poseAt(0));
-            transform->addUpdateCallback(callback);
-            _scene.duration = std::max(_scene.duration, path->getLastTime());
-        }
-        _scene.root->addChild(transform);
+        osg::NodePath nodes = pathThrough(*transformFor(placement, movement), *model.loaded.node, options.name);
         _scene.objects.push_back({std::move(nodes), std::move(options), model.ofAttributeFile ? model.file : ""});
         _parts.push_back(model.parts);
     }
@@ -287,11 +506,21 @@ private:
     std::uint64_t _nodes = 0;
     std::map<std::tuple<std::string, std::optional<UpAxis>, std::optional<double>>, Model> _models;
     InstanceHolders _holders;
+    osg::ref_ptr<Timetable> _timetable;
+    std::set<double> _rates; ///< Of the tables, with zero for one that has none, and for a path.
+    std::unordered_set<std::string> _vehicleNames;
+    bool _hasNegativeTimes = false;
+    bool _hasPlainPaths = false;
 };
 
 } // namespace
 
 LoadedScene loadSceneXml(const std::string& file, const LoadOptions& options) {
+    if (isTrackFile(file)) {
+        SceneBuilder builder(options, {});
+        builder.addTable(file, TrackMapping::of(options.mapping));
+        return builder.finish();
+    }
     noteFile(options, file);
     auto xml = std::make_unique<const XmlFile>(file);
     if (xml->rootName() == AttributeFile::kRoot) {
@@ -314,7 +543,11 @@ LoadedScene loadSceneXml(const std::string& file, const LoadOptions& options) {
         noteProgress(options, "loading object", ++done, objects);
     }
     if (objects == 0) root.fail("the scene has no objects");
-    return builder.finish();
+    try {
+        return builder.finish();
+    } catch (const Error& error) {
+        root.fail(error.what());
+    }
 }
 
 } // namespace osgcollide

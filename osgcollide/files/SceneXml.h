@@ -12,7 +12,8 @@ struct LoadedScene {
     std::vector<std::shared_ptr<const PartTree>> parts = {};
 };
 
-/// Reads a scene or an attribute file. Each XML file is parsed once, and each model is loaded and walked once.
+/// Reads a scene, an attribute file or a table of tracks. Each XML file is parsed once, and each model is loaded and
+/// walked once.
 LoadedScene loadSceneXml(const std::string& file, const LoadOptions& options);
 
 } // namespace osgcollide

@@ -29,6 +29,9 @@ public:
     /// Throws if the element has any other attribute.
     void allowOnly(std::initializer_list<std::string_view> attributes) const;
 
+    /// All of them, by their names in lower case.
+    const std::map<std::string, std::string>& attributes() const { return _attributes; }
+
     /// Throws if the attribute is absent or empty.
     std::string required(const std::string& attribute) const;
 

@@ -16,13 +16,13 @@ osg::Vec2d pointerOf(const Event& event) {
 
 } // namespace
 
-const char* Controls::helpText() {
-    return "p  pause          n  single step    r  restart\n"
-           "]  deeper boxes   [  shallower      o  octree cells\n"
-           "click             pick a part\n"
-           "drag it           move the picked object\n"
-           "right-drag it     turn the picked object\n"
-           "?  hide this help";
+std::string Controls::helpText() const {
+    return _moreHelp + "p  pause          n  single step    r  restart\n"
+                       "]  deeper boxes   [  shallower      o  octree cells\n"
+                       "click             pick a part\n"
+                       "drag it           move the picked object\n"
+                       "right-drag it     turn the picked object\n"
+                       "?  hide this help";
 }
 
 bool Controls::handleKey(int key) {
@@ -53,7 +53,6 @@ bool Controls::handleKey(int key) {
     default:
         return false;
     }
-    _choices.paused = _clock.isPaused();
     _changed = true;
     return true;
 }

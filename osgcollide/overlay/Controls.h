@@ -12,7 +12,6 @@ namespace osgcollide::overlay {
 
 /// What the user has asked to see.
 struct Choices {
-    bool paused = false;
     bool help = false;
     bool octree = false;
     unsigned treeDepth = 0; ///< 0 for no boxes; 1 for the roots'.
@@ -28,10 +27,14 @@ public:
     bool handle(const osgGA::GUIEventAdapter& event, osg::View& view);
 
     const Choices& choices() const { return _choices; }
+    Clock& clock() { return _clock; }
+    const Clock& clock() const { return _clock; }
+    /// Adds lines to the help.
+    void setMoreHelp(std::string lines) { _moreHelp = std::move(lines); }
     /// Whether anything has changed since the last call.
     bool takeChanged() { return std::exchange(_changed, false); }
 
-    static const char* helpText();
+    std::string helpText() const;
 
 private:
     struct Drag {
@@ -49,6 +52,7 @@ private:
     Grip _grip;
     Clock _clock;
     Choices _choices;
+    std::string _moreHelp;
     bool _changed = true;
     std::optional<osg::Vec2f> _pressedAt; ///< While a press may still be a click.
     std::optional<Drag> _drag;

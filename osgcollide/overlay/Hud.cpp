@@ -10,6 +10,8 @@ namespace {
 constexpr float kMargin = 16;
 constexpr unsigned kLetterPixels = 13;
 
+} // namespace
+
 osg::ref_ptr<osgText::Text> makePanel(osgText::Text::AlignmentType alignment) {
     osg::ref_ptr<osgText::Text> text = new osgText::Text;
     const char* const font = "/usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf";
@@ -26,16 +28,19 @@ osg::ref_ptr<osgText::Text> makePanel(osgText::Text::AlignmentType alignment) {
     return text;
 }
 
-} // namespace
-
-Hud::Hud() : _top(makePanel(osgText::Text::LEFT_TOP)), _bottom(makePanel(osgText::Text::LEFT_BOTTOM)) {
-    _camera->setReferenceFrame(osg::Transform::ABSOLUTE_RF);
-    _camera->setRenderOrder(osg::Camera::POST_RENDER);
-    _camera->setClearMask(GL_DEPTH_BUFFER_BIT);
-    _camera->setAllowEventFocus(false);
-    osg::StateSet& state = *_camera->getOrCreateStateSet();
+osg::ref_ptr<osg::Camera> makeHudCamera() {
+    osg::ref_ptr<osg::Camera> camera = new osg::Camera;
+    camera->setReferenceFrame(osg::Transform::ABSOLUTE_RF);
+    camera->setRenderOrder(osg::Camera::POST_RENDER);
+    camera->setClearMask(GL_DEPTH_BUFFER_BIT);
+    camera->setAllowEventFocus(false);
+    osg::StateSet& state = *camera->getOrCreateStateSet();
     state.setMode(GL_DEPTH_TEST, osg::StateAttribute::OFF | osg::StateAttribute::PROTECTED);
     state.setAttribute(new osg::PolygonMode, osg::StateAttribute::PROTECTED);
+    return camera;
+}
+
+Hud::Hud() : _top(makePanel(osgText::Text::LEFT_TOP)), _bottom(makePanel(osgText::Text::LEFT_BOTTOM)) {
     _camera->addChild(_top);
     _camera->addChild(_bottom);
     setSize(1280, 720);
@@ -44,6 +49,10 @@ Hud::Hud() : _top(makePanel(osgText::Text::LEFT_TOP)), _bottom(makePanel(osgText
 void Hud::setSize(double width, double height) {
     _camera->setProjectionMatrixAsOrtho2D(0, width, 0, height);
     _top->setPosition({kMargin, static_cast<float>(height) - kMargin, 0});
+}
+
+void Hud::setFloor(float pixels) {
+    _bottom->setPosition({kMargin, kMargin + pixels, 0});
 }
 
 void Hud::setText(const std::string& top, const std::string& bottom) {

@@ -1,6 +1,7 @@
 #include "osgcollide/Overlay.h"
 
 #include "osgcollide/overlay/Hud.h"
+#include "osgcollide/overlay/Inside.h"
 #include "osgcollide/overlay/Survey.h"
 #include "osgcollide/world/WorldControl.h"
 
@@ -26,6 +27,8 @@ public:
     Display& operator=(const Display&) = delete;
 
     osg::Node& root() const { return *_root; }
+    overlay::Controls& controls() { return _controls; }
+    overlay::Hud& hud() { return _hud; }
 
     void stepped(double time) override {
         const FrameStatistics& statistics = _world->statistics();
@@ -53,7 +56,7 @@ public:
         }
         if (!_options.hud) return;
         const char* const hint = _options.controls ? "?  keys" : "";
-        _hud.setText(heading() + _survey.text, _controls.choices().help ? overlay::Controls::helpText() : hint);
+        _hud.setText(heading() + _survey.text, _controls.choices().help ? _controls.helpText() : hint);
     }
 
     /// A world that is attached above the overlay steps after this, and calls frameEnded itself.
@@ -100,7 +103,7 @@ private:
         const FrameStatistics& statistics = _world->statistics();
         std::ostringstream text;
         text << std::fixed << std::setprecision(3) << "time " << _time << " s"
-             << (_controls.choices().paused ? ", paused" : "") << "    objects " << statistics.objects << ", moving "
+             << (_controls.clock().isPaused() ? ", paused" : "") << "    objects " << statistics.objects << ", moving "
              << statistics.changedObjects << "\ngraph " << 1e3 * _meanSeconds[0] << "  broad " << 1e3 * _meanSeconds[1]
              << "  narrow " << 1e3 * _meanSeconds[2] << " ms";
         return text.str();
@@ -133,6 +136,14 @@ Overlay::Overlay(World& world, const OverlayOptions& options) : _display(std::ma
 }
 
 Overlay::~Overlay() = default;
+
+overlay::Controls& overlay::Inside::controlsOf(Overlay& overlay) {
+    return overlay._display->controls();
+}
+
+overlay::Hud& overlay::Inside::hudOf(Overlay& overlay) {
+    return overlay._display->hud();
+}
 
 void Overlay::traverse(osg::NodeVisitor& visitor) {
     if (visitor.getVisitorType() == osg::NodeVisitor::CULL_VISITOR) _display->root().accept(visitor);

@@ -1,10 +1,11 @@
-#include "osgcollide/Error.h"
-#include "osgcollide/Overlay.h"
+#include "osgcollide/overlay/ViewableScene.h"
+
 #include "osgcollide/overlay/Drawing.h"
+#include "osgcollide/overlay/Replay.h"
 
 #include <osgUtil/Optimizer>
 
-namespace osgcollide {
+namespace osgcollide::overlay {
 namespace {
 
 /// osgviewer runs the Optimizer on all that it loads, which would merge parts and bake transforms into vertices.
@@ -25,16 +26,20 @@ private:
 
 } // namespace
 
-osg::ref_ptr<osg::Node> viewableScene(const Scene& scene) {
-    if (!scene.root) throw Error("the scene has no root");
+osg::ref_ptr<osg::Node> sceneWithOverlay(const Scene& scene, std::unique_ptr<Foresight> foresight) {
     const osg::ref_ptr<World> world = World::create({.impacts = true});
-    for (const auto& [path, options, attributeFile] : scene.objects)
-        overlay::requireDrawable(*world, world->add(path, options), "object '" + options.name + "'");
-    osg::ref_ptr<osg::Group> root = new Shelter(overlay::mendBounds(*scene.root));
+    std::vector<ObjectId> objects;
+    for (const SceneObject& object : scene.objects)
+        requireDrawable(*world, objects.emplace_back(world->add(object.path, object.options)),
+                        "object '" + object.options.name + "'");
+    osg::ref_ptr<osg::Group> root = new Shelter(mendBounds(*scene.root));
+    const osg::ref_ptr<Overlay> overlay = Overlay::create(*world);
     root->addChild(scene.root);
-    root->addChild(Overlay::create(*world));
+    // The timeline gets the pointer before the overlay does.
+    if (foresight) root->addChild(new Replay(scene, *world, std::move(objects), *overlay, std::move(foresight)));
+    root->addChild(overlay);
     world->attach(*root);
     return root;
 }
 
-} // namespace osgcollide
+} // namespace osgcollide::overlay

@@ -43,9 +43,9 @@ std::string curvePath(const PixelSegments& segments, const std::string& colour, 
     return path + "'/>";
 }
 
-std::string figureStart(std::size_t number, const std::string& png) {
+std::string figureStart(std::size_t number, const std::string& png, const std::string& idStart) {
     const std::string width = std::to_string(kPictureWidth);
-    return "<figure id='picture" + std::to_string(number) + "'><svg viewBox='0 0 " + width + ' ' +
+    return "<figure id='" + idStart + std::to_string(number) + "'><svg viewBox='0 0 " + width + ' ' +
            std::to_string(kPictureHeight) + "' width='" + width + "' role='img' aria-label='Picture " +
            std::to_string(number) + "'><image width='100%' height='100%' href='" + dataUri("image/png", png) + "'/>";
 }

@@ -8,7 +8,7 @@ namespace osgcollide::report {
 std::string curvePath(const PixelSegments& segments, const std::string& colour, int width);
 
 /// Opens a figure, and in it an SVG element that shows the picture and can be drawn on.
-std::string figureStart(std::size_t number, const std::string& png);
+std::string figureStart(std::size_t number, const std::string& png, const std::string& idStart = "picture");
 
 /// The pictures of a report: one for each of the first rows of its table.
 class Gallery {

@@ -9,7 +9,11 @@ constexpr const char* kStyle = R"(
 body { font: 15px/1.45 system-ui, sans-serif; color: #1d2733; max-width: 1160px; margin: 2em auto; padding: 0 1em }
 h1 { font-size: 1.6em; margin-bottom: 0 }
 h2 { font-size: 1.15em; margin-top: 1.8em }
-h1, td, figcaption { overflow-wrap: anywhere }
+h3 { font-size: 1em; margin: 1.6em 0 0 }
+h3 + p { margin: .2em 0 .5em }
+.long { max-height: 32em; overflow: auto }
+.long th { position: sticky; top: 0 }
+h1, h3, td, figcaption { overflow-wrap: anywhere }
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }
 th, td { text-align: left; padding: .35em .7em; border-bottom: 1px solid #dde3ea }
 th { background: #f1f4f8 }

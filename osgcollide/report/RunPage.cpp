@@ -54,8 +54,9 @@ std::vector<Series> RunPage::plotted() const {
     return chosen;
 }
 
-std::string RunPage::page(const std::string& title, const std::string& summary) const {
-    std::vector<Row> rows{{"", "time (s)", "A", "B", "point", "normal, from A to B", "closing speed"}};
+std::string RunPage::page(const std::string& title, const std::string& summary, const std::string& sections) const {
+    std::vector<Row> rows{
+        {"", "time (s)", "A", "B", _units.ofLength("point"), "normal, from A to B", _units.ofSpeed("closing speed")}};
     std::vector<double> times;
     for (const Impact& impact : _impacts) {
         times.push_back(impact.time);
@@ -64,7 +65,7 @@ std::string RunPage::page(const std::string& title, const std::string& summary) 
                         fixed(impact.point, 3), normal.length2() == 0 ? "(inside)" : fixed(normal, 2),
                         fixed(impact.closingSpeed, 2)});
     }
-    std::string body = "<p>" + escaped(summary) + "</p>\n<h2>Impacts</h2>\n" +
+    std::string body = "<p>" + escaped(summary) + "</p>\n" + sections + "<h2>Impacts</h2>\n" +
                        (_impacts.empty() ? "<p>Nothing touched.</p>\n" : htmlTable(rows));
     if (!_withClearances) return htmlPage(title, body + _gallery.html(_impacts.size()));
 
@@ -74,7 +75,8 @@ std::string RunPage::page(const std::string& title, const std::string& summary) 
     if (_clearances.size() > kMostSeries)
         body += " Of " + counted(_clearances.size(), "object") + ", the " + std::to_string(kMostSeries) +
                 " that came closest first are shown.";
-    body += "</p>\n" + (_clearances.empty() ? "" : htmlPlot(plotted(), times, "time (s)", "clearance"));
+    body +=
+        "</p>\n" + (_clearances.empty() ? "" : htmlPlot(plotted(), times, "time (s)", _units.ofLength("clearance")));
 
     return htmlPage(title, body + _gallery.html(_impacts.size()));
 }

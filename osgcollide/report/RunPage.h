@@ -2,6 +2,7 @@
 
 #include "osgcollide/report/Gallery.h"
 #include "osgcollide/report/Plot.h"
+#include "osgcollide/report/Units.h"
 
 #include <map>
 
@@ -11,7 +12,8 @@ namespace osgcollide::report {
 class RunPage {
 public:
     /// Without clearances, the page has no section on them.
-    explicit RunPage(bool withClearances) : _withClearances(withClearances) {}
+    explicit RunPage(bool withClearances, Units units = {})
+        : _withClearances(withClearances), _units(std::move(units)) {}
 
     bool wantsPictures() const { return !_gallery.isFull(); }
 
@@ -34,12 +36,14 @@ public:
     /// With the world posed as at the impact, or just after.
     void addImpact(const World& world, const Impact& impact);
 
-    std::string page(const std::string& title, const std::string& summary) const;
+    /// `sections` are HTML, and come first.
+    std::string page(const std::string& title, const std::string& summary, const std::string& sections = "") const;
 
 private:
     std::vector<Series> plotted() const;
 
     bool _withClearances;
+    Units _units;
     std::map<ObjectId, Series> _clearances;
     std::vector<Impact> _impacts;
     Gallery _gallery;

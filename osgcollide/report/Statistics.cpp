@@ -36,4 +36,10 @@ Series histogram(const std::string& name, const std::vector<double>& sorted) {
     return outline;
 }
 
+std::optional<StudyResult::Spread> spreadOf(const std::vector<double>& sorted) {
+    if (sorted.empty()) return std::nullopt;
+    const auto at = [&](double share) { return quantile(sorted, share); };
+    return StudyResult::Spread{at(0), at(0.05), at(0.5), at(0.95), at(1)};
+}
+
 } // namespace osgcollide::report

@@ -14,4 +14,7 @@ double quantile(const std::vector<double>& sorted, double share);
 /// The outline of a histogram of sorted values. There must be some.
 Series histogram(const std::string& name, const std::vector<double>& sorted);
 
+/// Nothing if there are no values.
+std::optional<StudyResult::Spread> spreadOf(const std::vector<double>& sorted);
+
 } // namespace osgcollide::report

@@ -4,6 +4,7 @@
 
 #include "osgcollide/Report.h"
 #include "osgcollide/ReportKit.h"
+#include "osgcollide/report/Units.h"
 
 #include <nlohmann/json.hpp>
 

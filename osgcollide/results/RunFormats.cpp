@@ -1,7 +1,8 @@
 #include "osgcollide/analysis/Player.h"
 #include "osgcollide/jobs/Scheduler.h"
 #include "osgcollide/report/RunPage.h"
-#include "osgcollide/results/Formats.h"
+#include "osgcollide/results/EncounterFormats.h"
+#include "osgcollide/results/TrafficPage.h"
 
 #include <osgDB/FileNameUtils>
 
@@ -52,14 +53,11 @@ std::vector<PlayedEvent> shownIn(const RunResult& result) {
     return shown;
 }
 
-/// Only a picture needs the part.
-Subject::Side sideIn(const analysis::Player& player, const PlayedPart& played, bool isPictured) {
-    const ObjectId object = player.objects().at(played.index);
-    if (!isPictured) return {object, {}, labelOf(played)};
-    const std::vector<Part> parts = player.world().parts(object);
-    const auto part =
-        std::find_if(parts.begin(), parts.end(), [&](const Part& one) { return one.path() == played.path; });
-    return {object, part == parts.end() ? Part() : *part, labelOf(played)};
+std::string encounterTable(const RunResult& result) {
+    constexpr std::size_t kMostListed = 100;
+    if (result.encounters.empty()) return "";
+    const std::string rest = result.encounters.size() > kMostListed ? "The rest are in the JSON and the CSV.\n" : "";
+    return table(encounterRows(result.encounters, Units(result.units), kMostListed)) + rest + '\n';
 }
 
 } // namespace
@@ -74,8 +72,10 @@ std::string toText(const RunResult& result) {
         row.insert(row.end(), {fixed(event.point, 3), event.inside ? "(inside)" : fixed(event.normal, 2),
                                fixed(event.closingSpeed, 2)});
     }
-    std::string text =
-        (result.events.empty() ? "" : table(rows) + '\n') + impactTable(result) + summaryOf(result) + '\n';
+    std::string text = (result.events.empty() ? "" : table(rows) + '\n') + impactTable(result) +
+                       encounterTable(result) + summaryOf(result) + '\n';
+    if (const std::optional<double>& distance = result.options.play.nearMiss)
+        text += encounterSummary(result.encounters, *distance, Units(result.units)) + '\n';
     if (result.timings)
         text += "collision took " + fixed(1e3 * result.timings->totalSeconds / result.frames, 3) + " ms a frame, and " +
                 fixed(1e3 * result.timings->worstFrameSeconds, 3) + " ms at worst\n";
@@ -107,6 +107,9 @@ std::string toJson(const RunResult& result) {
                                    {"normal", jsonOf(impact.normal)},
                                    {"closingSpeed", impact.closingSpeed}});
     }
+    if (result.options.play.nearMiss) json["encounters"] = encounterJson(result.encounters);
+    if (result.options.play.nearMiss || result.rate != result.options.play.rate) json["rate"] = result.rate;
+    if (result.origin) json["origin"] = {{"latitude", result.origin->x()}, {"longitude", result.origin->y()}};
     if (result.timings)
         json["timings"] = {{"totalSeconds", result.timings->totalSeconds},
                            {"worstFrameSeconds", result.timings->worstFrameSeconds}};
@@ -115,6 +118,7 @@ std::string toJson(const RunResult& result) {
 
 std::string toCsv(const RunResult& result) {
     requireRows(result);
+    if (result.options.play.nearMiss) return encounterCsv(result.encounters);
     Csv csv("type,frame,time,a_object,a_part,a_path,b_object,b_part,b_path,point_x,point_y,point_z,normal_x,normal_y,"
             "normal_z,closing_speed,depth");
     for (const PlayedEvent& event : result.events) {
@@ -130,9 +134,10 @@ std::string toHtml(const RunResult& result, const AnalysisMonitor& monitor) {
     analysis::Player player(result.source, result.options, monitor);
     player.choose(result.options.trial);
     player.start(result.threads, false);
+    const std::string traffic = trafficSections(result, player, monitor);
     const std::vector<ObjectId> ids = player.objects();
 
-    RunPage page(result.options.clearances);
+    RunPage page(result.options.clearances && !player.hasVehicles(), Units(result.units));
     for (const auto& [object, time, distance] : result.clearances)
         page.addClearance(player.world().options(ids.at(object)).name, {ids[object], time, distance});
     const std::vector<PlayedEvent> shown = shownIn(result);
@@ -148,8 +153,9 @@ std::string toHtml(const RunResult& result, const AnalysisMonitor& monitor) {
             {subject, event.time, event.point, event.closingSpeed, {ids[event.a.index], ids[event.b.index]}});
     }
     return page.page("Collisions in " + osgDB::getSimpleFileName(result.source.name),
-                     summaryOf(result) + " at " + brief(result.options.play.rate) + " Hz" +
-                         (result.options.play.continuous ? ", swept between frames." : "."));
+                     summaryOf(result) + " at " + brief(player.rate()) + " Hz" +
+                         (result.options.play.continuous ? ", swept between frames." : "."),
+                     traffic);
 }
 
 } // namespace osgcollide

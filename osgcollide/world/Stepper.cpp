@@ -144,7 +144,7 @@ void Stepper::step(ObjectTable& objects, double time, const WorldOptions& option
                         options.describeEvents, &_contacts.nearPairs()};
     ++_stepNumber;
     _statistics.refittedDrawables = objects.syncWithGraph();
-    if (objects.anyContinuous() || options.impacts) objects.teleportWrapped();
+    if (objects.anyContinuous() || options.impacts || options.nearMiss) objects.teleportWrapped();
     _statistics.graphSeconds = stopwatch.lap();
 
     chooseCandidates(objects, span);
@@ -152,7 +152,7 @@ void Stepper::step(ObjectTable& objects, double time, const WorldOptions& option
 
     testCandidates(objects, span);
     endUntestedContacts(objects.scene());
-    if (options.impacts) findImpacts(objects, span, options.contactTolerance);
+    if (options.impacts || options.nearMiss) findImpacts(objects, span, options.contactTolerance);
     _events.clear();
     for (ContactEvent& begin : _cutShort) _events.push_back(endOf(std::move(begin), time));
     _cutShort.clear();
@@ -162,6 +162,7 @@ void Stepper::step(ObjectTable& objects, double time, const WorldOptions& option
         return std::tie(left.time, left.a.object, left.b.object) < std::tie(right.time, right.a.object, right.b.object);
     });
     _contacts.publish();
+    if (options.nearMiss) _encounters.step(objects, time, _events, _impacts.impacts(), options);
     _manifolds.find(objects);
 
     _statistics.objects = objects.size();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "osgcollide/world/ContactTable.h"
+#include "osgcollide/world/EncounterStage.h"
 #include "osgcollide/world/ImpactStage.h"
 #include "osgcollide/world/ManifoldStage.h"
 #include "osgcollide/world/ObjectTable.h"
@@ -27,6 +28,8 @@ public:
     const std::vector<ImpactEvent>& impacts() const { return _impacts.impacts(); }
     const std::vector<Manifold>& manifolds() const { return _manifolds.manifolds(); }
     const std::vector<ObjectPair>& touchingPairs() const { return _contacts.sorted(); }
+    EncounterStage& encounters() { return _encounters; }
+    const EncounterStage& encounters() const { return _encounters; }
     const FrameStatistics& statistics() const { return _statistics; }
 
 private:
@@ -54,6 +57,7 @@ private:
     std::vector<ContactEvent> _events;
     std::vector<PartsKey> _ended;
     ImpactStage _impacts;
+    EncounterStage _encounters;
     ManifoldStage _manifolds;
     FrameStatistics _statistics;
 };

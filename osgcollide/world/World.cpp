@@ -11,6 +11,10 @@ std::string labelOf(const osg::Node& node) {
     return node.getName().empty() ? "the node" : "node '" + node.getName() + "'";
 }
 
+void requireNearMiss(const WorldOptions& options) {
+    if (!options.nearMiss) throw Error("the world keeps no encounters: set WorldOptions::nearMiss");
+}
+
 } // namespace
 
 World::World(const WorldOptions& options) : _state(std::make_unique<State>(options)) {}
@@ -22,6 +26,7 @@ World::~World() {
 osg::ref_ptr<World> World::create(const WorldOptions& options) {
     checkedSize(options.sweep.tolerance, "the sweep's tolerance");
     checkedSize(options.contactTolerance, "the contact tolerance");
+    if (options.nearMiss) checkedSize(*options.nearMiss, "the distance of a near miss");
     return new World(options);
 }
 
@@ -73,6 +78,18 @@ const std::vector<ImpactEvent>& World::impacts() const {
     return _state->stepper.impacts();
 }
 
+std::vector<Encounter> World::encounters() const {
+    const core::Workers::Use use(_state->workers);
+
+    requireNearMiss(_state->options);
+    return _state->stepper.encounters().encounters(_state->options);
+}
+
+void World::clearEncounters() {
+    requireNearMiss(_state->options);
+    _state->stepper.encounters().clear();
+}
+
 const std::vector<ObjectPair>& World::touchingPairs() const {
     return _state->stepper.touchingPairs();
 }
@@ -120,6 +137,7 @@ void World::prepare(osg::Node& node, const MeshOptions& options) const {
 void World::remove(ObjectId object) {
     Object& removed = _state->objects.at(object);
     _state->stepper.endContactsOf(object.index);
+    _state->stepper.encounters().noteRemoved(object.index);
     _state->objects.remove(removed);
 }
 

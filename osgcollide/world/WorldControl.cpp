@@ -30,6 +30,16 @@ const WorldOptions& optionsOf(const World& world) {
     return Access::state(world).options;
 }
 
+void setEncounterMode(World& world, EncounterMode mode) {
+    Access::state(world).stepper.encounters().setMode(mode);
+}
+
+std::optional<double> clearanceOf(const World& world, const ObjectPair& pair, double limit) {
+    const Access::WorldState& state = Access::state(world);
+    if (!world.isPresent(pair.a) || !world.isPresent(pair.b)) return std::nullopt;
+    return state.stepper.encounters().clearanceOf(state.objects, {pair.a.index, pair.b.index}, limit, state.options);
+}
+
 osg::ref_ptr<World> createWorldOver(std::shared_ptr<core::Scene> scene, const WorldOptions& options) {
     osg::ref_ptr<World> world = World::create(options);
     Access::state(*world).objects.useScene(std::move(scene));

@@ -5,6 +5,7 @@
 #include "core/impact/Collider.h"
 #include "core/scene/Scene.h"
 #include "osgcollide/World.h"
+#include "osgcollide/world/EncounterMode.h"
 
 #include <memory>
 
@@ -24,6 +25,10 @@ SurfaceRef surfaceOf(const World& world, core::BodyId body, const core::Feature&
 /// A present object as it stands, with the rules of its parts.
 core::Collider colliderOf(const World& world, ObjectId object);
 const WorldOptions& optionsOf(const World& world);
+
+void setEncounterMode(World& world, EncounterMode mode);
+/// What an encounter would count as the clearance of two objects now, if both are present and it is at most `limit`.
+std::optional<double> clearanceOf(const World& world, const ObjectPair& pair, double limit);
 
 // ---- For a product, whose parts are also the objects of a world ----
 

@@ -32,21 +32,21 @@ TEST_SUITE("files") {
                    near(points.at(2.5).getRotation() * osg::Vec3d(0, 1, 0), {-1, 0, 0})));
         }
         CHECK(csvPath("y,x,z,time\n1,2,3,4")->getTimeControlPointMap().at(4).getRotation().zeroRotation());
+        CHECK(csvPath("time_ms x y z qx qy qz qw\n500 0 0 0 0 0 0 1", "p.path")->getLastTime() == 0.5);
         const auto turned =
             csvPath("time qw qx qy qz x y z\n0 1 0 0 0 5 6 7", "p.path")->getTimeControlPointMap().at(0);
         CHECK((turned.getRotation().zeroRotation() && near(turned.getPosition(), {5, 6, 7})));
     }
 
     TEST_CASE("a CSV that could be misread is refused") {
-        CHECK_REFUSED(csvPath("title\ntime,x,y\n0,0,0"), "p.csv:2: the header has no column z");
+        CHECK_REFUSED(csvPath("title\ntime,x,z\n0,0,0"), "p.csv:2: the header has no column y");
         CHECK_REFUSED(csvPath("time,x,y,z,qx,qy,qz\n0,0,0,0,0,0,0"), "no column qw");
-        CHECK_REFUSED(csvPath("time,x,y,z,yaw\n0,0,0,0,9"), "no column heading");
+        CHECK_REFUSED(csvPath("time,x,y,z,yaw\n0,0,0,0,9"), "the unit of the heading in 'yaw' cannot be told");
         CHECK_REFUSED(csvPath("time,x,y,z,qx,qy,qz,qw,heading,pitch,roll"), "keep one set");
         CHECK_REFUSED(csvPath("time,x,y,z,X\n0,0,0,0,0"), "two columns are called x");
-        CHECK_REFUSED(csvPath("time (ms),x,y,z\n0,0,0,0"), "time is in 'ms', but must be in seconds");
-        CHECK_REFUSED(csvPath("time,x,y,z\ns,mm,mm,mm\n0,0,0,0"), "p.csv:2: x is in 'mm'");
+        CHECK_REFUSED(csvPath("time (days),x,y,z\n0,0,0,0"), "time is in 'days', which is no unit that is known");
+        CHECK_REFUSED(csvPath("time,x,y,z\ns,px,px,px\n0,0,0,0"), "p.csv:2: x is in 'px'");
         CHECK_REFUSED(csvPath("time (ms) x y z qx qy qz qw\n0 0 0 0 0 0 0 1"), "p.csv:2");
-        CHECK_REFUSED(csvPath("time_ms x y z qx qy qz qw\n0 0 0 0 0 0 0 1", "p.path"), "time is in 'ms'");
         CHECK_REFUSED(csvPath("a,b,c,d,w,i,j,k\n0,0,0,0,1,0,0,0"), "no header names the columns");
         CHECK_REFUSED(csvPath("time,x,y,z\n0,1,5,0,0"), "p.csv:2: this row has more cells");
         CHECK_REFUSED(csvPath("time,x,y,z\n0,,0,0"), "p.csv:2: this row has no x");

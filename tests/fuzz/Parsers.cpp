@@ -4,6 +4,7 @@
 #include <osgcollide/osgcollide.h>
 
 #include <fstream>
+#include <sstream>
 
 namespace {
 
@@ -34,6 +35,20 @@ std::string checkpointHead() {
     throw std::logic_error("the job was not cancelled");
 }
 
+/// The first line is the file's extension, which settings of a mapping may follow. The start of the tracks is played
+/// too.
+void playTracks(const std::string& text) {
+    const std::size_t end = std::min(text.find('\n'), text.size());
+    std::istringstream words(text.substr(0, end));
+    std::string extension;
+    words >> extension;
+    if (extension != ".csv" && extension != ".json" && extension != ".xml" && extension != ".csv.gz") return;
+    SceneSource source{saved(extension, text.substr(std::min(end + 1, text.size())))};
+    for (std::string word; words >> word;)
+        source.options.mapping[word.substr(0, word.find('='))] = word.substr(word.find('=') + 1);
+    toJson(playScene(source, {.play = {.rate = 2, .duration = 1, .nearMiss = 2}, .impacts = false}, {.threads = 1}));
+}
+
 void parse(char kind, const std::string& text) {
     static const osg::ref_ptr<osg::Node> shelf = loadModel("shelf.obj");
     static const std::string head = checkpointHead();
@@ -58,6 +73,9 @@ void parse(char kind, const std::string& text) {
         }
         break;
     }
+    case 't':
+        playTracks(text);
+        break;
     case 'k':
         resume(saved(".checkpoint", text));
         break;

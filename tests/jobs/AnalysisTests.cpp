@@ -126,7 +126,9 @@ TEST_SUITE("threads") {
             CHECK(trial.collision.has_value() == (trial.values.at(0) >= 1));
             CHECK(near(trial.clearance, std::max(1 - trial.values[0], 0.0)));
         }
-        CHECK(toJson(result) == runTool({"study", scene, "--vary=mover.x=0:2", "--trials=9", "--json"}).output);
+        StudyResult asTool = result;
+        asTool.replayCommand = "osgcollide run '" + scene + "' --vary=mover.x=0:2 --seed=1 --trial=";
+        CHECK(toJson(asTool) == runTool({"study", scene, "--vary=mover.x=0:2", "--trials=9", "--json"}).output);
     }
 }
 

@@ -64,6 +64,10 @@ std::vector<Format> makeFormatTable() {
         {.extensions = {"curl", "lua", "osc", "osgtgz", "p3d", "python", "tgz"}, .safety = Active},
 
         {.extensions = {"xml"}, .content = Xml, .safety = Unlisted},
+        {.extensions = {"csv", "json", "jsonl", "ndjson", "tsv", "txt"},
+         .content = Tracks,
+         .safety = Unlisted,
+         .advice = " as models; a table of tracks can only be played, by run, study or view"},
         {.extensions = {"bmp", "bw",  "dds", "gif", "hdr", "int", "inta", "jpeg", "jpg", "ktx", "pbm",
                         "pgm", "pic", "png", "pnm", "ppm", "rgb", "rgba", "sgi",  "tga", "tif", "tiff"},
          .content = Image},

@@ -12,7 +12,8 @@ struct Format {
     enum class Content {
         Model,
         Image,
-        Xml,   ///< A scene or an attribute file.
+        Xml, ///< A scene or an attribute file.
+        Tracks,
         Other, ///< Fonts, shaders and the like, which a model may name.
     };
 

@@ -7,6 +7,9 @@ namespace osgcollide::limits {
 
 inline constexpr std::uint64_t kTextMegabytes = 128;
 inline constexpr std::uint64_t kModelMegabytes = 2000;
+inline constexpr std::uint64_t kTrackMegabytes = 20'000;
+inline constexpr std::uint64_t kTrackRows = 50'000'000;
+inline constexpr std::uint64_t kLineBytes = 1'000'000;
 inline constexpr std::uint64_t kFileNesting = 32;
 inline constexpr std::uint64_t kElementNesting = 256;
 inline constexpr std::uint64_t kNodeNesting = 1000;

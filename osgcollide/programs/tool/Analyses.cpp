@@ -7,6 +7,8 @@
 
 #include <osgDB/FileNameUtils>
 
+#include <charconv>
+
 namespace osgcollide::tool {
 namespace {
 
@@ -47,12 +49,12 @@ osg::Vec3d vectorOf(const std::string& text, const std::string& flag) {
     return pose.getTrans();
 }
 
-PullOptions pullOptionsOf(const PullRequest& request) {
+PullOptions pullOptionsOf(const PullRequest& request, const LoadOptions& loading) {
     if (request.path.has_value() == (request.by || request.turn))
         throw Error("give the way with either --by=x,y,z, --turn DEG or both, or else --path FILE");
     PullOptions options{.part = request.part, .removal = request.options, .without = request.without};
     if (request.path) {
-        options.path = loadPath(*request.path);
+        options.path = loadPath(*request.path, loading);
     } else if (request.turn && request.axis) {
         options.moves = {{request.by ? vectorOf(*request.by, "--by") : osg::Vec3d(), *request.turn,
                           vectorOf(*request.axis, "--axis"),
@@ -76,28 +78,74 @@ void deliverEnvelope(const Envelope& envelope, const OutputRequest& request, Out
     }
 }
 
+/// As one word of a POSIX shell.
+std::string shellWord(const std::string& text) {
+    const auto isPlain = [](char letter) {
+        return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+               std::string_view("_-+=:,./@").find(letter) != std::string_view::npos;
+    };
+    if (!text.empty() && std::ranges::all_of(text, isPlain)) return text;
+    std::string word = "'";
+    for (const char letter : text) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    return word + '\'';
+}
+
+/// It ends where the trial's number belongs. `view` takes the same flags.
+std::string replayCommandOf(const PlayRequest& request, const LoadOptions& loading) {
+    std::string command =
+        "osgcollide run " + shellWord(request.scene.starts_with('-') ? "./" + request.scene : request.scene);
+    const auto add = [&](const char* flag, const std::string& value) {
+        command.append(" ").append(flag).append("=").append(shellWord(value));
+    };
+    const auto addNumber = [&](const char* flag, const std::optional<double>& value) {
+        std::array<char, 32> digits{};
+        if (value) add(flag, {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), *value).ptr});
+    };
+    for (const auto& [key, value] : loading.mapping) add("--map", key + '=' + value);
+    command += loading.convert ? " --convert" : "";
+    addNumber("--chord-error", loading.chordError);
+    addNumber("--rate", request.rate);
+    addNumber("--duration", request.options.duration);
+    addNumber("--near-miss", optionsOf(request).nearMiss);
+    command += request.options.continuous ? " --continuous" : "";
+    for (const std::string& range : request.ranges) add("--vary", range);
+    add("--seed", std::to_string(request.options.seed));
+    return command + " --trial=";
+}
+
 } // namespace
 
 Outcome run(const RunRequest& request, Context& context) {
     const JobOptions job = jobOf(request, context);
     const Outputs outputs(request.output, job);
+    const double failing = failingClearanceOf(request.play).value_or(-1);
     const RunOptions options{optionsOf(request.play),           request.play.trial, request.parts,
                              request.output.report.has_value(), request.timings,    !request.noImpacts};
     context.hasJoinedRanks = true;
-    return outputs.deliver(
-        playScene(sceneSource(request.play.scene, loadingOf(context, request.threads), outputs), options, job));
+    const RunResult result =
+        playScene(sceneSource(request.play.scene, loadingOf(context, request.threads), outputs), options, job);
+    Outcome outcome = outputs.deliver(result);
+    outcome.failed = !result.encounters.empty() && result.encounters.front().clearance <= failing;
+    return outcome;
 }
 
 Outcome study(const StudyRequest& request, Context& context) {
     const JobOptions job = jobOf(request, context);
     const Outputs outputs(request.output, job);
+    const double failing = failingClearanceOf(request.play).value_or(-1);
     const StudyOptions options{optionsOf(request.play), request.trials};
     context.hasJoinedRanks = true;
     StudyResult result =
         runStudy(sceneSource(request.play.scene, loadingOf(context, request.threads), outputs), options, job);
     result.replayAdvice =
         "To replay one, give run or view the same scene, --vary and --seed, and --trial with its number.";
-    return outputs.deliver(result);
+    result.replayCommand = replayCommandOf(request.play, context.loading);
+    Outcome outcome = outputs.deliver(result);
+    outcome.failed = std::ranges::any_of(result.trials, [&](const StudyTrial& trial) {
+        return (trial.collision && failing >= 0) ||
+               (!trial.encounters.empty() && trial.encounters.front().clearance <= failing);
+    });
+    return outcome;
 }
 
 Outcome clash(const ClashRequest& request, Context& context) {
@@ -123,7 +171,7 @@ Outcome clash(const ClashRequest& request, Context& context) {
 Outcome pull(const PullRequest& request, const Context& context) {
     const JobOptions job{context.monitor};
     const Outputs outputs(request.output, job);
-    const PullOptions options = pullOptionsOf(request);
+    const PullOptions options = pullOptionsOf(request, context.loading);
     if (request.path) outputs.protect({*request.path});
     const PullResult result = checkPull(productSource(request.model, {request.threads, request.tree}, context, outputs),
                                         options, context.monitor);

@@ -104,10 +104,13 @@ void addSharing(CLI::App& options, SharedRequest& request) {
 
 /// Returns --vary.
 CLI::Option* addVariation(CLI::App& options, PlayRequest& play) {
-    CLI::Option* vary =
-        options.add_option("--vary", play.ranges, "Vary an object's x, y, z, heading, speed (a factor) or start")
-            ->type_name("OBJECT.QUANTITY=LOW:HIGH")
-            ->allow_extra_args(false);
+    CLI::Option* vary = options
+                            .add_option("--vary", play.ranges,
+                                        "Vary the x, y, z, heading, speed (a factor) or start of an object, or of a "
+                                        "group by its type or a pattern; "
+                                        "also =normal:MEAN:DEVIATION, and each:GROUP for values of their own")
+                            ->type_name("OBJECT.QUANTITY=LOW:HIGH")
+                            ->allow_extra_args(false);
     options.add_option("--seed", play.options.seed, "Chooses the variations (default: 1)")
         ->type_name("N")
         ->check(CLI::NonNegativeNumber.description(""))
@@ -123,14 +126,45 @@ void addReplay(CLI::App& options, PlayRequest& play) {
                     ->needs(vary));
 }
 
-void addPlay(CLI::App& options, PlayRequest& play) {
-    options.add_option("SCENE", play.scene, "Scene XML, or a model whose top-level children are the objects");
-    options.add_option("--rate", play.options.rate, "Frames a second (default: 60)")->type_name("HZ");
+void addMapping(CLI::App& options, LoadOptions& loading) {
+    const auto take = [&loading](const std::vector<std::string>& settings) {
+        for (const std::string& setting : settings) {
+            const std::size_t equals = setting.find('=');
+            if (equals == std::string::npos || equals + 1 == setting.size())
+                throw CLI::ValidationError("--map", "'" + setting + "' is not KEY=VALUE, such as frameRate=25");
+            if (!loading.mapping
+                     .emplace(osgDB::convertToLowerCase(setting.substr(0, equals)), setting.substr(equals + 1))
+                     .second)
+                throw CLI::ValidationError("--map", setting.substr(0, equals) + " is given twice");
+        }
+    };
+    options
+        .add_option_function<std::vector<std::string>>(
+            "--map", take, "Name a table's columns, units and conventions, such as time=frame or frameRate=25")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+}
+
+void addFrames(CLI::App& options, PlayRequest& play, LoadOptions& loading) {
+    options.add_option("--rate", play.rate, "Frames a second (default: that of the tracks, or 60)")->type_name("HZ");
     options.add_option("--duration", play.options.duration, "Seconds to play (default: the longest path)")
         ->type_name("S");
     options.add_flag("--continuous", play.options.continuous,
                      "Sweep between frames: miss nothing, and time each impact");
+    options
+        .add_option("--near-miss", play.options.nearMiss,
+                    "List the pairs that come this near, with their times to collision")
+        ->type_name("D");
+    addMapping(options, loading);
     addTree(options, play.options.tree);
+}
+
+void addPlay(CLI::App& options, PlayRequest& play, LoadOptions& loading) {
+    options.add_option("SCENE", play.scene,
+                       "Scene XML, a table of tracks, or a model whose top-level children are the objects");
+    addFrames(options, play, loading);
+    options.add_option("--fail-on", play.failOn, "Exit with status 1 if a pair comes this near")
+        ->type_name("clearance=D");
 }
 
 /// Every command loads models.
@@ -190,13 +224,15 @@ void addCompare(CLI::App& app, Invocation& invocation) {
 
 void addRun(CLI::App& app, Invocation& invocation) {
     const auto [options, request] =
-        addCommand(app, invocation, "run", "Play a scene and list its contacts", "crash.xml --continuous", run);
-    addPlay(options, request.play);
+        addCommand(app, invocation, "run", "Play a scene or tracks, and list the contacts and near misses",
+                   "crash.xml --continuous", run);
+    addPlay(options, request.play, invocation.loading);
     options.add_flag("--parts", request.parts, "Report each pair of parts, not only the first of each pair of objects");
     options.add_flag("--timings", request.timings, "Also report how long collision took");
     options.add_flag("--no-impacts", request.noImpacts, "List only where contacts begin and end, which is quicker");
     addReplay(options, request.play);
     addSharing(options, request);
+    options.get_option("--any")->excludes("--near-miss", "--fail-on");
     addOutputs(options, request.output, &invocation.failOnContact, {{"SCENE", &request.play.scene}});
 }
 
@@ -205,12 +241,13 @@ void addStudy(CLI::App& app, Invocation& invocation) {
     const auto [options, request] =
         addCommand(app, invocation, "study", "Repeat a scene with variations, and give the odds of a collision",
                    "crash.xml --vary truck.speed=0.7:1.3 --vary truck.start=0:1 --continuous", study);
-    addPlay(options, request.play);
+    addPlay(options, request.play, invocation.loading);
     addVariation(options, request.play)->required();
     options.add_option("--trials", request.trials, "How many (default: 1000)")
         ->type_name("N")
         ->check(CLI::Range(1, kMostTrials).description(""));
     addSharing(options, request);
+    options.get_option("--any")->excludes("--near-miss", "--fail-on");
     addOutputs(options, request.output, &invocation.failOnContact, {{"SCENE", &request.play.scene}});
 }
 
@@ -293,6 +330,8 @@ void addPull(CLI::App& app, Invocation& invocation) {
         ->needs(turn);
     addWithout(options, request.without);
     options.add_option("--path", request.path, "Move it through these offsets from its seat")->type_name("FILE");
+    addMapping(options, invocation.loading);
+    options.get_option("--map")->needs("--path");
     options.add_option("--clearance", request.options.clearance, "Also list what it passes this near")->type_name("D");
     addTolerance(options, request.options.tolerance);
     options.add_flag("--parts", request.options.partEvents, "Report each of an assembly's parts on its own");
@@ -367,10 +406,11 @@ void addView(CLI::App& app, Invocation& invocation) {
     const auto [options, request] =
         addCommand(app, invocation, "view",
                    "Look at a model and its clashes, or play a scene or a procedure, in a window", "crash.xml", view);
-    options.add_option("SCENE", request.play.scene, "A model, its attribute file, scene XML, or a procedure file")
+    options
+        .add_option("SCENE", request.play.scene,
+                    "A model, its attribute file, scene XML, a table of tracks, or a procedure file")
         ->required();
-    options.add_flag("--continuous", request.play.options.continuous, "Sweep between frames");
-    addTree(options, request.play.options.tree);
+    addFrames(options, request.play, invocation.loading);
     addReplay(options, request.play);
     addClashOptions(options, request.clashes);
 }

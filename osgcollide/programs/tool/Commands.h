@@ -73,9 +73,11 @@ struct SharedRequest {
 
 struct PlayRequest {
     std::string scene;
-    PlayOptions options;             ///< Without its ranges.
+    PlayOptions options;             ///< Without its ranges and its rate.
     std::vector<std::string> ranges; ///< As they were typed.
     std::uint64_t trial = 0;
+    std::optional<double> rate;
+    std::optional<std::string> failOn; ///< "clearance", or "clearance=D".
 };
 
 struct RunRequest : SharedRequest {

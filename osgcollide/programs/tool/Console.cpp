@@ -13,7 +13,7 @@ std::string flagFor(const std::string& name) {
     static const std::map<std::string, std::string> kDiffering{
         {"answerOnly", "--any"},     {"chordError", "--chord-error"},  {"clearances", "--report"},
         {"impacts", "--no-impacts"}, {"inspect", "`osgcollide info`"}, {"partEvents", "--parts"},
-        {"ranges", "--vary"}};
+        {"ranges", "--vary"},        {"nearMiss", "--near-miss"},      {"mapping", "--map"}};
     const auto found = kDiffering.find(name);
     return found == kDiffering.end() ? "--" + name : found->second;
 }

@@ -4,6 +4,8 @@
 #include <osg/Transform>
 #include <osgDB/FileNameUtils>
 
+#include <charconv>
+
 namespace osgcollide::tool {
 
 osg::Matrixd poseOf(const std::string& text, const std::string& flag) try {
@@ -12,8 +14,28 @@ osg::Matrixd poseOf(const std::string& text, const std::string& flag) try {
     throw Error(flag + ": " + error.what());
 }
 
+std::optional<double> failingClearanceOf(const PlayRequest& request) {
+    if (!request.failOn) return std::nullopt;
+    const std::string text = osgDB::convertToLowerCase(*request.failOn);
+    const std::optional<double>& nearMiss = request.options.nearMiss;
+    if (text == "clearance" && nearMiss) return nearMiss;
+    constexpr std::string_view kStart = "clearance=";
+    const char* const end = text.data() + text.size();
+    double clearance = -1;
+    if (!text.starts_with(kStart) || std::from_chars(text.data() + kStart.size(), end, clearance).ptr != end ||
+        !(clearance >= 0) || std::isinf(clearance))
+        throw Error("--fail-on takes clearance=D, such as clearance=0.5, or clearance alone with --near-miss D; not '" +
+                    *request.failOn + "'");
+    if (clearance > nearMiss.value_or(clearance))
+        throw Error("--fail-on " + *request.failOn + " is more than --near-miss, so it would miss encounters");
+    return clearance;
+}
+
 PlayOptions optionsOf(const PlayRequest& request) {
     PlayOptions options = request.options;
+    options.rate = request.rate.value_or(options.rate);
+    options.useSceneRate = !request.rate;
+    if (!options.nearMiss) options.nearMiss = failingClearanceOf(request);
     for (const std::string& text : request.ranges) {
         try {
             options.ranges.push_back(VariedRange::parse(text));

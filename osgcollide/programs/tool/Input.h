@@ -11,6 +11,8 @@ osg::Matrixd poseOf(const std::string& text, const std::string& flag);
 
 /// With the ranges read from their text.
 PlayOptions optionsOf(const PlayRequest& request);
+/// The clearance at which --fail-on fails, if it is given.
+std::optional<double> failingClearanceOf(const PlayRequest& request);
 
 struct InputModel {
     osg::ref_ptr<osg::Node> node;

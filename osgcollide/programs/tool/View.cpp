@@ -19,7 +19,7 @@ osg::ref_ptr<osg::Node> playable(Scene scene, const PlayRequest& request, const 
         object.options.continuous = object.options.continuous || request.options.continuous;
         object.options.mesh.tree = request.options.tree;
     }
-    return viewableScene(scene);
+    return viewableScene(scene, optionsOf(request));
 }
 
 /// The first of "pump-debrief.html", "pump-debrief-2.html" and so on that is not there yet.
@@ -54,9 +54,10 @@ Outcome view(const ViewRequest& request, const Context& context) {
     // CAD files never move, and are too slow to load for finding that out.
     const std::set<std::string> cad{"step", "stp", "iges", "igs"};
     const bool reviews = cad.contains(extension) || !request.clashes.rules.empty() || !request.clashes.baseline.empty();
-    const bool plays = !reviews && (request.play.options.continuous || !request.play.ranges.empty() ||
-                                    loaded().root->getNumChildrenRequiringUpdateTraversal() > 0 ||
-                                    (extension == "xml" && loaded().objects.size() > 1));
+    const bool plays =
+        !reviews && (request.play.options.continuous || request.play.options.nearMiss || !request.play.ranges.empty() ||
+                     loaded().root->getNumChildrenRequiringUpdateTraversal() > 0 ||
+                     (extension == "xml" && loaded().objects.size() > 1));
     window::showModel(osgDB::getSimpleFileName(file),
                       {[&] { return playable(loaded(), request.play, context); }, inspect, clashes}, plays);
     return {};

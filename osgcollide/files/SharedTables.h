@@ -1,0 +1,43 @@
+#pragma once
+
+#include "osgcollide/files/Tracks.h"
+
+#include <utility>
+
+namespace osgcollide {
+
+/// Lets the copies of one scene share their tables of tracks, which are large and never change.
+class SharedTables {
+public:
+    /// While it lives, the scenes that this thread loads get their tables from here.
+    class Use {
+    public:
+        explicit Use(SharedTables& tables) : _outer(std::exchange(current(), &tables)) { tables._taken = 0; }
+        ~Use() { current() = _outer; }
+        Use(const Use&) = delete;
+        Use& operator=(const Use&) = delete;
+
+    private:
+        SharedTables* _outer;
+    };
+
+    /// Every copy asks for the same tables in the same order.
+    template <class Read>
+    static std::shared_ptr<const TrackTable> next(const Read& read) {
+        SharedTables* const own = current();
+        if (!own) return std::make_shared<const TrackTable>(read());
+        if (own->_taken == own->_tables.size()) own->_tables.push_back(std::make_shared<const TrackTable>(read()));
+        return own->_tables[own->_taken++];
+    }
+
+private:
+    static SharedTables*& current() {
+        thread_local SharedTables* tables = nullptr;
+        return tables;
+    }
+
+    std::vector<std::shared_ptr<const TrackTable>> _tables;
+    std::size_t _taken = 0;
+};
+
+} // namespace osgcollide

@@ -1,0 +1,1 @@
+<routes><vType id="small" length="4" width="2"/></routes>
