@@ -25,6 +25,7 @@ int main(int argc, char** argv) {
     bench::addContactContests();
     bench::addProductContests();
     bench::addVehicleFigures();
+    bench::addTrafficContests();
     bench::addSoakFigure();
     bench::addBumpContests();
     bench::addLayoutContests();

@@ -15,6 +15,7 @@ void addThreadContests();
 void addProductContests();
 void addPlanContests();
 void addVehicleFigures();
+void addTrafficContests();
 void addSoakFigure();
 
 // The published experiments.
