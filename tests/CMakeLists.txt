@@ -1,3 +1,6 @@
+if(NOT TARGET osgcollide::bullet)
+    message(FATAL_ERROR "The tests need Bullet: install it, or set OSGCOLLIDE_TESTS=OFF")
+endif()
 find_package(doctest CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -26,7 +29,7 @@ target_link_libraries(osgcollide_tests PRIVATE
 
 set(suites product contact core "known answers" queries layouts graph world threads files formats guards programs jobs
     examples impacts response physics planning training compatibility)
-add_dependencies(osgcollide_tests osgcollide_tool study)
+add_dependencies(osgcollide_tests osgcollide_tool study vehicles)
 if(TARGET make_cad)
     add_dependencies(osgcollide_tests make_cad)
     list(APPEND suites cad)

@@ -1,5 +1,8 @@
 #include "core/manifold/Seams.h"
 
+#include "core/geometry/TriangleDistance.h"
+#include "core/kernels/TreeWalk.h"
+
 namespace osgcollide::core {
 namespace {
 
@@ -30,15 +33,26 @@ bool hides(const Triangle& cover, const SceneryTouch& touch, double reach) {
 } // namespace
 
 bool isAtSeam(const Scene& scene, const BodyFilter& filter, const SceneryTouch& touch, double reach) {
-    const Volume around = Volume::capsule(touch.point, touch.point, reach);
-    return visitTouching(scene, around, filter, [&](const BodyFeature& found) {
-               const PlacedBody& placed = scene[found.first];
-               if (!placed.isStatic) return Walk::Continue;
-               const TriangleMesh& mesh = *placed.body->pieces()[found.second.piece].mesh;
-               const Affine toWorld = mesh.vertexPose(placed.piecePose(found.second.piece));
-               const bool hidden = hides(toWorld(mesh.triangleAt(mesh.indexOf(found.second.triangle))), touch, reach);
-               return hidden ? Walk::Stop : Walk::Continue;
-           }) == Walk::Stop;
+    const auto isNear = [&](const Box& box) { return box.exteriorDistance(touch.point) <= reach ? 0 : kInfinity; };
+    const auto isScenery = [&](BodyId id) {
+        return scene[id].isStatic && (scene[id].group & filter.mask) != 0 && id != filter.exclude;
+    };
+    return scene.walk(isNear, 0.0, isScenery, [&](BodyId id) {
+        const PlacedBody& placed = scene[id];
+        return placed.body->tree().walk(
+            [&](const Box& box) { return isNear(placed.pose(box)); }, 0.0,
+            [&](std::uint32_t piece) {
+                const TriangleMesh& mesh = *placed.body->pieces()[piece].mesh;
+                const Affine toWorld = mesh.vertexPose(placed.piecePose(piece));
+                const Vec3 own = relativePose(Affine::shift(touch.point), toWorld).translation;
+                return wide::walkNearPoint(mesh, own, lengthWeights(toWorld.linear), reach, [&](LeafOrderIndex index) {
+                    const Triangle cover = toWorld(mesh.triangleAt(index));
+                    const bool hidden =
+                        (closestPoint(cover, touch.point) - touch.point).norm() <= reach && hides(cover, touch, reach);
+                    return hidden ? Walk::Stop : Walk::Continue;
+                });
+            });
+    }) == Walk::Stop;
 }
 
 } // namespace osgcollide::core

@@ -1,3 +1,4 @@
+#include "examples/vehicles/Bodywork.h"
 #include "examples/vehicles/Simulation.h"
 #include "examples/vehicles/Terrain.h"
 #include "tests/bench/Contest.h"
@@ -6,6 +7,8 @@
 #include "tests/bench/peers/MeshWorlds.h"
 
 #include <osgcollide/ReportKit.h>
+
+#include <osg/ShapeDrawable>
 
 #include <algorithm>
 #include <numeric>
@@ -209,6 +212,31 @@ std::string pileUp(int copies) {
            std::to_string(impacts) + " impacts";
 }
 
+/// A thousand crates on a floor shake by a solver's noise, and then slide.
+std::string restingPairs() {
+    const osg::ref_ptr<osgcollide::World> world = osgcollide::World::create({.threads = 1});
+    const osg::ref_ptr<osg::Node> floor = new osg::ShapeDrawable(new osg::Box({0, 0, -1}, 200, 200, 2));
+    world->add(*floor, {.isStatic = true});
+    const osgcollide::Mesh crate = osgcollide::Mesh::fromNode(*vehicles::makeCrate());
+    std::vector<osgcollide::ObjectId> crates(1000);
+    for (osgcollide::ObjectId& one : crates) one = world->add(crate, {}, {.manifoldMargin = 0.005});
+    int frame = 0;
+    const auto secondsForEach = [&](double shake) {
+        const auto step = [&] {
+            ++frame;
+            for (const osgcollide::ObjectId one : crates)
+                world->setPose(one, osg::Matrixd::translate(2.0 * (one.index % 32) + shake * (frame % 2),
+                                                            one.index / 16.0, 0.001));
+            world->step(frame);
+        };
+        const double seconds = medianSecondsOf(step, 21);
+        if (world->manifolds().size() != crates.size()) throw std::runtime_error("a crate has no face of contact");
+        return duration(seconds / static_cast<double>(crates.size()));
+    };
+    const std::string resting = secondsForEach(1e-5);
+    return resting + " a crate at rest, " + secondsForEach(0.01) + " while it slides";
+}
+
 } // namespace
 
 void addVehicleFigures() {
@@ -221,6 +249,7 @@ void addVehicleFigures() {
     addContest("a physics step's collision", "cars and trucks crash", [] {
         return heapContest({ownFile("car.osgt"), ownFile("car.osgt"), ownFile("truck.osgt")}, 14);
     });
+    addFigure("a step with manifolds", "1,000 crates", restingPairs);
     addFigure("vehicle simulation", "pile-up", [] { return pileUp(1); });
     addFigure("vehicle simulation", "ten pile-ups", [] { return pileUp(10); });
 }

@@ -23,7 +23,7 @@ endmacro()
 
 expect("front_bumper meets middle_block" ${work}/small/build/minimal ${data})
 expect("off the terrain" ${work}/small/build/clamp ${data})
-expect("[1-9][0-9]* impact" ${work}/vehicles/build/vehicles barrier --no-window --data ${data})
+expect("[1-9][0-9]* impact" ${work}/vehicles/build/vehicles barrier --no-window)
 expect("1 strike in 3 steps" ${work}/trainer/build/trainer ${data}/hangar.xml --replay ${data}/battery_task.json)
 
 # The study finds what the tool does, fills its progress bar, and writes its report.

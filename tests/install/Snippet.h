@@ -1,9 +1,12 @@
 #pragma once
 
+#include <osgcollide/Bullet.h>
 #include <osgcollide/Training.h>
+#include <osgcollide/WalkManipulator.h>
 #include <osgcollide/osgcollide.h>
 
 #include <osg/Camera>
+#include <osg/MatrixTransform>
 
 using namespace osgcollide;
 

@@ -154,7 +154,7 @@ TEST_SUITE("response") {
             osg::Matrixd poseB =
                 random.affinePose(1) * osg::Matrixd::translate(poseA.getTrans() + osg::Vec3d(12, 0, 0));
             ClosestPoints closest = closestPoints(meshA, poseA, meshB, poseB);
-            const double gap = random.between(-0.03, 0.03);
+            const double gap = round % 10 == 0 ? -random.between(0, 1) : random.between(-0.03, 0.03);
             poseB.postMultTranslate((closest.pointA - closest.pointB) * (1 - gap / closest.distance));
             closest = closestPoints(meshA, poseA, meshB, poseB);
 
