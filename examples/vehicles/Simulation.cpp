@@ -59,8 +59,10 @@ Thing& Simulation::add(Kind kind, const osg::Matrixd& pose, double speed) {
     thing.node->addChild(model);
     _root->addChild(thing.node);
 
-    ObjectOptions options{
-        .name = specification.name + ' ' + std::to_string(_counts[kind]), .group = kTraffic, .rigid = true, .mesh = {.threads = _options.threads}};
+    ObjectOptions options{.name = specification.name + ' ' + std::to_string(_counts[kind]),
+                          .group = kTraffic,
+                          .rigid = true,
+                          .mesh = {.threads = _options.threads}};
     if (specification.mass == 0) {
         thing.body = &_physics->addStatic(*thing.node, options);
     } else if (specification.axles.empty()) {
@@ -108,8 +110,9 @@ void Simulation::start(const Scenario& scenario) {
     _world->step(0);
 }
 
-/// The part becomes a body of its own, with the vehicle's motion.
+/// The part becomes a body of its own, and springs away from the vehicle.
 void Simulation::tearOff(Thing& vehicle, const Fitting& fitting) {
+    constexpr double kSpringingSpeed = 3;
     const osg::ref_ptr<osg::Node> part = &partOf(*vehicle.node->getChild(0), fitting.path);
     part->getParent(0)->removeChild(part);
     const osg::ref_ptr<osg::MatrixTransform> node = new osg::MatrixTransform(vehicle.node->getMatrix());
@@ -127,6 +130,10 @@ void Simulation::tearOff(Thing& vehicle, const Fitting& fitting) {
     if (_options.ground) body.setDamping(0.05F, 0.4F);
     vehicle.body->setMassProps(vehicle.body->getMass() - static_cast<btScalar>(fitting.mass),
                                vehicle.body->getLocalInertia());
+    btVector3 away = (body.getCenterOfMassPosition() - vehicle.body->getCenterOfMassPosition()).normalized();
+    away = (away + btVector3(0, 0, 0.8F)) * static_cast<btScalar>(kSpringingSpeed * fitting.mass);
+    body.applyCentralImpulse(away);
+    vehicle.body->applyCentralImpulse(-away);
     _entangled.push_back(_physics->objectOf(body));
     ++_debrisCount;
 }

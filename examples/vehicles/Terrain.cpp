@@ -42,9 +42,7 @@ osg::ref_ptr<osg::Texture2D> makeTexture() {
             for (const double channel : colour._v) *texel++ = static_cast<unsigned char>(255 * channel);
         }
     }
-    osg::ref_ptr<osg::Texture2D> texture = new osg::Texture2D(image);
-    texture->setMaxAnisotropy(4);
-    return texture;
+    return new osg::Texture2D(image);
 }
 
 } // namespace

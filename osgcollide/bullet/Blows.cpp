@@ -1,6 +1,7 @@
 #include "osgcollide/bullet/Blows.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace osgcollide::bullet {
 
@@ -32,7 +33,7 @@ void Blows::add(const btPersistentManifold& manifold, const std::array<const Bod
         blow.serial = ++_serials;
         blow.impact.bodyA = bodies.first;
         blow.impact.bodyB = bodies.second;
-        blow.impact.time = time + std::max<double>(point.getDistance(), 0) / closing(point, before);
+        blow.impact.time = std::numeric_limits<double>::infinity();
     }
     const auto found = _blows.find(bodies);
     if (found == _blows.end()) return;
@@ -46,11 +47,15 @@ void Blows::add(const btPersistentManifold& manifold, const std::array<const Bod
                                      point.m_lateralFrictionDir2 * point.m_appliedImpulseLateral2);
         blow.impact.energy += point.m_appliedImpulse * (closing(point, before) + closing(point, after)) / 2;
         blow.goesOn = blow.goesOn || point.getDistance() > 0;
-        // The first step has the place and the speed of the touch.
-        if (blow.isOld || point.m_appliedImpulse <= blow.strongest) continue;
+        // The first step has the time, the speed and the place of the touch.
+        if (blow.isOld) continue;
+        if (const double speed = closing(point, before); speed > _leastSpeed) {
+            blow.impact.time = std::min(blow.impact.time, time + std::max<double>(point.getDistance(), 0) / speed);
+            blow.impact.closingSpeed = std::max(blow.impact.closingSpeed, speed);
+        }
+        if (point.m_appliedImpulse <= blow.strongest) continue;
         blow.strongest = point.m_appliedImpulse;
         blow.impact.normal = toOsg(-point.m_normalWorldOnB);
-        blow.impact.closingSpeed = std::max(closing(point, before), blow.impact.closingSpeed);
         name(index, blow.impact);
     }
 }
