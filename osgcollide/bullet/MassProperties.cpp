@@ -35,30 +35,46 @@ struct Integrals {
 
 struct PartIntegrals {
     Integrals solid;
-    osg::Vec3d areaNormal; ///< Zero for a closed surface that is wound one way.
+    double area = 0;
+    osg::Vec3d areaNormal;
+    std::array<osg::Vec3d, 3> flux; ///< Of each coordinate through the surface.
+
+    /// By the divergence theorem, a closed surface that is wound one way has no net normal, and the flux of each
+    /// coordinate is its volume. Unlike a count of edges, that is not misled by seams that rounding has opened.
+    bool enclosesSolid() const {
+        constexpr double kSlack = 1e-3;
+        double mismatch = 0;
+        for (int axis = 0; axis < 3; ++axis) {
+            osg::Vec3d expected;
+            expected[axis] = solid.measure;
+            mismatch += (flux[axis] - expected).length();
+        }
+        return areaNormal.length() <= kSlack * area && mismatch < kSlack * std::abs(solid.measure);
+    }
 };
 
-/// A solid needs each part wound one way, either inward or outward. Anything else is a shell.
+/// It is a solid if each part encloses one, wound inward or outward. Anything else is a shell.
 Integrals integralsOf(const Mesh& mesh, const osg::Matrixd& pose) {
     Integrals shell;
     std::map<std::string, PartIntegrals> parts;
-    const bool closed = mesh.isClosed();
     for (std::uint32_t triangle = 0; triangle < mesh.triangleCount(); ++triangle) {
         std::array<osg::Vec3d, 3> corners = mesh.corners(triangle);
         for (osg::Vec3d& corner : corners) corner = corner * pose;
         const osg::Vec3d normal = (corners[1] - corners[0]) ^ (corners[2] - corners[0]);
         shell.addSimplex(corners, normal.length() / 2, 3);
-        if (!closed) continue;
         PartIntegrals& part = parts[mesh.source(triangle).part.path()];
         part.solid.addSimplex(corners, corners[0] * normal / 6, 4);
-        part.areaNormal += normal;
+        part.area += normal.length() / 2;
+        part.areaNormal += normal / 2;
+        for (int axis = 0; axis < 3; ++axis)
+            part.flux[axis] += normal * ((corners[0] + corners[1] + corners[2])[axis] / 6);
     }
     Integrals solid;
     for (const auto& [path, part] : parts) {
-        if (part.areaNormal.length() > 1e-5 * shell.measure) return shell;
+        if (!part.enclosesSolid()) return shell;
         solid.add(part.solid, part.solid.measure < 0 ? -1 : 1);
     }
-    return solid.measure > 1e-6 * std::pow(shell.measure, 1.5) ? solid : shell;
+    return solid;
 }
 
 bool isPositive(double number) {

@@ -2,6 +2,7 @@
 #include "tests/support/Support.h"
 
 #include <osg/PositionAttitudeTransform>
+#include <osg/ShapeDrawable>
 
 namespace test {
 namespace {
@@ -237,6 +238,10 @@ TEST_SUITE("physics") {
         CHECK(near(vehicles::toOsg(solid.body->getCenterOfMassPosition()),
                    osg::Vec3d(0.5, 1, 1.5) * osg::Matrixd::rotate(0.3, osg::Z_AXIS), 1e-5));
         CHECK(near(vehicles::toOsg(yard.add({}, sheet(1, 3), 3).body->getLocalInertia()), {1, 1, 2}, 1e-4));
+        // The seams of OSG's sphere are open by rounding.
+        const btRigidBody& sphere =
+            yard.physics.addDynamic(*placed(new osg::ShapeDrawable(new osg::Sphere({}, 1))), {5});
+        CHECK(near(vehicles::toOsg(sphere.getLocalInertia()), {2, 2, 2}, 0.03));
     }
 
     TEST_CASE("bad bodies and options are refused by their cause, and change nothing") {
