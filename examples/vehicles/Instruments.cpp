@@ -62,12 +62,12 @@ void Instruments::show(const std::string& title, Simulation& simulation, const D
     constexpr std::size_t kListed = 3;
     const std::vector<Impact>& impacts = director.impacts();
     _markers->removeChildren(0, _markers->getNumChildren());
-    for (auto impact = impacts.rbegin(); impact != impacts.rend(); ++impact) {
-        const double left = 1 - (simulation.time() - impact->event.time) / kMarkedFor;
-        if (left <= 0) break;
+    for (const Impact& impact : impacts) {
+        const double left = 1 - (simulation.time() - impact.event.time) / kMarkedFor;
+        if (left <= 0) continue;
         const double size = 0.04 + 0.08 * left;
         const osg::ref_ptr<osg::MatrixTransform> marker = new osg::MatrixTransform(
-            osg::Matrixd::scale(size, size, size) * osg::Matrixd::translate(impact->event.point));
+            osg::Matrixd::scale(size, size, size) * osg::Matrixd::translate(impact.event.point));
         marker->addChild(_dot);
         _markers->addChild(marker);
     }

@@ -53,10 +53,10 @@ BulletWorld::BulletWorld(std::unique_ptr<State> state)
 
 BulletWorld::~BulletWorld() {
     releasePredictiveContacts();
-    while (m_collisionObjects.size() > 0) {
-        btCollisionObject* last = m_collisionObjects[m_collisionObjects.size() - 1];
-        btCollisionWorld::removeCollisionObject(last);
-    }
+    while (m_collisionObjects.size() > 0)
+        btCollisionWorld::removeCollisionObject(
+            m_collisionObjects[m_collisionObjects.size() -
+                               1]); // NOLINT(bugprone-parent-virtual-call): no list of ours need be kept up
     _state->members.forEach([&](const bullet::Member& member) {
         if (_state->members.world().has(member.id)) _state->members.world().remove(member.id);
     });

@@ -184,7 +184,7 @@ Contest heapContest(const std::vector<std::string>& files, double speed) {
 }
 
 /// A whole frame also has the wheels' rays, the solver, the World's own step, and the dents with their refits.
-std::string pileUp(int copies) {
+std::string timePileUp(int copies) {
     vehicles::Scenario scenario = *std::ranges::find(vehicles::scenarios(), "pile-up", &vehicles::Scenario::name);
     const std::vector<vehicles::Start> once = scenario.starts;
     for (int copy = 1; copy < copies; ++copy) {
@@ -213,7 +213,7 @@ std::string pileUp(int copies) {
 }
 
 /// A thousand crates on a floor shake by a solver's noise, and then slide.
-std::string restingPairs() {
+std::string timeRestingCrates() {
     const osg::ref_ptr<osgcollide::World> world = osgcollide::World::create({.threads = 1});
     const osg::ref_ptr<osg::Node> floor = new osg::ShapeDrawable(new osg::Box({0, 0, -1}, 200, 200, 2));
     world->add(*floor, {.isStatic = true});
@@ -249,9 +249,9 @@ void addVehicleFigures() {
     addContest("a physics step's collision", "cars and trucks crash", [] {
         return heapContest({ownFile("car.osgt"), ownFile("car.osgt"), ownFile("truck.osgt")}, 14);
     });
-    addFigure("a step with manifolds", "1,000 crates", restingPairs);
-    addFigure("vehicle simulation", "pile-up", [] { return pileUp(1); });
-    addFigure("vehicle simulation", "ten pile-ups", [] { return pileUp(10); });
+    addFigure("a step with manifolds", "1,000 crates", timeRestingCrates);
+    addFigure("vehicle simulation", "pile-up", [] { return timePileUp(1); });
+    addFigure("vehicle simulation", "ten pile-ups", [] { return timePileUp(10); });
 }
 
 } // namespace bench

@@ -9,7 +9,7 @@ namespace {
 
 using vehicles::toBullet;
 
-struct Yard {
+struct Rig {
     struct Crate {
         osg::ref_ptr<osg::MatrixTransform> node;
         btRigidBody* body;
@@ -18,7 +18,7 @@ struct Yard {
         osg::Vec3d velocity() const { return vehicles::toOsg(body->getLinearVelocity()); }
     };
 
-    Yard() : world(World::create({.threads = 1})), physics(*world) {}
+    Rig() : world(World::create({.threads = 1})), physics(*world) {}
 
     /// It never sleeps, which would hide any drift.
     Crate add(const osg::Matrixd& pose, const Soup& shape = cube(), double mass = 20) {
@@ -48,38 +48,38 @@ TEST_SUITE("physics") {
     TEST_CASE("a dropped crate comes to rest, and a stack of five stands for a minute") {
         Random random(2);
         for (const double disorder : {0.0, 0.05}) {
-            Yard yard;
-            yard.fix(sheet(20, 15));
-            const Yard::Crate dropped = yard.add(osg::Matrixd::rotate(0.5, osg::Vec3d(1, 2, 0)) * at(5, 0, 1.5));
-            std::vector<Yard::Crate> stack;
+            Rig rig;
+            rig.fix(sheet(20, 15));
+            const Rig::Crate dropped = rig.add(osg::Matrixd::rotate(0.5, osg::Vec3d(1, 2, 0)) * at(5, 0, 1.5));
+            std::vector<Rig::Crate> stack;
             for (int level = 0; level < 5; ++level) {
-                stack.push_back(yard.add(osg::Matrixd::rotate(4 * random.between(-disorder, disorder), osg::Z_AXIS) *
-                                         at(random.between(-disorder, disorder), 0, 0.5 + level)));
+                stack.push_back(rig.add(osg::Matrixd::rotate(4 * random.between(-disorder, disorder), osg::Z_AXIS) *
+                                        at(random.between(-disorder, disorder), 0, 0.5 + level)));
             }
             const osg::Vec3d placedAt = stack.back().position();
-            yard.run(60);
+            rig.run(60);
             const osg::Vec3d top = stack.back().position();
             CHECK(near(top, placedAt, 2e-3)); // it has risen by five skins
             double drift = 0;
             const auto watch = [&] { drift = std::max(drift, (stack.back().position() - top).length()); };
-            yard.run(180, watch);
+            rig.run(180, watch);
             const osg::Vec3d resting = dropped.position();
-            yard.run(casesOf(3420, 30), watch);
+            rig.run(casesOf(3420, 30), watch);
             CHECK(drift < 1e-3);
             CHECK((near(dropped.position(), resting, 1e-4) && near(resting.z(), 0.5, 1e-3)));
         }
     }
 
     TEST_CASE("a crate rests in the closed truck, and slides into a corner without hopping") {
-        Yard yard;
-        yard.physics.addStatic(*loadModel(sourceFile("data/truck.osgt")));
-        const Yard::Crate crate = yard.add(at(0, -2, 1.501), cube(0.4F));
-        yard.run(casesOf(120, 10));
+        Rig rig;
+        rig.physics.addStatic(*loadModel(sourceFile("data/truck.osgt")));
+        const Rig::Crate crate = rig.add(at(0, -2, 1.501), cube(0.4F));
+        rig.run(casesOf(120, 10));
         CHECK(near(crate.position(), {0, -2, 1.5}, 1e-3));
 
-        yard.physics.setGravity({3, 6, -9.81F});
+        rig.physics.setGravity({3, 6, -9.81F});
         // The box's edges are rounded by 5 cm, and the crate would climb those if it were driven hard.
-        yard.run(casesOf(240, 130), [&] {
+        rig.run(casesOf(240, 130), [&] {
             if (crate.position().x() < 0.79 && crate.position().y() < 1.26)
                 REQUIRE(near(crate.position().z(), 1.5, 1e-3));
             REQUIRE(crate.position().z() < 1.56);
@@ -88,9 +88,9 @@ TEST_SUITE("physics") {
         CAPTURE(crate.velocity());
         CHECK((near(crate.position(), {0.82, 1.29, 1.51}, 0.06) && crate.velocity().length() < 0.01));
 
-        Yard square;
+        Rig square;
         square.fix(box({-1.2F, -3, 0}, {1.2F, 2, 2.3F}));
-        const Yard::Crate other = square.add(at(0, -2, 0.4), cube(0.4F));
+        const Rig::Crate other = square.add(at(0, -2, 0.4), cube(0.4F));
         square.physics.setGravity({3, 6, -9.81F});
         square.run(130, [&] { REQUIRE(near(other.position().z(), 0.4, 2e-3)); });
         CHECK(near(other.position(), {0.8, 1.6, 0.4}, 2e-3));
@@ -98,17 +98,15 @@ TEST_SUITE("physics") {
 
     TEST_CASE("a box crosses a tiled floor with no sideways kick") {
         for (const Soup& tile : {sheet(0.5F, 2), box({-0.5F, -0.5F, -0.1F}, {0.5F, 0.5F, 0})}) {
-            Yard yard;
+            Rig rig;
             for (int index = 0; index < 36; ++index)
-                yard.fix(tile,
-                         at(index % 12, std::floor(index / 12.0) - 1, 0) * osg::Matrixd::rotate(0.05, osg::Z_AXIS))
+                rig.fix(tile, at(index % 12, std::floor(index / 12.0) - 1, 0) * osg::Matrixd::rotate(0.05, osg::Z_AXIS))
                     .setFriction(0.1F);
-            const Yard::Crate crate = yard.add(osg::Matrixd::rotate(0.3, osg::Z_AXIS) * at(0, 0.3, 0.3), cube(0.3F));
+            const Rig::Crate crate = rig.add(osg::Matrixd::rotate(0.3, osg::Z_AXIS) * at(0, 0.3, 0.3), cube(0.3F));
             crate.body->setLinearVelocity({5, 0, 0});
             const int steps = casesOf(120, 30);
-            yard.run(steps, [&] {
-                REQUIRE((std::abs(crate.velocity().y()) < 5e-3 && near(crate.position().z(), 0.3, 1e-3)));
-            });
+            rig.run(steps,
+                    [&] { REQUIRE((std::abs(crate.velocity().y()) < 5e-3 && near(crate.position().z(), 0.3, 1e-3))); });
             CHECK(near(crate.velocity().x(), 5 - 0.05 * 9.81 * steps / 60, 0.01));
         }
     }
@@ -119,10 +117,10 @@ TEST_SUITE("physics") {
                                 sheet(0.4F, 1)};
         for (int round = 0; round < casesOf(200, 4); ++round) {
             CAPTURE(round);
-            Yard yard;
-            yard.physics.setGravity({0, 0, 0});
-            yard.fix(cube(3)).setRestitution(1);
-            const Yard::Crate thrown = yard.add(random.rigidPose(1), shapes[round % shapes.size()]);
+            Rig rig;
+            rig.physics.setGravity({0, 0, 0});
+            rig.fix(cube(3)).setRestitution(1);
+            const Rig::Crate thrown = rig.add(random.rigidPose(1), shapes[round % shapes.size()]);
             thrown.body->setRestitution(0.5F);
             thrown.body->setLinearVelocity(toBullet(random.point(40)));
             thrown.body->setAngularVelocity(toBullet(random.point(8)));
@@ -132,7 +130,7 @@ TEST_SUITE("physics") {
                        spin.dot(thrown.body->getInvInertiaTensorWorld().solve33(spin));
             };
             const double atFirst = energy();
-            yard.run(40, [&] {
+            rig.run(40, [&] {
                 const osg::BoundingBoxd bounds = Mesh::fromNode(*thrown.node).bounds();
                 for (int axis = 0; axis < 3; ++axis) REQUIRE(std::max(-bounds._min[axis], bounds._max[axis]) < 3.006);
                 REQUIRE(energy() < atFirst * 1.001);
@@ -142,21 +140,20 @@ TEST_SUITE("physics") {
 
     TEST_CASE("an impact has its parts, its time, its impulse and its energy, wherever it falls in a step") {
         for (const double gap : {0.1, 0.502, 0.57, 0.66}) {
-            Yard yard;
-            yard.physics.setGravity({0, 0, 0});
-            const Yard::Crate thrown = yard.add({}, cube(), 10);
-            const Yard::Crate struck = yard.add(at(1 + gap, 0, 0), cube(), 30);
+            Rig rig;
+            rig.physics.setGravity({0, 0, 0});
+            const Rig::Crate thrown = rig.add({}, cube(), 10);
+            const Rig::Crate struck = rig.add(at(1 + gap, 0, 0), cube(), 30);
             thrown.body->setLinearVelocity({10, 0, 0});
             thrown.body->setRestitution(1);
             struck.body->setRestitution(0.5F);
             std::vector<BulletImpact> impacts;
-            yard.run(10, [&] {
-                impacts.insert(impacts.end(), yard.physics.impacts().begin(), yard.physics.impacts().end());
-            });
+            rig.run(10,
+                    [&] { impacts.insert(impacts.end(), rig.physics.impacts().begin(), rig.physics.impacts().end()); });
             CAPTURE(gap);
             REQUIRE(impacts.size() == 1);
             const BulletImpact& impact = impacts[0];
-            CHECK((impact.bodyA == thrown.body && impact.b.object == yard.physics.objectOf(*struck.body)));
+            CHECK((impact.bodyA == thrown.body && impact.b.object == rig.physics.objectOf(*struck.body)));
             CHECK((impact.a.part.name() == "crate" && near(impact.time, gap / 10, 1e-3) &&
                    near(impact.closingSpeed, 10, 0.01)));
             CHECK((near(impact.ownPointA.x(), 0.5, 1e-5) && near(impact.ownPointB.x(), -0.5, 1e-5)));
@@ -169,16 +166,16 @@ TEST_SUITE("physics") {
     TEST_CASE("bodies that start in each other part gently") {
         for (const osg::Matrixd& pose :
              {at(0.3, 0.1, 0.05), at(0, 0, 0), osg::Matrixd::rotate(0.7, osg::X_AXIS) * at(0.2, 0.3, 0)}) {
-            Yard yard;
-            yard.physics.setGravity({0, 0, 0});
-            const std::array crates{yard.add({}), yard.add(pose)};
+            Rig rig;
+            rig.physics.setGravity({0, 0, 0});
+            const std::array crates{rig.add({}), rig.add(pose)};
             osg::Vec3d last = crates[1].position();
-            yard.run(casesOf(400, 5), [&] {
+            rig.run(casesOf(400, 5), [&] {
                 REQUIRE((crates[1].position() - std::exchange(last, crates[1].position())).length() < 0.02);
                 REQUIRE(crates[1].velocity().length() < 1e-3);
             });
-            yard.world->step(0);
-            CHECK(yard.world->touchingPairs().empty() == (casesOf(2) == 2));
+            rig.world->step(0);
+            CHECK(rig.world->touchingPairs().empty() == (casesOf(2) == 2));
         }
     }
 
@@ -191,72 +188,72 @@ TEST_SUITE("physics") {
         btRigidBody marble(1, nullptr, &ballShape, {0.016F, 0.016F, 0.016F});
         plinth.translate({5, 0, 0.25F});
         marble.translate({0, 0, 2});
-        Yard yard;
-        for (btRigidBody* body : {&ground, &plinth, &marble}) yard.physics.addRigidBody(body);
-        const Yard::Crate onPlane = yard.add(at(0, 0, 0.6));
-        const Yard::Crate onPlinth = yard.add(at(5, 0, 1.1));
+        Rig rig;
+        for (btRigidBody* body : {&ground, &plinth, &marble}) rig.physics.addRigidBody(body);
+        const Rig::Crate onPlane = rig.add(at(0, 0, 0.6));
+        const Rig::Crate onPlinth = rig.add(at(5, 0, 1.1));
         bool marbleStruck = false;
-        yard.run(90, [&] {
-            for (const BulletImpact& impact : yard.physics.impacts())
+        rig.run(90, [&] {
+            for (const BulletImpact& impact : rig.physics.impacts())
                 marbleStruck = marbleStruck || (impact.bodyA == &marble && impact.b.part.name() == "crate") ||
                                (impact.bodyB == &marble && impact.a.part.name() == "crate");
         });
         CHECK((near(onPlane.position().z(), 0.5, 2e-3) && near(onPlinth.position().z(), 1, 0.02)));
         CHECK((near(marble.getWorldTransform().getOrigin().z(), 1.2, 0.02) && marbleStruck));
 
-        yard.physics.removeRigidBody(&ground);
-        yard.physics.remove(*onPlinth.body);
-        yard.run(30);
-        CHECK((onPlane.position().z() < -0.5 && yard.world->objects().size() == 1));
+        rig.physics.removeRigidBody(&ground);
+        rig.physics.remove(*onPlinth.body);
+        rig.run(30);
+        CHECK((onPlane.position().z() < -0.5 && rig.world->objects().size() == 1));
     }
 
     TEST_CASE("a kinematic node pushes and lifts, and poses go back through the transforms above") {
-        Yard yard;
+        Rig rig;
         const osg::ref_ptr<osg::MatrixTransform> lift = placed(sheet(2, 1).geometry());
-        yard.physics.addKinematic(*lift);
+        rig.physics.addKinematic(*lift);
         const osg::ref_ptr<osg::PositionAttitudeTransform> crate = new osg::PositionAttitudeTransform;
         crate->addChild(cube().geometry());
         crate->setScale({1, 2, 0.5});
         crate->setPivotPoint({0.1, 0, 0});
         const osg::ref_ptr<osg::Node> above = placed(crate, osg::Matrixd::scale(2, 2, 2) * at(0, 0, 0.6));
-        yard.physics.addDynamic(*crate);
-        yard.run(150); // it falls asleep
-        yard.run(60, [&] { lift->postMult(at(0, 0, 1.0 / 60)); });
-        yard.world->step(0);
-        const osg::BoundingBoxd bounds = yard.world->bounds(yard.world->objects()[1]);
+        rig.physics.addDynamic(*crate);
+        rig.run(150); // it falls asleep
+        rig.run(60, [&] { lift->postMult(at(0, 0, 1.0 / 60)); });
+        rig.world->step(0);
+        const osg::BoundingBoxd bounds = rig.world->bounds(rig.world->objects()[1]);
         CHECK(near(bounds._min, {-1.2, -2, 59.0 / 60}, 3e-3));
     }
 
     TEST_CASE("mass properties are those of the solid, or of the shell where it is open") {
-        Yard yard;
-        const Yard::Crate solid =
-            yard.add({}, Soup().append(box({0, 0, 0}, {1, 2, 3}), osg::Matrixd::rotate(0.3, osg::Z_AXIS)), 12);
+        Rig rig;
+        const Rig::Crate solid =
+            rig.add({}, Soup().append(box({0, 0, 0}, {1, 2, 3}), osg::Matrixd::rotate(0.3, osg::Z_AXIS)), 12);
         const btVector3 inertia = solid.body->getLocalInertia();
         std::array moments{inertia.x(), inertia.y(), inertia.z()};
         std::ranges::sort(moments);
         CHECK(near({moments[0], moments[1], moments[2]}, {5, 10, 13}, 1e-3));
         CHECK(near(vehicles::toOsg(solid.body->getCenterOfMassPosition()),
                    osg::Vec3d(0.5, 1, 1.5) * osg::Matrixd::rotate(0.3, osg::Z_AXIS), 1e-5));
-        CHECK(near(vehicles::toOsg(yard.add({}, sheet(1, 3), 3).body->getLocalInertia()), {1, 1, 2}, 1e-4));
+        CHECK(near(vehicles::toOsg(rig.add({}, sheet(1, 3), 3).body->getLocalInertia()), {1, 1, 2}, 1e-4));
         // The seams of OSG's sphere are open by rounding.
         const btRigidBody& sphere =
-            yard.physics.addDynamic(*placed(new osg::ShapeDrawable(new osg::Sphere({}, 1))), {5});
+            rig.physics.addDynamic(*placed(new osg::ShapeDrawable(new osg::Sphere({}, 1))), {5});
         CHECK(near(vehicles::toOsg(sphere.getLocalInertia()), {2, 2, 2}, 0.03));
     }
 
     TEST_CASE("bad bodies and options are refused by their cause, and change nothing") {
-        Yard yard;
+        Rig rig;
         osg::Matrixd shear;
         shear(0, 1) = 0.3;
-        for (const double mass : {0.0, -1.0, std::nan("")}) CHECK_REFUSED(yard.add({}, cube(), mass), "mass");
-        CHECK_REFUSED(yard.add(osg::Matrixd::scale(-1, 1, 1)), "mirrored");
-        CHECK_REFUSED(yard.add(shear), "sheared");
-        CHECK_REFUSED(yard.physics.addDynamic(*placed(cube().geometry()), {.inertia = osg::Vec3d(1, 0, 1)}), "inertia");
-        CHECK_REFUSED(BulletWorld(*yard.world, {.margin = -0.01}), "margin");
-        CHECK_REFUSED(BulletWorld(*yard.world, {.skin = 0.1}), "skin");
-        CHECK((yard.world->objects().empty() && yard.physics.getNumCollisionObjects() == 0));
+        for (const double mass : {0.0, -1.0, std::nan("")}) CHECK_REFUSED(rig.add({}, cube(), mass), "mass");
+        CHECK_REFUSED(rig.add(osg::Matrixd::scale(-1, 1, 1)), "mirrored");
+        CHECK_REFUSED(rig.add(shear), "sheared");
+        CHECK_REFUSED(rig.physics.addDynamic(*placed(cube().geometry()), {.inertia = osg::Vec3d(1, 0, 1)}), "inertia");
+        CHECK_REFUSED(BulletWorld(*rig.world, {.margin = -0.01}), "margin");
+        CHECK_REFUSED(BulletWorld(*rig.world, {.skin = 0.1}), "skin");
+        CHECK((rig.world->objects().empty() && rig.physics.getNumCollisionObjects() == 0));
         btCollisionObject foreign;
-        CHECK_REFUSED(yard.physics.objectOf(foreign), "not made from a node");
+        CHECK_REFUSED(rig.physics.objectOf(foreign), "not made from a node");
     }
 }
 
