@@ -168,8 +168,8 @@ struct ImpactEvent {
     double closingSpeed = 0; ///< Along the normal, in lengths for each unit of time.
 };
 
-/// How close two objects have come. What one of them rests on does not count. The two times are those from 30 s before
-/// the objects were near each other to 30 s after, and are zero if they met.
+/// How close two objects have come. What one of them rests on does not count. The two times are those from 120 s before
+/// the objects were near each other to 120 s after, and are zero if they met.
 struct Encounter {
     /// With a.object < b.object.
     EventSide a;
@@ -179,10 +179,10 @@ struct Encounter {
     osg::Vec3d pointA;
     osg::Vec3d pointB;
     /// The least time to collision (TTC): how soon they would have touched, had both gone on from a step without
-    /// turning, at the velocities that they had in it. It is empty if they were never on such a course.
+    /// turning, at the velocities that they had in it. It is empty if they were never due to touch within 1,000 s.
     std::optional<double> timeToCollision = {};
     /// The post-encroachment time (PET): the least time from one leaving a place to the other reaching it, to within
-    /// 0.01. It is empty if neither crossed the other's way.
+    /// 0.01. It is empty if neither came to where the other had been in the 30 s before.
     std::optional<double> postEncroachmentTime = {};
 };
 

@@ -36,8 +36,7 @@ public:
             do {
                 playNext();
             } while (_next < _frames && std::chrono::steady_clock::now() < deadline);
-            if (_next >= _frames || _player.timeOf(_next) > _listedAt + std::max(kConflictSeconds, _listedAt / 4))
-                list();
+            if (_next >= _frames || _player.timeOf(_next) > _listedAt + std::max(30.0, _listedAt / 4)) list();
         } catch (const Error&) {
             _reached = std::numeric_limits<double>::infinity(); // the viewer's program has changed the scene's graph
         }

@@ -44,7 +44,7 @@ public:
         _result.origin = firstPlayer().scene().origin;
         // For its encounters, a span also plays some frames of its neighbours, which must stay a small share.
         const double forEncounters =
-            _keepsState ? _result.frames : std::min<double>(12 * kConflictSeconds * _result.rate, _result.frames);
+            _keepsState ? _result.frames : std::min<double>(6 * kConflictSeconds * _result.rate, _result.frames);
         divide(_result.frames, std::max({100U, _result.frames / 4096,
                                          options().play.nearMiss ? static_cast<unsigned>(forEncounters) : 0}));
     }

@@ -7,6 +7,8 @@ namespace {
 
 /// Objects that would take longer are on no collision course. Rounding alone closes a gap in the end.
 constexpr double kLongestTimeToCollision = 1000;
+constexpr double kLongestEncroachment = 30;
+constexpr double kSecondsBetweenMeasures = 60;
 
 } // namespace
 
@@ -74,7 +76,7 @@ void ConflictLog::watch(const ObjectTable& objects, const RestingRule::View& vie
 }
 
 void ConflictLog::endStep(double sweepTolerance) {
-    if (_time >= _measuredAt + kConflictSeconds) catchUp(sweepTolerance);
+    if (_time >= _measuredAt + kSecondsBetweenMeasures) catchUp(sweepTolerance);
 }
 
 void ConflictLog::catchUp(double sweepTolerance) {
@@ -102,7 +104,7 @@ void ConflictLog::catchUp(double sweepTolerance) {
                                       {watch.from, watch.nearAt + kConflictSeconds},
                                       sweepTolerance};
         times = {core::leastTimeToCollision(conflict, times.toCollision.value_or(kLongestTimeToCollision)),
-                 core::postEncroachmentTime(conflict, times.postEncroachment.value_or(kConflictSeconds))};
+                 core::postEncroachmentTime(conflict, times.postEncroachment.value_or(kLongestEncroachment))};
     });
     for (const auto& [watch, times] : work) {
         for (const auto member : {&ConflictTimes::toCollision, &ConflictTimes::postEncroachment}) {
@@ -118,7 +120,7 @@ void ConflictLog::catchUp(double sweepTolerance) {
         const Watch& watch = entry.second;
         return watch.nearAt + kConflictSeconds <= _time || (watch.stays[0]->isOver && watch.stays[1]->isOver);
     });
-    for (const auto& [body, stay] : _stays) stay->trail.forgetBefore(_time - 2 * kConflictSeconds);
+    for (const auto& [body, stay] : _stays) stay->trail.forgetBefore(_time - kConflictSeconds - kLongestEncroachment);
     _measuredAt = _time;
 }
 

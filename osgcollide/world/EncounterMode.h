@@ -10,6 +10,7 @@ enum class EncounterMode {
 };
 
 /// For how long before and after two objects are near each other their times to collision and of encroachment count.
-inline constexpr double kConflictSeconds = 30;
+/// It outlasts a red light, so braking for a queue counts for two that come near only when they drive off.
+inline constexpr double kConflictSeconds = 120;
 
 } // namespace osgcollide

@@ -45,7 +45,8 @@ std::string attributeIn(const std::string& line, const std::string& name) {
 }
 
 /// SUMO measures along lanes, and we in space, so the two are the same only on a straight road. This compares the pairs
-/// that follow each other there when SUMO's time to collision is least, and that we list as encounters.
+/// that follow each other there when SUMO's time to collision is least, and that we list as encounters. Ours may be
+/// shorter, where the same two also come close on a turn or in a change of lanes.
 std::string compareWithDevice(const osgcollide::RunResult& run) {
     constexpr double kJunctionRadius = 20;
     std::map<std::pair<std::string, std::string>, std::pair<double, bool>> theirs;
@@ -63,17 +64,21 @@ std::string compareWithDevice(const osgcollide::RunResult& run) {
         auto& least = theirs.try_emplace(pair, found).first->second;
         least = std::min(least, found);
     }
-    std::size_t compared = 0;
-    std::size_t different = 0;
+    constexpr double kSame = 0.02;
+    std::size_t same = 0;
+    std::size_t shorter = 0;
+    std::size_t longer = 0;
     for (const osgcollide::PlayedEncounter& encounter : run.encounters) {
         const auto found = theirs.find(std::minmax({encounter.a.object, encounter.b.object}));
         if (found == theirs.end() || !found->second.second) continue;
-        ++compared;
-        different += std::abs(encounter.timeToCollision.value_or(0) - found->second.first) > 0.05 ? 1 : 0;
+        const double excess = encounter.timeToCollision.value_or(1e9) - found->second.first;
+        ++(excess > kSame ? longer : excess < -kSame ? shorter : same);
     }
-    if (compared == 0) throw std::runtime_error("no pair could be compared");
-    return "times to collision of followers, to 0.05 s: " + agreement(different, compared, 0.1) + "; " +
-           std::to_string(run.encounters.size()) + " encounters";
+    const std::string counts = "the TTC of followers is SUMO's to 0.02 s for " + std::to_string(same) +
+                               " pairs, shorter for " + std::to_string(shorter) + " and longer for " +
+                               std::to_string(longer);
+    if (longer > 0 || same <= 10 * shorter) throw std::runtime_error(counts);
+    return counts + "; " + std::to_string(run.encounters.size()) + " encounters";
 }
 
 /// SUMO writes no recording here, and works out only the two measures that we do. Our time includes reading the file.

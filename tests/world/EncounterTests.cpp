@@ -163,12 +163,12 @@ TEST_SUITE("world") {
         const ObjectId braking = world->add(mesh);
         const ObjectId beside = world->add(mesh);
         // At 20 m/s until 10 m are left, at 1 m/s until 1 m is, and after a long wait 2 s behind the other.
-        const std::vector<Encounter> found = encountersUpTo(*world, 80, [&](double time) {
-            if (time < 76) world->setPose(waiting, at(10 * std::max(time - 70, 0.0), 0, 0));
-            if (time == 76) world->remove(waiting);
+        const std::vector<Encounter> found = encountersUpTo(*world, 280, [&](double time) {
+            if (time < 276) world->setPose(waiting, at(10 * std::max(time - 270, 0.0), 0, 0));
+            if (time == 276) world->remove(waiting);
             world->setPose(
                 braking,
-                at(time < 2 ? 20 * time - 54 : std::min(time - 16, -5.0) + 10 * std::max(time - 72, 0.0), 0, 0));
+                at(time < 2 ? 20 * time - 54 : std::min(time - 16, -5.0) + 10 * std::max(time - 272, 0.0), 0, 0));
             world->setPose(beside, at(-10 * time, 3.25, 0));
         });
         REQUIRE(found.size() == 3);
