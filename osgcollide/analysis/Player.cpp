@@ -78,6 +78,14 @@ Player::Player(const SceneSource& source, RunOptions options, const AnalysisMoni
     take(loadCopy(_source, _monitor, files, *_tables));
     framesIn(_variation->longestDuration());
     _warnings = warningsOf(source.name, _scene.skipped, monitor);
+    const auto unseen = std::ranges::find_if(_scene.objects, [&](const SceneObject& object) {
+        const Stay stay = followerOf(object) ? followerOf(object)->presence() : Stay();
+        return std::ceil((stay.from - kSameTime) * _rate) > (stay.until + kSameTime) * _rate;
+    });
+    if (unseen != _scene.objects.end())
+        _warnings.push_back(source.name + ": object '" + unseen->options.name +
+                            "' comes and goes between two frames, so it meets nothing; raise " +
+                            nameIn(monitor, "rate"));
 }
 
 Player::Player(const Scene& scene, RunOptions options)

@@ -207,6 +207,14 @@ void addKnownLayout(const HeaderReader& header, TrackColumns& columns) {
         unlessMapped(mapping.ticksPerSecond, 23.98);
         unlessMapped(mapping.radiansPerUnit, 1);
         unlessMapped(mapping.convention, HeadingConvention::Mathematical);
+    } else if (header.names({"timesteptime", "vehicleid", "vehiclex", "vehicley", "vehicleangle"})) { // SUMO's xml2csv
+        unlessMapped(mapping.titles(X), "vehicle_x");
+        unlessMapped(mapping.titles(Y), "vehicle_y");
+        unlessMapped(mapping.titles(Heading), "vehicle_angle");
+        unlessMapped(mapping.ticksPerSecond, 1);
+        unlessMapped(mapping.radiansPerUnit, radiansOf("deg"));
+        unlessMapped(mapping.convention, HeadingConvention::Compass);
+        unlessMapped(mapping.reference, ReferencePoint{0.5});
     } else if (header.names({"agenttype", "psi"})) { // INTERACTION
         unlessMapped(mapping.convention, HeadingConvention::Mathematical);
     }

@@ -132,6 +132,10 @@ void TrackRows::add(Cells row, std::size_t line) {
         if (!row[cell].empty())
             throw Error("this row has more cells than the header's " + std::to_string(columns.width));
     }
+    const auto isEmpty = [&](Column column) { return cellOf(row, column).empty(); };
+    if (kind == TableKind::Tracks && columns.has(Id) &&
+        std::ranges::all_of(std::array{Id, X, Y, Latitude, Longitude}, isEmpty))
+        return; // a time at which there is no vehicle
     if (_count == limits::kTrackRows)
         throw Error("the table is past the limit of " + std::to_string(limits::kTrackRows) + " rows");
     TrackRow read{timeIn(row), {}, {}, velocityIn(row), static_cast<std::uint32_t>(line), false};

@@ -251,6 +251,15 @@ TrackPoint Track::at(double time) const {
 
 TrackTable TrackTable::read(const std::string& file, const TrackMapping& mapping, TableKind kind,
                             const LoadOptions& options) {
+    const bool isForVehicles = mapping.reference || mapping.maxGap || !mapping.onlyTypes.empty() ||
+                               mapping.titles(Column::Case) || mapping.titles(Column::Type) ||
+                               mapping.titles(Column::Length) || mapping.titles(Column::Width) ||
+                               mapping.titles(Column::Height);
+    if (kind == TableKind::Path && isForVehicles)
+        throw Error(
+            file +
+            ": case, type, length, width, height, reference, only and maxGap are for tracks, and not for a path; "
+            "an object's position places its model on its path");
     TrackRows rows(mapping, kind);
     readRows(file, rows, options);
     TrackTable table;

@@ -217,6 +217,9 @@ TEST_SUITE("files") {
             step(2, "") + "</fcd-export>\n";
         const LoadedTracks tracks(scratch.write("f.xml", whole));
         checkNorthbound(tracks);
+        checkNorthbound(tracksIn("timestep_time;vehicle_angle;vehicle_id;vehicle_type;vehicle_x;vehicle_y\n0;;;;;\n1;0;"
+                                 "7;a;1;2\n2;0;7;a;1;12\n",
+                                 {{"length", "4"}, {"width", "2"}}));
         CHECK((tracks.scene.objects.size() == 2 && tracks.spans("person 7", 1, {8.785, 8.761}, {9, 9.239}) &&
                tracks.warnings.empty()));
         for (std::size_t size = whole.find("<timestep"); size < whole.size() - 2; size += 23)
@@ -328,6 +331,7 @@ TEST_SUITE("files") {
         };
         CHECK(near(aheadOf(path("time (ms),x_mm,y_mm,heading\n0,0,0,90\n500,-1000,0,90\n").at(0.5)), {-1, 0, 0}));
         CHECK(near(aheadOf(path("time,x,y\n0,0,0\n1,3,4\n", {{"heading", "motion"}}).at(0)), {0.6, 0.8, 0}));
+        CHECK_REFUSED(path("time,x,y\n0,0,0\n", {{"reference", "front"}}), "are for tracks, and not for a path");
         CHECK(path("id,time,x,y\n1,0,0,0\n2,1,1,0\n3,2,2,0\n").size() == 3);
         CHECK((near(aheadOf(path("time,x,y,z,body_angle\n0,0,0,0,9\n").at(0)), {0, 1, 0}) &&
                holds(warnings, "'body_angle' looks like a heading")));

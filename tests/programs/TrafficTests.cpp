@@ -65,6 +65,8 @@ TEST_SUITE("programs") {
         CHECK(runTool({"study", cases, "--map=heading=none", "--vary=1/1.start=8:12", "--trials=10", "--json"})
                   .json()["collisions"] == 0);
 
+        CHECK(holds(runTool({"run", cases, "--rate=0.01"}).errors, "object '2/1' comes and goes between two frames"));
+
         const std::string days = scratch.write(
             "d.csv", "id,time,x,y,length,width\na,2024-01-01 00:00:00,0,0,4,2\n"
                      "b,2025-01-01 00:00:00,0,0,4,2\nc,2025-01-01 00:00:00,1,0,4,2\nc,2025-01-01 00:00:01,2,0,4,2\n");
