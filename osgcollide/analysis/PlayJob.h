@@ -21,7 +21,7 @@ public:
         : _source(source), _options(std::move(options)), _job(job), _warnings(job.monitor) {
         const auto start = std::chrono::steady_clock::now();
         _first = std::make_shared<Player>(source, _options, job.monitor, &files);
-        _loadTime = std::chrono::steady_clock::now() - start;
+        _loadTime = std::chrono::steady_clock::now() - start - _first->tables().readingTime();
         _warnings.give(_first->takeWarnings());
     }
 

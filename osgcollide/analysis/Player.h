@@ -36,6 +36,7 @@ public:
     Player& operator=(const Player&) = delete;
 
     const Scene& scene() const { return _scene; }
+    const SharedTables& tables() const { return *_tables; }
     const RunOptions& options() const { return _options; }
     /// Whether any of its objects are vehicles of a table of tracks.
     bool hasVehicles() const { return _hasVehicles; }
@@ -98,7 +99,7 @@ private:
     unsigned _threads = 1;
     bool _forStudy = false;
 
-    std::shared_ptr<SharedTables> _tables;
+    std::shared_ptr<SharedTables> _tables = std::make_shared<SharedTables>();
     Scene _scene;
     const Timetable* _timetable = nullptr;
     bool _hasVehicles = false;

@@ -8,6 +8,7 @@
 
 #include <osg/MatrixTransform>
 
+#include <algorithm>
 #include <charconv>
 #include <numbers>
 #include <random>

@@ -8,6 +8,8 @@
 #include <osg/Geometry>
 #include <osg/Material>
 
+#include <algorithm>
+
 namespace osgcollide {
 namespace {
 

@@ -2,6 +2,7 @@
 
 #include "osgcollide/files/Tracks.h"
 
+#include <chrono>
 #include <utility>
 
 namespace osgcollide {
@@ -26,9 +27,16 @@ public:
     static std::shared_ptr<const TrackTable> next(const Read& read) {
         SharedTables* const own = current();
         if (!own) return std::make_shared<const TrackTable>(read());
-        if (own->_taken == own->_tables.size()) own->_tables.push_back(std::make_shared<const TrackTable>(read()));
+        if (own->_taken == own->_tables.size()) {
+            const auto start = std::chrono::steady_clock::now();
+            own->_tables.push_back(std::make_shared<const TrackTable>(read()));
+            own->_readingTime += std::chrono::steady_clock::now() - start;
+        }
         return own->_tables[own->_taken++];
     }
+
+    /// What a later copy is spared.
+    std::chrono::duration<double> readingTime() const { return _readingTime; }
 
 private:
     static SharedTables*& current() {
@@ -38,6 +46,7 @@ private:
 
     std::vector<std::shared_ptr<const TrackTable>> _tables;
     std::size_t _taken = 0;
+    std::chrono::duration<double> _readingTime{};
 };
 
 } // namespace osgcollide

@@ -67,7 +67,7 @@ struct Pace {
     std::optional<double> ticksAmong(std::initializer_list<double> candidates, double share) const {
         if (distance < 1) return std::nullopt;
         const auto error = [&](double ticks) { return std::abs(speedTicks / distance / ticks - 1); };
-        const double best = std::ranges::min(candidates, {}, error);
+        const double best = *std::ranges::min_element(candidates, {}, error);
         return error(best) <= share ? std::optional(best) : std::nullopt;
     }
 };

@@ -59,6 +59,12 @@ bool haveOnePose(const TrackRow& a, const TrackRow& b) {
     return a.position == b.position && std::ranges::equal(a.turn, b.turn, isSame);
 }
 
+void keepFirstOfEachTime(std::vector<TrackRow>& rows) {
+    rows.erase(
+        std::unique(rows.begin(), rows.end(), [](const TrackRow& a, const TrackRow& b) { return a.time == b.time; }),
+        rows.end());
+}
+
 /// A column of ids in which none comes twice only numbers the rows.
 void joinPath(TrackRows& table) {
     std::vector<RowGroup>& groups = table.groups;
@@ -86,7 +92,7 @@ void joinPath(TrackRows& table) {
         if (row.time == before.time && !haveOnePose(row, before))
             throw RowError{row.line, "this row has the time of the one before, but another pose" + advice};
     }
-    rows.erase(std::ranges::unique(rows, {}, &TrackRow::time).begin(), rows.end());
+    keepFirstOfEachTime(rows);
 }
 
 /// Feeds that join several receivers have the odd pair of fixes with one time, which is no fault of the user's.
@@ -108,7 +114,7 @@ void sortRows(TrackRows& table) {
                                                      adviceToMap("case=COLUMN if a column parts independent cases")};
             if (repeats++ == 0) firstRepeat = text();
         }
-        rows.erase(std::ranges::unique(rows, {}, &TrackRow::time).begin(), rows.end());
+        keepFirstOfEachTime(rows);
     }
     if (repeats > 0)
         table.warnings.push_back(firstRepeat + "; the first row of each time counts, which leaves out " +

@@ -94,7 +94,8 @@ TEST_SUITE("files") {
                                             {"1700000001000000000", "1700000002000000000"},
                                             {"2023-12-31T23:59:59Z", "2024-01-01 01:00:00+01:00"},
                                             {"-3", "-2"}}) {
-            CAPTURE(std::string(first));
+            const std::string shown = first;
+            CAPTURE(shown);
             checkNorthbound(
                 tracksIn(std::string("id,time,x,y,length,width\n7,") + first + ",1,0,4,2\n7," + second + ",1,10,4,2\n"),
                 0);
