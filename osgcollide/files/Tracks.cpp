@@ -163,7 +163,7 @@ public:
         if (table.kind == TableKind::Path) _maxGap.reset();
     }
 
-    void add(RowGroup group, std::vector<Track>& tracks) {
+    void add(const RowGroup& group, std::vector<Track>& tracks) {
         constexpr double kLeastFlight = 30; // shorter ones are slips of the transponder
         const bool isPath = _table.kind == TableKind::Path;
         std::size_t stays = 0;
@@ -234,7 +234,8 @@ TrackTable tracksOf(TrackRows& rows) {
     StayCutter stays(rows);
     for (RowGroup& group : rows.groups) {
         if (group.type.empty() && rows.columns.has(Column::OnGround)) group.type = "aircraft";
-        stays.add(std::move(group), table.tracks);
+        stays.add(group, table.tracks);
+        group = {}; // so that the rows and the tracks are never both whole in memory
     }
     stays.warn();
     if (table.tracks.empty())
