@@ -121,6 +121,18 @@ void sortRows(TrackRows& table) {
                                  report::counted(repeats, "row"));
 }
 
+/// A transponder now and then says for a single row of a flight that it is on the ground.
+void mendFlights(std::vector<RowGroup>& groups) {
+    for (RowGroup& group : groups) {
+        std::vector<TrackRow>& rows = group.rows;
+        for (std::size_t index = 2; index + 2 < rows.size(); ++index) {
+            if (rows[index - 2].isAirborne && rows[index - 1].isAirborne && rows[index + 1].isAirborne &&
+                rows[index + 2].isAirborne)
+                rows[index].isAirborne = true;
+        }
+    }
+}
+
 void keepOnlyTypes(TrackRows& table) {
     const std::vector<std::string>& only = table.columns.mapping.onlyTypes;
     if (only.empty()) return;
@@ -222,6 +234,7 @@ TrackTable tracksOf(TrackRows& rows) {
         keepOnlyTypes(rows);
         sortGroups(rows.groups);
         sortRows(rows);
+        mendFlights(rows.groups);
     }
     TrackTable table;
     table.reference = rows.columns.mapping.reference.value_or(ReferencePoint());

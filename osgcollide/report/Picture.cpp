@@ -72,7 +72,7 @@ struct Finish {
 double radiusFor(const World& world, const Subject& subject) {
     const double a = world.bounds(subject.sides[0].object).radius();
     const double b = world.bounds(subject.sides[1].object).radius();
-    return 0.75 * std::min(std::sqrt(a * b), 4 * std::min(a, b)) + 1e-9;
+    return 0.75 * subject.widening * std::min(std::sqrt(a * b), 4 * std::min(a, b)) + 1e-9;
 }
 
 class Painter {

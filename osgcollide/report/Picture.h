@@ -18,6 +18,7 @@ struct Subject {
     osg::Vec3d point;
     osg::Vec3d normal;                                 ///< Zero for none.
     std::vector<std::array<osg::Vec3d, 2>> curve = {}; ///< Where the two intersect.
+    double widening = 1;                               ///< Of the view, for more of the surroundings.
 };
 
 using PixelSegments = std::vector<std::array<osg::Vec2d, 2>>;

@@ -60,7 +60,8 @@ std::string RunPage::page(const std::string& title, const std::string& summary, 
     std::vector<double> times;
     for (const Impact& impact : _impacts) {
         times.push_back(impact.time);
-        const auto& [sides, pointNow, normal, curve] = impact.subject;
+        const auto& sides = impact.subject.sides;
+        const osg::Vec3d& normal = impact.subject.normal;
         rows.push_back({std::to_string(times.size()), fixed(impact.time, 4), sides[0].label, sides[1].label,
                         fixed(impact.point, 3), normal.length2() == 0 ? "(inside)" : fixed(normal, 2),
                         fixed(impact.closingSpeed, 2)});

@@ -120,7 +120,8 @@ std::string cardOf(const RunResult& result, std::size_t index, Player& player, c
     const Subject subject{{sideIn(player, encounter.a, true), sideIn(player, encounter.b, true)},
                           (encounter.pointA + encounter.pointB) / 2,
                           {},
-                          {{encounter.pointA, encounter.pointB}}};
+                          {{encounter.pointA, encounter.pointB}},
+                          1.8};
     const std::string number = std::to_string(index + 1);
     std::string html =
         "<h3 id='encounter" + number + "'>" + number + '.' + colourKey(kColourA) + escaped(subject.sides[0].label) +

@@ -258,6 +258,10 @@ TEST_SUITE("files") {
             tracksIn("id,time,lat,lon,track\na,0,60,1,0\n", {{"length", "100"}, {"width", "0.01"}, {"origin", "60 0"}})
                 .boundsOf("a", 0);
         CHECK(near(far.xMax() - far.xMin(), 0.01 + 100 * osg::DegreesToRadians(std::sqrt(0.75)), 0.01));
+        const LoadedTracks flight = tracksIn("id,time,lat,lon,onground\na,0,47,8,1\na,20,47.1,8,0\na,40,47.2,8,0\na,60,"
+                                             "47.3,8,1\na,80,47.2,8,0\na,100,47.1,8,0\na,120,47,8,1\n");
+        CHECK((flight.scene.objects.size() == 2 && flight.scene.origin == osg::Vec2d(47, 8) &&
+               !flight.boundsOf("a", 60).valid()));
         CHECK_REFUSED(tracksIn("id,time,lat,lon\na,0,60,1\nb,0,0,0\n"), "km from the origin");
         CHECK_REFUSED(tracksIn("[\n" + first + ",\n{]", {}, "t.json"), "t.json:3: at record 1: not well-formed JSON");
     }
