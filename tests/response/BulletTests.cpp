@@ -9,7 +9,7 @@ namespace {
 
 using vehicles::toBullet;
 
-struct Rig {
+struct PhysicsRig {
     struct Crate {
         osg::ref_ptr<osg::MatrixTransform> node;
         btRigidBody* body;
@@ -18,7 +18,7 @@ struct Rig {
         osg::Vec3d velocity() const { return vehicles::toOsg(body->getLinearVelocity()); }
     };
 
-    Rig() : world(World::create({.threads = 1})), physics(*world) {}
+    PhysicsRig() : world(World::create({.threads = 1})), physics(*world) {}
 
     /// It never sleeps, which would hide any drift.
     Crate add(const osg::Matrixd& pose, const Soup& shape = cube(), double mass = 20) {
@@ -48,10 +48,10 @@ TEST_SUITE("physics") {
     TEST_CASE("a dropped crate comes to rest, and a stack of five stands for a minute") {
         Random random(2);
         for (const double disorder : {0.0, 0.05}) {
-            Rig rig;
+            PhysicsRig rig;
             rig.fix(sheet(20, 15));
-            const Rig::Crate dropped = rig.add(osg::Matrixd::rotate(0.5, osg::Vec3d(1, 2, 0)) * at(5, 0, 1.5));
-            std::vector<Rig::Crate> stack;
+            const PhysicsRig::Crate dropped = rig.add(osg::Matrixd::rotate(0.5, osg::Vec3d(1, 2, 0)) * at(5, 0, 1.5));
+            std::vector<PhysicsRig::Crate> stack;
             for (int level = 0; level < 5; ++level) {
                 stack.push_back(rig.add(osg::Matrixd::rotate(4 * random.between(-disorder, disorder), osg::Z_AXIS) *
                                         at(random.between(-disorder, disorder), 0, 0.5 + level)));
@@ -71,9 +71,9 @@ TEST_SUITE("physics") {
     }
 
     TEST_CASE("a crate rests in the closed truck, and slides into a corner without hopping") {
-        Rig rig;
+        PhysicsRig rig;
         rig.physics.addStatic(*loadModel(sourceFile("data/truck.osgt")));
-        const Rig::Crate crate = rig.add(at(0, -2, 1.501), cube(0.4F));
+        const PhysicsRig::Crate crate = rig.add(at(0, -2, 1.501), cube(0.4F));
         rig.run(casesOf(120, 10));
         CHECK(near(crate.position(), {0, -2, 1.5}, 1e-3));
 
@@ -88,9 +88,9 @@ TEST_SUITE("physics") {
         CAPTURE(crate.velocity());
         CHECK((near(crate.position(), {0.82, 1.29, 1.51}, 0.06) && crate.velocity().length() < 0.01));
 
-        Rig square;
+        PhysicsRig square;
         square.fix(box({-1.2F, -3, 0}, {1.2F, 2, 2.3F}));
-        const Rig::Crate other = square.add(at(0, -2, 0.4), cube(0.4F));
+        const PhysicsRig::Crate other = square.add(at(0, -2, 0.4), cube(0.4F));
         square.physics.setGravity({3, 6, -9.81F});
         square.run(130, [&] { REQUIRE(near(other.position().z(), 0.4, 2e-3)); });
         CHECK(near(other.position(), {0.8, 1.6, 0.4}, 2e-3));
@@ -98,11 +98,12 @@ TEST_SUITE("physics") {
 
     TEST_CASE("a box crosses a tiled floor with no sideways kick") {
         for (const Soup& tile : {sheet(0.5F, 2), box({-0.5F, -0.5F, -0.1F}, {0.5F, 0.5F, 0})}) {
-            Rig rig;
+            PhysicsRig rig;
             for (int index = 0; index < 36; ++index)
                 rig.fix(tile, at(index % 12, std::floor(index / 12.0) - 1, 0) * osg::Matrixd::rotate(0.05, osg::Z_AXIS))
                     .setFriction(0.1F);
-            const Rig::Crate crate = rig.add(osg::Matrixd::rotate(0.3, osg::Z_AXIS) * at(0, 0.3, 0.3), cube(0.3F));
+            const PhysicsRig::Crate crate =
+                rig.add(osg::Matrixd::rotate(0.3, osg::Z_AXIS) * at(0, 0.3, 0.3), cube(0.3F));
             crate.body->setLinearVelocity({5, 0, 0});
             const int steps = casesOf(120, 30);
             rig.run(steps,
@@ -117,10 +118,10 @@ TEST_SUITE("physics") {
                                 sheet(0.4F, 1)};
         for (int round = 0; round < casesOf(200, 4); ++round) {
             CAPTURE(round);
-            Rig rig;
+            PhysicsRig rig;
             rig.physics.setGravity({0, 0, 0});
             rig.fix(cube(3)).setRestitution(1);
-            const Rig::Crate thrown = rig.add(random.rigidPose(1), shapes[round % shapes.size()]);
+            const PhysicsRig::Crate thrown = rig.add(random.rigidPose(1), shapes[round % shapes.size()]);
             thrown.body->setRestitution(0.5F);
             thrown.body->setLinearVelocity(toBullet(random.point(40)));
             thrown.body->setAngularVelocity(toBullet(random.point(8)));
@@ -140,10 +141,10 @@ TEST_SUITE("physics") {
 
     TEST_CASE("an impact has its parts, its time, its impulse and its energy, wherever it falls in a step") {
         for (const double gap : {0.1, 0.502, 0.57, 0.66}) {
-            Rig rig;
+            PhysicsRig rig;
             rig.physics.setGravity({0, 0, 0});
-            const Rig::Crate thrown = rig.add({}, cube(), 10);
-            const Rig::Crate struck = rig.add(at(1 + gap, 0, 0), cube(), 30);
+            const PhysicsRig::Crate thrown = rig.add({}, cube(), 10);
+            const PhysicsRig::Crate struck = rig.add(at(1 + gap, 0, 0), cube(), 30);
             thrown.body->setLinearVelocity({10, 0, 0});
             thrown.body->setRestitution(1);
             struck.body->setRestitution(0.5F);
@@ -166,7 +167,7 @@ TEST_SUITE("physics") {
     TEST_CASE("bodies that start in each other part gently") {
         for (const osg::Matrixd& pose :
              {at(0.3, 0.1, 0.05), at(0, 0, 0), osg::Matrixd::rotate(0.7, osg::X_AXIS) * at(0.2, 0.3, 0)}) {
-            Rig rig;
+            PhysicsRig rig;
             rig.physics.setGravity({0, 0, 0});
             const std::array crates{rig.add({}), rig.add(pose)};
             osg::Vec3d last = crates[1].position();
@@ -188,10 +189,10 @@ TEST_SUITE("physics") {
         btRigidBody marble(1, nullptr, &ballShape, {0.016F, 0.016F, 0.016F});
         plinth.translate({5, 0, 0.25F});
         marble.translate({0, 0, 2});
-        Rig rig;
+        PhysicsRig rig;
         for (btRigidBody* body : {&ground, &plinth, &marble}) rig.physics.addRigidBody(body);
-        const Rig::Crate onPlane = rig.add(at(0, 0, 0.6));
-        const Rig::Crate onPlinth = rig.add(at(5, 0, 1.1));
+        const PhysicsRig::Crate onPlane = rig.add(at(0, 0, 0.6));
+        const PhysicsRig::Crate onPlinth = rig.add(at(5, 0, 1.1));
         bool marbleStruck = false;
         rig.run(90, [&] {
             for (const BulletImpact& impact : rig.physics.impacts())
@@ -208,7 +209,7 @@ TEST_SUITE("physics") {
     }
 
     TEST_CASE("a kinematic node pushes and lifts, and poses go back through the transforms above") {
-        Rig rig;
+        PhysicsRig rig;
         const osg::ref_ptr<osg::MatrixTransform> lift = placed(sheet(2, 1).geometry());
         rig.physics.addKinematic(*lift);
         const osg::ref_ptr<osg::PositionAttitudeTransform> crate = new osg::PositionAttitudeTransform;
@@ -225,8 +226,8 @@ TEST_SUITE("physics") {
     }
 
     TEST_CASE("mass properties are those of the solid, or of the shell where it is open") {
-        Rig rig;
-        const Rig::Crate solid =
+        PhysicsRig rig;
+        const PhysicsRig::Crate solid =
             rig.add({}, Soup().append(box({0, 0, 0}, {1, 2, 3}), osg::Matrixd::rotate(0.3, osg::Z_AXIS)), 12);
         const btVector3 inertia = solid.body->getLocalInertia();
         std::array moments{inertia.x(), inertia.y(), inertia.z()};
@@ -242,7 +243,7 @@ TEST_SUITE("physics") {
     }
 
     TEST_CASE("bad bodies and options are refused by their cause, and change nothing") {
-        Rig rig;
+        PhysicsRig rig;
         osg::Matrixd shear;
         shear(0, 1) = 0.3;
         for (const double mass : {0.0, -1.0, std::nan("")}) CHECK_REFUSED(rig.add({}, cube(), mass), "mass");
