@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(osgcollide VERSION 1.0.0 DESCRIPTION "Collision detection for OpenSceneGraph" LANGUAGES CXX)
+project(osgcollide VERSION 1.1.0 DESCRIPTION "Collision detection for OpenSceneGraph" LANGUAGES CXX)
 
 option(OSGCOLLIDE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(OSGCOLLIDE_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})

@@ -95,11 +95,4 @@ struct AnalysisResult {
     bool answerOnly = false;
 };
 
-/// Warns of what has been left out of `owner`, as the analyses do: of the first ten omissions, and of how many follow.
-OSGCOLLIDE_API void warnOfSkipped(const std::string& owner, const std::vector<Skipped>& skipped,
-                                  const AnalysisMonitor& monitor);
-
-/// Reads a pose that a user has typed as "x,y,z" or "x,y,z,qx,qy,qz,qw", in any locale. Throws for any other text.
-OSGCOLLIDE_API osg::Matrixd parsePose(const std::string& text);
-
 } // namespace osgcollide

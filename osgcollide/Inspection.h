@@ -10,9 +10,6 @@ namespace osgcollide {
 /// `load` is called once. To check a product that you already have, return that from it.
 using ProductSource = AnalysisSource<osg::ref_ptr<Product>>;
 
-/// Warns of what has been left out of its parts, as the analyses do.
-OSGCOLLIDE_API void warnOfSkipped(const std::string& owner, const Product& product, const AnalysisMonitor& monitor);
-
 struct ClashOptions {
     /// Parts that are this near each other are listed too.
     double clearance = 0;

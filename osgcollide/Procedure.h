@@ -83,8 +83,6 @@ OSGCOLLIDE_API void saveProcedure(const Procedure& procedure, const std::string&
 /// Reads one, and loads its product. The planner is asked for the moves that the file leaves out. Those that it gives
 /// are not checked.
 OSGCOLLIDE_API Procedure loadProcedure(const std::string& file, const LoadOptions& options = {});
-/// Whether the file is XML whose root is a procedure.
-OSGCOLLIDE_API bool isProcedureFile(const std::string& file);
 
 /// The product's parts, which go through the steps again and again as the simulation time runs.
 OSGCOLLIDE_API osg::ref_ptr<osg::Node> animate(const Procedure& procedure);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <osgcollide/Removal.h>
+#include <osgcollide/Units.h>
 
 namespace osgcollide::report {
 
@@ -56,12 +57,13 @@ class RunPage;
 /// Records a world while the program steps it, for a page like the one that toHtml makes of a run.
 class OSGCOLLIDE_API RunRecorder {
 public:
-    RunRecorder();
+    /// The page names the unit of length if that is given.
+    explicit RunRecorder(const ModelUnits& units = {});
     ~RunRecorder();
     RunRecorder(const RunRecorder&) = delete;
     RunRecorder& operator=(const RunRecorder&) = delete;
 
-    /// Notes how far each moving object is from its nearest other.
+    /// Notes how far each moving object is from its nearest other. Ground that has a group of its own does not count.
     void addClearances(const World& world, double time);
     /// Adds a row, and pictures the world as it is posed now. `pointNow` is where the event's point has got to.
     void addImpact(const World& world, const ContactEvent& event, const osg::Vec3d& pointNow);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/impact/Clearance.h"
+#include "core/impact/Supports.h"
 #include "core/queries/BodyQueries.h"
 
 namespace osgcollide::core {

@@ -46,7 +46,7 @@ void simulate(const Request& request) {
 
     Simulation simulation(request.data);
     ImpactLog log;
-    RunRecorder report;
+    RunRecorder report({.metresPerUnit = 1});
     simulation.onImpact = [&](const Impact& impact) {
         log.add(scenarios()[index].name, impact);
         const osgcollide::BulletImpact& blow = impact.event;
@@ -75,9 +75,8 @@ void simulate(const Request& request) {
         std::cout << "Wrote the log " << *request.csv << '\n';
     }
     if (reportFile) {
-        reportFile->write(report.html("Vehicle collision: " + request.scenario, counted(log.size(), "impact") + " in " +
-                                                                                    brief(simulation.time()) +
-                                                                                    " s. Lengths are in metres."));
+        reportFile->write(report.html("Vehicle collision: " + request.scenario,
+                                      counted(log.size(), "impact") + " in " + brief(simulation.time()) + " s."));
         std::cout << "Wrote the report " << *request.report << '\n';
     }
 }

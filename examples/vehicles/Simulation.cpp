@@ -94,7 +94,7 @@ void Simulation::start(const Scenario& scenario) {
     _debrisCount = 0;
     _frames = 0;
     if (_options.ground) {
-        btRigidBody& ground = _physics->addStatic(*_terrain, {.group = kGround});
+        btRigidBody& ground = _physics->addStatic(*_terrain, {.group = kGround, .ground = GroundOptions()});
         ground.setFriction(0.9F);
         ground.setRestitution(0.3F);
     } else {

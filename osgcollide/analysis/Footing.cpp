@@ -1,6 +1,7 @@
 #include "osgcollide/analysis/Footing.h"
 
 #include "core/impact/Rolling.h"
+#include "core/traffic/Obstacles.h"
 #include "osgcollide/world/PairFilter.h"
 #include "osgcollide/world/WorldControl.h"
 
@@ -18,6 +19,21 @@ void addSupportsIn(const World& world, ObjectId object, ObjectId carrier, core::
 std::pair<ObjectId, ObjectId> smallerFirst(const World& world, const ObjectPair& pair) {
     const bool swapped = world.bounds(pair.b).radius2() < world.bounds(pair.a).radius2();
     return swapped ? std::pair(pair.b, pair.a) : std::pair(pair.a, pair.b);
+}
+
+std::optional<double> clearanceOf(const World& world, ObjectId object, ObjectId other, const core::Supports& supports,
+                                  bool otherCarries, double limit) {
+    constexpr std::uint32_t kLargeMesh = 20'000;
+    const core::Collider own = colliderOf(world, object);
+    const core::Collider beside = colliderOf(world, other);
+    if (std::ranges::any_of(beside.body().pieces(),
+                            [](const core::Piece& piece) { return piece.mesh->size() > kLargeMesh; }))
+        limit = std::min(limit, 10 * own.size());
+    const core::Obstacles obstacles{own.rules, beside.rules, supports, otherCarries,
+                                    core::BodyApproach(own, beside, optionsOf(world).contactTolerance).allowance()};
+    const std::optional<core::BodyNearest> nearest =
+        obstacles.nearest({own.body(), own.moving.motion().at(0), beside.body(), beside.moving.motion().at(0)}, limit);
+    return nearest ? std::optional(nearest->distance) : std::nullopt;
 }
 
 bool Footing::mayRest(const World& world, const ObjectPair& pair) const {
@@ -90,8 +106,7 @@ bool Footing::isMoreFooting(const World& world, const ContactEvent& begin) const
         const core::Collider carrier = colliderOf(world, other);
         if (supports.empty() && !carrier.rules->hasGround()) return false;
         // A touch with a closing speed has been judged as an impact or none. One without was placed there.
-        return begin.closingSpeed > 0 || !core::clearanceAbove(colliderOf(world, object), carrier, supports,
-                                                               optionsOf(world).contactTolerance, 0);
+        return begin.closingSpeed > 0 || !clearanceOf(world, object, other, supports, true, 0);
     };
     return comesOnto(begin.a.object, begin.b.object) || comesOnto(begin.b.object, begin.a.object);
 }

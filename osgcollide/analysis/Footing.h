@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/impact/Clearance.h"
+#include "core/impact/Supports.h"
 #include "osgcollide/World.h"
 
 #include <functional>
@@ -43,5 +43,10 @@ private:
 
 /// The pair's smaller object, and then the other.
 std::pair<ObjectId, ObjectId> smallerFirst(const World& world, const ObjectPair& pair);
+
+/// The distance from `object` to the obstacles of `other`, as core::Obstacles has them, if it is within `limit`. Of an
+/// object with a mesh of more than 20,000 triangles, only what is within ten times the first one's size is searched.
+std::optional<double> clearanceOf(const World& world, ObjectId object, ObjectId other, const core::Supports& supports,
+                                  bool otherCarries, double limit);
 
 } // namespace osgcollide::analysis

@@ -2,6 +2,7 @@
 
 #include "osgcollide/analysis/Parsing.h"
 
+#include "osgcollide/detail/ForPrograms.h"
 #include "osgcollide/files/TextFile.h"
 
 #include <osgDB/FileNameUtils>

@@ -1,6 +1,7 @@
 #include "osgcollide/analysis/Products.h"
 
 #include "osgcollide/analysis/Loading.h"
+#include "osgcollide/detail/ForPrograms.h"
 
 namespace osgcollide::analysis {
 

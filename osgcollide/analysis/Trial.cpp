@@ -19,9 +19,9 @@ public:
             if (_player.footing().rests(pair) || !_world.isWithin(pair.a, pair.b, limit, &_cache)) return limit;
             return std::min(limit, _world.closestPoints(pair.a, pair.b, &_cache).distance);
         }
-        const std::optional<double> distance =
-            core::clearanceAbove(colliderOf(_world, object), colliderOf(_world, other), supportsOf(object),
-                                 optionsOf(_world).contactTolerance, limit);
+        const bool carries =
+            _player.footing().rests(pair) || _world.isWithin(pair.a, pair.b, optionsOf(_world).contactTolerance);
+        const std::optional<double> distance = clearanceOf(_world, object, other, supportsOf(object), carries, limit);
         // What is touched without a collision is rested on too.
         return distance && *distance > 0 ? *distance : limit;
     }

@@ -1,5 +1,7 @@
 #include "osgcollide/analysis/Warnings.h"
 
+#include "osgcollide/detail/ForPrograms.h"
+
 namespace osgcollide {
 
 std::vector<std::string> analysis::warningsOf(const std::string& owner, const std::vector<Skipped>& skipped,

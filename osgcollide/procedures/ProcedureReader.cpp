@@ -1,3 +1,4 @@
+#include "osgcollide/detail/ForPrograms.h"
 #include "osgcollide/files/PartFinder.h"
 #include "osgcollide/files/TextFile.h"
 #include "osgcollide/files/formats/Format.h"

@@ -10,12 +10,16 @@ constexpr std::size_t kMostSeries = 6;
 } // namespace
 
 std::vector<RunPage::Clearance> RunPage::clearancesIn(const World& world, double time) {
+    // The groups that hold nothing but ground do not count, since things rest on it.
+    std::uint32_t beside = 0;
+    for (const ObjectId object : world.objects())
+        beside |= world.options(object).ground ? 0 : world.options(object).group;
     std::vector<Clearance> clearances;
     for (const ObjectId object : world.objects()) {
         const ObjectOptions& options = world.options(object);
-        const auto nearest =
-            options.isStatic ? std::nullopt
-                             : world.nearest(object, std::numeric_limits<double>::infinity(), {.mask = options.mask});
+        const auto nearest = options.isStatic ? std::nullopt
+                                              : world.nearest(object, std::numeric_limits<double>::infinity(),
+                                                              {.mask = options.mask & beside});
         if (nearest) clearances.push_back({object, time, nearest->distance});
     }
     return clearances;
@@ -82,7 +86,7 @@ std::string RunPage::page(const std::string& title, const std::string& summary, 
     return htmlPage(title, body + _gallery.html(_impacts.size()));
 }
 
-RunRecorder::RunRecorder() : _page(std::make_unique<RunPage>(true)) {}
+RunRecorder::RunRecorder(const ModelUnits& units) : _page(std::make_unique<RunPage>(true, Units(units))) {}
 
 RunRecorder::~RunRecorder() = default;
 

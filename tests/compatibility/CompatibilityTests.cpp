@@ -11,6 +11,10 @@ std::string sample(const std::string& name) {
     return sourceFile("tests/compatibility/1.0/" + name);
 }
 
+std::string sampleOf11(const std::string& name) {
+    return sourceFile("tests/compatibility/1.1/" + name);
+}
+
 /// The tool's document has something at each of these JSON pointers.
 nlohmann::json checkKeys(std::vector<std::string> command, const std::string& pointers) {
     command.emplace_back("--json");
@@ -126,6 +130,82 @@ TEST_SUITE("compatibility") {
         CHECK(runTool({"--version"}).output.starts_with("osgcollide "));
         CHECK(
             runProgram("trainer", {shelf, "--replay", sample("task.json")}).output.ends_with("1 strike in 2 steps\n"));
+    }
+
+    TEST_CASE("1.1: rules and a baseline, through clash") {
+        const nlohmann::json clashes =
+            checkKeys({"clash", sampleOf11("stand.xml"), "--rules", sampleOf11("rules.xml"), "--baseline",
+                       sampleOf11("baseline.json"), "--tolerance=0.001", "--fail-on=new", "--fail-on=interference"},
+                      "tolerance clearance undecided clashes/0/severity clashes/0/depth clashes/0/allowance "
+                      "clashes/0/centres/1/2 "
+                      "resolved/0/a/part resolved/0/b/part resolved/0/severity resolved/0/depth resolved/0/review "
+                      "resolved/0/comment")["clashes"];
+        REQUIRE(clashes.size() == 4);
+        CHECK((clashes[2]["rule"] == "On steel" && clashes[2]["allowed"] == "It is driven in."));
+        CHECK((clashes[3]["status"] == "known" && clashes[3]["review"] == "accepted" &&
+               clashes[3]["comment"] == "It stands there."));
+    }
+
+    TEST_CASE("1.1: a procedure and a record, through verify") {
+        const Scratch scratch;
+        const std::string file = sampleOf11("procedure.xml");
+        const Procedure procedure = loadProcedure(file);
+        REQUIRE((procedure.steps.size() == 5 && procedure.tools.size() == 1 && procedure.fastenings.size() == 1));
+        CHECK((procedure.title == "Lift the block" && procedure.timeLimit == 300 && procedure.without.size() == 1));
+        CHECK((procedure.steps[2].caution == "It is heavy." && procedure.steps[0].moves.at(0).turn == 90));
+        CHECK(checkKeys({"verify", file, "--threads=1", "--csv", scratch.path("v.csv")},
+                        "faults steps/0/object steps/0/part steps/0/path steps/0/prompt steps/0/passed steps/0/faults "
+                        "steps/0/interferences steps/0/access/swing")["passed"] == true);
+        const Finished failed = runTool({"verify", file, "--record", sampleOf11("record.json"), "--json"});
+        const nlohmann::json attempt = nlohmann::json::parse(failed.output);
+        CHECK((failed.status == 1 && attempt["guided"] == true && attempt["steps"][0]["seconds"] == 5));
+        CHECK((attempt["steps"][1]["faults"][0].contains("type") && attempt["steps"][1]["faults"][0].contains("text")));
+        CHECK((attempt["score"] == 20 && attempt["passMark"] == 70 && attempt["seconds"] == 8));
+    }
+
+    TEST_CASE("1.1: a scene with ground and parts, and its checkpoints") {
+        const Scratch scratch;
+        const std::string yard = sampleOf11("yard.xml");
+        const nlohmann::json impacts = checkKeys(
+            {"run", yard},
+            "impacts/0/frame impacts/0/b/part impacts/0/point/2 impacts/0/normal/2 impacts/0/closingSpeed")["impacts"];
+        CHECK((impacts.size() == 1 && impacts[0]["a"]["part"] == "block" && near(impacts[0]["time"], 0.6, 1e-4)));
+        CHECK(!checkKeys({"run", yard, "--no-impacts"}, "events/0").contains("impacts"));
+        for (const auto& [job, kept] :
+             {std::pair<std::vector<std::string>, std::string>{{"run", yard, "--near-miss=1"}, "yard"},
+              {{"clash", sampleOf11("stand.xml")}, "stand"}}) {
+            std::vector<std::string> command = job;
+            const std::string expected = runTool(command).output;
+            command.insert(command.end(),
+                           {"--checkpoint", scratch.write(kept, readFile(sampleOf11(kept + ".checkpoint")))});
+            const Finished resumed = runTool(command);
+            CHECK_MESSAGE(holds(resumed.errors, "resuming with"), resumed.errors);
+            CHECK(resumed.output == expected);
+        }
+    }
+
+    TEST_CASE("1.1: the flags and keys of info, convert, check, pull, plan and access") {
+        const Scratch scratch;
+        const std::string stand = sampleOf11("stand.xml");
+        checkKeys({"info", stand, "--convert", "--chord-error=0.001"},
+                  "metresPerUnit up tree/name tree/path tree/instances tree/triangles tree/size/2 tree/members/0");
+        CHECK(checkKeys({"convert", stand, scratch.path("s.glb"), "--threads=1"}, "file parts")["triangles"] == 72);
+        checkKeys({"check", sample("cube.obj"), sample("cube.obj")}, "insideUnknown");
+        CHECK(checkKeys({"pull", stand, "shim", "--by=0,0,3", "--turn=20", "--axis=0,0,1", "--about=1.2,1.2,0",
+                         "--without=crumb", "--envelope", scratch.path("e.obj"), "--accuracy=0.3"},
+                        "remarks envelope/file envelope/accuracy leastClearance/distance leastClearance/part "
+                        "leastClearance/path "
+                        "leastClearance/travel leastClearance/point/2 leastClearance/by interferences/0/part "
+                        "interferences/0/path interferences/0/depth interferences/0/by")["out"] == true);
+        CHECK(checkKeys(
+                  {"plan", stand, "pin", "--alone", "--to=0,0,1", "--without=crumb", "--tolerance=0.001",
+                   "--clearance=0", "--seed=2", "--time-limit=200", "--write", scratch.path("p.xml"), "--animation",
+                   scratch.path("p.osgt")},
+                  "timedOut stuck blockers remarks steps/0/object steps/0/part steps/0/path steps/0/kind steps/0/with "
+                  "steps/0/from steps/0/after steps/0/offsets/1/6 steps/0/interferences")["found"] == true);
+        CHECK(checkKeys({"access", stand, "pin", "--tool=screwdriver", "--swing=30", "--without=crumb", "--write",
+                         scratch.path("t.obj")},
+                        "object part path tool reaches swing leastSwing point/2 axis/2 blockers")["usable"] == true);
     }
 }
 

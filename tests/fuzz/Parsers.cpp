@@ -1,6 +1,8 @@
 // libFuzzer's way into our own parsers. The first byte chooses one, and the rest is its text. Anything but a result or
 // an Error is a finding.
 
+#include <osgcollide/Training.h>
+#include <osgcollide/detail/ForPrograms.h>
 #include <osgcollide/osgcollide.h>
 
 #include <fstream>
@@ -71,6 +73,20 @@ void parse(char kind, const std::string& text) {
             if (text.starts_with(extension + '\n'))
                 inspect(*loadModel(saved(extension, text.substr(extension.size() + 1)), {.textures = false}));
         }
+        break;
+    }
+    case 'r':
+        findClashes({"stand.xml"}, {.rules = saved(".xml", text)}, {.threads = 1});
+        break;
+    case 'b':
+        toJson(findClashes({"stand.xml"}, {.baseline = saved(".json", text)}, {.threads = 1}));
+        break;
+    case 'd':
+        loadProcedure(saved(".xml", text), {.textures = false});
+        break;
+    case 'j': {
+        static const Procedure procedure = loadProcedure("procedure.xml");
+        toJson(scoreRecord(procedure, saved(".json", text)));
         break;
     }
     case 't':

@@ -1,5 +1,6 @@
 // What is made of a plan: its envelope, its procedure file, its animation and its page.
 
+#include "osgcollide/detail/ForPrograms.h"
 #include "tests/planning/Planning.h"
 #include "tests/support/Program.h"
 

@@ -1,5 +1,6 @@
 // The commands that the library carries out whole: run, study, clash, pull, plan, access and verify.
 
+#include "osgcollide/detail/ForPrograms.h"
 #include "osgcollide/programs/tool/Format.h"
 #include "osgcollide/programs/tool/Input.h"
 #include "osgcollide/programs/tool/Outputs.h"

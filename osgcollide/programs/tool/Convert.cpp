@@ -1,3 +1,4 @@
+#include "osgcollide/detail/ForPrograms.h"
 #include "osgcollide/programs/tool/Commands.h"
 #include "osgcollide/programs/tool/Format.h"
 #include "osgcollide/programs/tool/ReaderCrash.h"

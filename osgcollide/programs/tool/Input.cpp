@@ -1,4 +1,5 @@
 #include "osgcollide/programs/tool/Input.h"
+#include "osgcollide/detail/ForPrograms.h"
 #include "osgcollide/programs/tool/ReaderCrash.h"
 
 #include <osg/Transform>

@@ -1,5 +1,6 @@
 // The commands that open the window.
 
+#include "osgcollide/detail/ForPrograms.h"
 #include "osgcollide/programs/tool/Input.h"
 #include "osgcollide/programs/tool/ReaderCrash.h"
 #include "osgcollide/programs/window/Workplaces.h"

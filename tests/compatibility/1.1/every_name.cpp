@@ -98,7 +98,6 @@ void playing(const std::string& file, JobOptions job) {
 
     Scene scene = loadScene(file);
     varyScene(scene, options.play, 2, job.monitor);
-    warnOfSkipped(file, scene.skipped, job.monitor);
 
     job.monitor.onProgress = [](const AnalysisProgress& /*progress*/) { return false; };
     try {
@@ -119,7 +118,7 @@ void inspecting(const std::string& file, const JobOptions& job) {
 
     PullOptions options;
     options.part = "drawer";
-    options.offsets = {parsePose("0,0,1")};
+    options.offsets = {osg::Matrixd::translate(0, 0, 1)};
     options.removal.tolerance = 0.001;
     const PullResult pulled = checkPull(source, options, job.monitor);
     requireForms(pulled, job.monitor, "strike");

@@ -34,8 +34,8 @@ int main(int argc, char** argv) try {
     saveProcedure(plan.procedure, folder + "/crate.xml");
     const Procedure procedure = loadProcedure(folder + "/crate.xml");
     const ProcedureStep& step = procedure.steps.at(0);
-    if (!isProcedureFile(folder + "/crate.xml") || procedure.name.empty() || procedure.convert ||
-        procedure.chordError || procedure.tolerance != procedure.clearance || !procedure.without.empty() ||
+    if (procedure.name.empty() || procedure.convert || procedure.chordError ||
+        procedure.tolerance != procedure.clearance || !procedure.without.empty() ||
         step.parts.at(0) != step.component || step.action != ProcedureStep::Action::Remove || step.from ||
         !step.after.empty() || step.moves.size() != 1 || !animate(procedure))
         throw std::logic_error("wrong: the procedure");

@@ -29,7 +29,6 @@ void review(const std::string& folder) {
            "the review");
     const ResolvedClash gone{{}, {}, Severity::Contact, 0, "", ""};
     expect(report::nameOf(gone.severity) == std::string("contact"), "the severity's name");
-    warnOfSkipped("cap", *result.product, {});
 }
 
 Procedure author(const std::string& model) {
