@@ -116,6 +116,20 @@ TEST_SUITE("impacts") {
             CHECK((result.collisions > 0 && result.collisions < 12));
         }
     }
+
+    TEST_CASE("a study's clearance counts a low wing under a boom, which faces up as the road does") {
+        const Scratch scratch;
+        scratch.write("road.osgt", *group({sheet(30, 1).geometry()}, "road"));
+        scratch.write("wing.osgt", *group({Soup().append(sheet(1, 1), at(4, 0, 1)).geometry()}, "wing"));
+        scratch.write(
+            "crane.osgt",
+            *group({box({-1, -1, 0}, {1, 1, 3}).append(box({0, -0.1F, 1.25F}, {4, 0.1F, 1.5F})).geometry()}, "crane"));
+        scratch.write("p.path", "0 0 -5 0 0 0 0 1\n2 0 5 0 0 0 0 1\n");
+        const std::string file = scratch.write("s.xml", R"(<scene><object model="road.osgt" static="true"/>
+            <object model="wing.osgt" static="true"/><object name="crane" model="crane.osgt" path="p.path"/></scene>)");
+        const StudyResult result = runStudy({file}, {{.rate = 5, .ranges = {VariedRange::parse("crane.x=0:0.1")}}, 1});
+        CHECK(near(result.trials.at(0).clearance, 0.25, 1e-6));
+    }
 }
 
 } // namespace test
