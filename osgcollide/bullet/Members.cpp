@@ -47,7 +47,9 @@ SplitPose split(const osg::Matrixd& pose, const osg::Node& node) {
 
 /// The frame of a moving body whose node has this pose.
 Frame frameOf(const Member& member, const osg::Matrixd& pose) {
-    split(pose, *member.node);
+    const osg::Vec3d scale = split(pose, *member.node).scale.getScale();
+    if ((scale - split(member.ownToBody, *member.node).scale.getScale()).length() > 1e-4 * scale.length())
+        throw Error(labelOf(*member.node) + " has been scaled since it was added: remove it, and add it again");
     return split(osg::Matrixd::inverse(member.ownToBody) * pose, *member.node).frame;
 }
 

@@ -253,6 +253,9 @@ TEST_SUITE("physics") {
         CHECK_REFUSED(BulletWorld(*rig.world, {.margin = -0.01}), "margin");
         CHECK_REFUSED(BulletWorld(*rig.world, {.skin = 0.1}), "skin");
         CHECK((rig.world->objects().empty() && rig.physics.getNumCollisionObjects() == 0));
+        const PhysicsRig::Crate grown = rig.add({});
+        grown.node->setMatrix(osg::Matrixd::scale(1, 2, 1));
+        CHECK_REFUSED(rig.physics.refresh(*grown.body), "scaled");
         btCollisionObject foreign;
         CHECK_REFUSED(rig.physics.objectOf(foreign), "not made from a node");
     }

@@ -136,6 +136,10 @@ TEST_SUITE("response") {
         Walker sunk(false);
         sunk.position.z() = -0.4;
         CHECK(near(sunk.go({}).moved, {0, 0, 0.405}, 1e-3));
+        const CastHit ofPoint = sunk.world->cast(Sphere{{1, 2, 3}, 0}, {0, 0, -5}).value();
+        CHECK((near(ofPoint.distance, 3, 1e-4) && near(ofPoint.normal, {0, 0, 1}, 1e-6)));
+        CHECK(!sunk.world->cast(Sphere{{1, 2, 3}, 1}, {}));
+        CHECK(near(sunk.world->cast(Capsule{{1, 2, -0.1}, {1, 2, 2}, 0.2}, {}).value().normal, {0, 0, 1}, 1e-6));
         CHECK_REFUSED(sunk.go({}, {.skin = 0}), "skin");
         CHECK_REFUSED(sunk.go({}, {.stepHeight = 1}), "ground");
         CHECK_REFUSED(world->cast(Sphere{{}, -1}, {}), "radius");

@@ -59,10 +59,23 @@ public:
             camera->setHomePosition(eye, _options.flies ? all.center() : eye + osg::Vec3d(0, 1, 0), osg::Z_AXIS);
             view->setCameraManipulator(camera);
         }
+        if (view) claimArrowKeys(events->getEvents());
         traverse(node, visitor);
     }
 
 private:
+    /// They would also seek in the replay below.
+    static void claimArrowKeys(const osgGA::EventQueue::Events& events) {
+        for (const osg::ref_ptr<osgGA::Event>& event : events) {
+            const osgGA::GUIEventAdapter* input = event->asGUIEventAdapter();
+            if (input &&
+                (input->getKey() == osgGA::GUIEventAdapter::KEY_Left ||
+                 input->getKey() == osgGA::GUIEventAdapter::KEY_Right) &&
+                input->getEventType() == osgGA::GUIEventAdapter::KEYDOWN)
+                input->setHandled(true);
+        }
+    }
+
     osg::ref_ptr<osgcollide::World> _world;
     osgcollide::WalkOptions _options;
     bool _isSet = false;
