@@ -37,9 +37,10 @@ const Specification& specificationOf(Kind kind) {
 }
 
 double crushForceOf(const std::string& finish) {
-    static const std::map<std::string, double> forces{{"paint", 450e3},     {"trim", 650e3},       {"glass", 300e3},
-                                                      {"headlight", 400e3}, {"tail light", 400e3}, {"cab paint", 800e3},
-                                                      {"panel", 700e3},     {"alloy", 900e3}, {"rubber", 550e3}};
+    static const std::map<std::string, double> forces{
+        {"paint", 450e3},     {"trim", 650e3},  {"glass", 300e3}, {"headlight", 400e3}, {"tail light", 400e3},
+        {"cab paint", 800e3}, {"panel", 700e3}, {"alloy", 900e3}, {"rubber", 550e3},
+    };
     const auto found = forces.find(finish);
     return found == forces.end() ? std::numeric_limits<double>::infinity() : found->second;
 }
