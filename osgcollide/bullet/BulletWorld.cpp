@@ -53,10 +53,11 @@ BulletWorld::BulletWorld(std::unique_ptr<State> state)
 
 BulletWorld::~BulletWorld() {
     releasePredictiveContacts();
-    while (m_collisionObjects.size() > 0)
-        btCollisionWorld::removeCollisionObject(
-            m_collisionObjects[m_collisionObjects.size() -
-                               1]); // NOLINT(bugprone-parent-virtual-call): no list of ours need be kept up
+    // The broad phase goes before the base class does. Our own removal would search all pairs for each body.
+    while (m_collisionObjects.size() > 0) {
+        // NOLINTNEXTLINE(bugprone-parent-virtual-call)
+        btCollisionWorld::removeCollisionObject(m_collisionObjects[m_collisionObjects.size() - 1]);
+    }
     _state->members.forEach([&](const bullet::Member& member) {
         if (_state->members.world().has(member.id)) _state->members.world().remove(member.id);
     });

@@ -52,6 +52,7 @@ TEST_SUITE("physics") {
             rig.fix(sheet(20, 15));
             const PhysicsRig::Crate dropped = rig.add(osg::Matrixd::rotate(0.5, osg::Vec3d(1, 2, 0)) * at(5, 0, 1.5));
             std::vector<PhysicsRig::Crate> stack;
+            stack.reserve(5);
             for (int level = 0; level < 5; ++level) {
                 stack.push_back(rig.add(osg::Matrixd::rotate(4 * random.between(-disorder, disorder), osg::Z_AXIS) *
                                         at(random.between(-disorder, disorder), 0, 0.5 + level)));

@@ -17,8 +17,8 @@ TEST_SUITE("viewer") {
         const std::string scene =
             scratch.write("yard.osgt", *group({wall, box({-30, -5, -1}, {30, 30, -0.01F}).geometry("floor")}));
         const Screen screen;
-        Process viewer(screen.command(
-            {"OSG_LIBRARY_PATH=" OSGCOLLIDE_BUILD_DIR "/lib", "osgviewer", "-O", "walk", scene + ".collide"}));
+        const std::string libraries = "OSG_LIBRARY_PATH=" OSGCOLLIDE_BUILD_DIR "/lib";
+        Process viewer(screen.command({libraries, "osgviewer", "-O", "walk", scene + ".collide"}));
         const auto fillsTheView = [&] {
             return screen.pixels(isGreen).size() > Screen::kWidth * Screen::kHeight * 8 / 10;
         };
@@ -35,8 +35,8 @@ TEST_SUITE("viewer") {
     TEST_CASE("the vehicles' window marks a crash, and replays it without logging it again") {
         const Scratch scratch;
         const Screen screen;
-        Process window(
-            screen.command({OSGCOLLIDE_BUILD_DIR "/bin/vehicles", "head-on", "--csv", scratch.path("log.csv")}));
+        const std::string program = OSGCOLLIDE_BUILD_DIR "/bin/vehicles";
+        Process window(screen.command({program, "head-on", "--csv", scratch.path("log.csv")}));
         const auto awaitsMarker = [&](bool present) {
             return Screen::awaits([&] { return screen.pixels(isImpactMarker).empty() != present; });
         };
