@@ -176,10 +176,11 @@ Variation::Variation(const PlayOptions& options, Scene& scene, const AnalysisMon
     : _seed(options.seed), _duration(scene.duration), _varies(scene.objects.size()) {
     SceneUpdater(false).update(*scene.root, 0, 0); // OSG's own paths count from their first update
     for (const VariedRange& range : options.ranges) {
+        const std::string name = range.name(); // it refuses an unknown quantity
         try {
             const std::set<std::size_t> objects = checkRange(range, scene);
-            if (std::ranges::any_of(_ranges, [&](const VariedRange& other) { return other.name() == range.name(); }))
-                throw Error(range.name() + " is given twice");
+            if (std::ranges::any_of(_ranges, [&](const VariedRange& other) { return other.name() == name; }))
+                throw Error(name + " is given twice");
             for (const std::size_t object : objects)
                 _objects.try_emplace(object, Varied{scene.objects[object].options.name})
                     .first->second.ranges.push_back(_ranges.size());
