@@ -88,7 +88,13 @@ struct ToolRun {
     unsigned threads = 1;
 
     std::string outputFile() const { return modelFile("cliffs/" + name + ".json"); }
-    std::string output() const { return (std::ostringstream() << std::ifstream(outputFile()).rdbuf()).str(); }
+    /// Without the input's name, which a study gives in the commands that replay its trials.
+    std::string output() const {
+        std::string text = (std::ostringstream() << std::ifstream(outputFile()).rdbuf()).str();
+        for (std::size_t at = text.find(input); at != std::string::npos; at = text.find(input, at))
+            text.erase(at, input.size());
+        return text;
+    }
 
     Contender contender() const {
         std::filesystem::create_directories(modelFile("cliffs"));
